@@ -1,0 +1,1 @@
+"""Lua bindings, converters and IDE stubs from C++ headers."""

@@ -1,0 +1,28 @@
+"""What generating one module yields, before anything is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from genbindings.errors import Diagnostic
+
+
+@dataclass(frozen=True)
+class ReportEntry:
+    cpp: str  # qualified, with a function's parameters: "ns::Node::addChild(Node* child, int z) const"
+    location: str
+    bound: bool
+    lua: str = ""  # "cc.Node.addChild"
+    signature: str = ""  # the Lua side: "(child: cc.Node?, z?: integer): boolean", or a field's type
+    reason: str = ""
+    fix: str = ""  # an ini line, where one helps
+    blocker: str = ""  # what the summary ranks skipped declarations by: "void*", "varargs"; "" when asked for
+    notes: tuple[str, ...] = ()  # what is kept, which defaults were dropped, who owns the result
+
+
+@dataclass(frozen=True)
+class Generated:
+    files: Mapping[str, str]  # by path inside the output folder; the report is not among them
+    entries: tuple[ReportEntry, ...]
+    warnings: tuple[Diagnostic, ...]
+    inputs: tuple[Path, ...]  # every header and library that was read

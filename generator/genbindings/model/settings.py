@@ -1,0 +1,132 @@
+"""One module's resolved settings: an ini section with its profile, variables and flags applied."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A list item. `regex` is tested with `fullmatch`; a start-anchored item is compiled with a trailing `.*`."""
+
+    text: str
+    regex: re.Pattern[str]
+    where: str  # "file:line"
+    warn_unmatched: bool = True  # off for a profile's items
+
+    def matches(self, *names: str) -> bool:
+        return any(self.regex.fullmatch(name) for name in names)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One item of `Scope::[member:target:argument]` or `Scope::[member=argument]`."""
+
+    scope: Pattern  # a class or namespace, plain or qualified; "" (written `::[f]`) is any namespace, `*` is any scope
+    member: Pattern | None  # None for `[*]`, the scope itself
+    target: Pattern | None = None  # a parameter's name, `@2` for its position, `return` or `self`
+    argument: str = ""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """An entry `name=value` whose sides are plain text."""
+
+    name: str
+    value: str
+    where: str
+    warn_unmatched: bool = True
+
+
+class Meaning(Enum):
+    """What a rule or annotation says about a signature. The value is the ini key."""
+
+    OUT = "out"
+    INOUT = "inout"
+    ARRAY = "arrays"  # argument: the length's parameter or method, or a fixed count
+    BYTES = "bytes"  # argument: as for ARRAY
+    LIGHT = "light_pointers"
+    C_CALLBACK = "c_callbacks"  # argument: the user-data parameter
+    PRINTF = "printf_like"
+    TAKES = "takes_ownership"
+    GIVES = "gives_ownership"
+    DESTROYS = "destroys"
+    VIEW = "views"
+    KEEP = "keep"
+    NO_KEEP = "no_keep"
+    RELEASES = "releases"
+    NOT_NULL = "not_null"
+    NO_UNWIND = "no_unwind"
+    AWAIT = "await"
+
+
+class ClassList(Enum):
+    """Keys that list classes by pattern. The value is the ini key."""
+
+    ABSTRACT = "abstract_classes"
+    NO_PARENTS = "classes_have_no_parents"
+    SKIPPED_BASE = "base_classes_to_skip"
+    SUBCLASSABLE = "classes_need_extend"
+    EXTENSIBLE = "extensible_classes"
+    TABLE = "table_classes"
+    HANDLE = "handle_classes"
+    LIGHT = "light_classes"
+    HEAP = "heap_classes"
+    TRACKED = "tracked_classes"  # the host owns these and reports their deaths
+
+
+@dataclass(frozen=True)
+class RefCount:
+    """An entry of `ref_counted`: `Class::[retain release]`, then optionally `count=method` and `starts=1`."""
+
+    scope: Pattern
+    retain: str
+    release: str
+    count: str = ""
+    starts_at_one: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    ini: Path
+    section: str
+    prefix: str
+    name: str  # base name of the output files
+    headers: tuple[str, ...]  # an absolute path when found on disk, else a name for the include path
+    output_dir: Path = Path("generated")
+    key_lines: Mapping[str, str] = field(default_factory=dict)  # key to "file:line"
+    target_namespace: str = ""
+    compiler: str = "c++"  # asked for its standard library and system folders
+    libclang: Path | None = None
+    extra_arguments: tuple[str, ...] = ()  # relative paths in them start at the ini's folder
+    cpp_namespace: tuple[str, ...] = ()
+    bind_from: tuple[str, ...] = ()  # globs over absolute paths; a relative one was joined to the ini's folder
+    libraries: tuple[str, ...] = ()  # names as for -l, or absolute paths
+    hpp_headers: tuple[str, ...] = ()
+    cpp_headers: tuple[str, ...] = ()
+    macro_judgement: str = ""
+
+    classes: tuple[Pattern, ...] = ()
+    functions: tuple[Pattern, ...] = ()
+    enums: tuple[Pattern, ...] = ()
+    variables: tuple[Pattern, ...] = ()
+    skip: tuple[Rule, ...] = ()  # members are anchored at the start only
+    class_lists: Mapping[ClassList, tuple[Pattern, ...]] = field(default_factory=dict)
+
+    rename_functions: tuple[Rule, ...] = ()  # the member is literal text, so `operator+==add` works
+    rename_classes: tuple[Assignment, ...] = ()  # `Old::New`; Old may be qualified
+    remove_prefix: re.Pattern[str] | None = None
+    properties: tuple[Rule, ...] = ()
+    commands: tuple[Rule, ...] = ()  # the member is literal text
+
+    meanings: Mapping[Meaning, tuple[Rule, ...]] = field(default_factory=dict)
+    ref_counted: tuple[RefCount, ...] = ()
+    templates: tuple[Assignment, ...] = ()  # `LuaName=ns::Template<int, 3>`, for classes and functions
+    converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type
+    sequence_templates: tuple[str, ...] = ()  # qualified template names
+    map_templates: tuple[str, ...] = ()
+
+    def where(self, key: str) -> str:
+        return self.key_lines.get(key, str(self.ini))
