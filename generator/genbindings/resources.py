@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries them inside the package; an editable install finds them in the checkout.
-_ROOT = _PACKAGE if (_PACKAGE / "runtime").is_dir() else _PACKAGE.parent.parent
+_IN_WHEEL = (PACKAGE_DIR / "runtime").is_dir()
+_CHECKOUT = PACKAGE_DIR.parent.parent
 
-RUNTIME_DIR = _ROOT / "runtime"
-PROFILES_DIR = _ROOT / "config" / "profiles"
-TEMPLATES_DIR = _PACKAGE / "templates"
+RUNTIME_DIR = (PACKAGE_DIR if _IN_WHEEL else _CHECKOUT) / "runtime"
+CMAKE_DIR = RUNTIME_DIR / "cmake"
+PROFILES_DIR = (PACKAGE_DIR if _IN_WHEEL else _CHECKOUT / "config") / "profiles"
+TEMPLATES_DIR = PACKAGE_DIR / "templates"

@@ -107,6 +107,8 @@ class Settings:
     hpp_headers: tuple[str, ...] = ()
     cpp_headers: tuple[str, ...] = ()
     macro_judgement: str = ""
+    script_control_cpp: bool = False  # the old generator's switch: Lua's collector deletes what `new` makes
+    parts: int = 0  # exactly this many NAME_part*.cpp files; 0 lets the module's size decide
 
     classes: tuple[Pattern, ...] = ()
     functions: tuple[Pattern, ...] = ()

@@ -1,0 +1,1 @@
+"""Reads ini files into the settings of modules."""

@@ -1,0 +1,54 @@
+"""The table of keys. A new key is a line here and a field of the same name in Settings."""
+
+from collections.abc import Callable
+from typing import Any
+
+from genbindings.config import assignments, rules, values
+from genbindings.config.text import Context, Text
+from genbindings.model.settings import ClassList, Meaning
+
+# A reader that returns a tuple makes a key whose values add up across profiles; any other is overridden.
+READERS: dict[str, Callable[[Text, Context], Any]] = {
+    "prefix": values.read_prefix,
+    "target_namespace": values.read_table_name,
+    "headers": values.read_headers,
+    "compiler": values.read_program,
+    "extra_arguments": values.read_words,
+    "cpp_namespace": values.read_cpp_names,
+    "bind_from": values.read_globs,
+    "libraries": values.read_libraries,
+    "hpp_headers": values.read_words,
+    "cpp_headers": values.read_words,
+    "macro_judgement": values.read_condition,
+    "script_control_cpp": values.read_switch,
+    "classes": values.read_patterns,
+    "functions": values.read_patterns,
+    "enums": values.read_patterns,
+    "variables": values.read_patterns,
+    "skip": rules.read_skips,
+    "rename_functions": rules.read_renames,
+    "rename_classes": assignments.read_class_renames,
+    "remove_prefix": values.read_regex,
+    "properties": rules.read_members,
+    "commands": rules.read_renames,
+    "ref_counted": rules.read_ref_counts,
+    "templates": assignments.read_templates,
+    "converters": assignments.read_converters,
+    "sequence_templates": values.read_cpp_names,
+    "map_templates": values.read_cpp_names,
+    **{kind.value: values.read_patterns for kind in ClassList},
+    **{meaning.value: rules.read_meanings for meaning in Meaning},
+}
+
+PROFILE = "profile"
+WINDOWS_ARGUMENTS = "win32_clang_flags"
+
+# The old generator's files carry these, but they never reached Lua.
+IGNORED = frozenset({"field", "replace_headers", "events", "name", "base_objects", "rename", "classes_have_type_info"})
+
+# The old generator refused a section without these, so a section that has them all was written for it.
+LEGACY_REQUIRED = frozenset(
+    {"skip", "rename_functions", "rename_classes", "remove_prefix", "abstract_classes", "classes_have_no_parents"}
+)
+
+KNOWN = frozenset({*READERS, PROFILE, WINDOWS_ARGUMENTS, *IGNORED})

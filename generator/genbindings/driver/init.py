@@ -1,0 +1,91 @@
+"""--init: a first ini, and the file that points the Lua language server at the stubs."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from genbindings.config.load import CONFIG_DIR
+from genbindings.driver.options import Options
+from genbindings.errors import Diagnostic, InputError
+
+_LUARC = Path(".luarc.json")
+_INI = """\
+# Run genbindings from the folder above this one. Paths start at this file's folder.
+[{prefix}]
+# Scripts load the module with require("{prefix}").
+prefix = {prefix}
+# register_all_{prefix}(L) puts it into this global table.
+target_namespace = {prefix}
+
+headers = {headers}
+# The include folders and definitions that the headers need.
+extra_arguments = -std=c++17 {includes}
+
+# What to bind: regular expressions that match whole names.
+classes = .*
+functions = .*
+enums = .*
+variables = .*
+
+# To leave something out, or to give it another name:
+# skip = Player::[debug.*], Internal::[*]
+# rename_functions = Player::[getHitPoints=hp]
+"""
+
+
+def init(headers: Sequence[str], options: Options) -> None:
+    prefix = _identifier(options.name or Path(headers[0]).stem)
+    ini = CONFIG_DIR / f"{prefix}.ini"
+    problems = [
+        Diagnostic(header, "no such header", "give its path from the current folder")
+        for header in headers
+        if not os.path.isfile(header)
+    ]
+    if os.path.lexists(ini):
+        problems.append(Diagnostic(str(ini), "exists already", "edit it, or choose another name with -n"))
+    if problems:
+        raise InputError(*problems)
+
+    includes = dict.fromkeys(_from_config_dir(_include_root(Path(header))) for header in headers)
+    content = _INI.format(
+        prefix=prefix,
+        headers=" ".join(_list_item(_from_config_dir(Path(header))) for header in headers),
+        includes=" ".join(_list_item(f"-I{folder}") for folder in includes),
+    )
+    CONFIG_DIR.mkdir(exist_ok=True)
+    _create(ini, content)
+    stubs = (options.output_dir / "api").as_posix()
+    if os.path.lexists(_LUARC):
+        print(f'kept {_LUARC}; for completion, its "workspace.library" should list "{stubs}"')
+    else:
+        _create(_LUARC, json.dumps({"runtime.version": "Lua 5.3", "workspace.library": [stubs]}, indent=2) + "\n")
+    print("next, run: genbindings")
+
+
+def _create(path: Path, content: str) -> None:
+    with path.open("x", encoding="utf-8", errors="surrogateescape") as file:
+        file.write(content)
+    print(f"wrote {path}")
+
+
+def _identifier(text: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9_]+", "_", text).strip("_") or "bindings"
+    return f"_{name}" if name[0].isdigit() else name
+
+
+def _include_root(header: Path) -> Path:
+    """Headers below a folder named include refer to each other from there."""
+    return next((folder for folder in header.parents if folder.name == "include"), header.parent)
+
+
+def _from_config_dir(path: Path) -> str:
+    """Relative, so that the ini can be committed; an absolute path outside the project stays as it is."""
+    if path.is_absolute() and not path.is_relative_to(Path.cwd()):
+        return path.as_posix()
+    return Path(os.path.relpath(path, CONFIG_DIR)).as_posix()
+
+
+def _list_item(text: str) -> str:
+    return (f'"{text}"' if re.search(r"\s", text) else text).replace("%", "%%")

@@ -1,0 +1,1 @@
+"""Keeps an output folder in step with what was generated."""
