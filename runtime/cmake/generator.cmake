@@ -1,0 +1,76 @@
+# Finds the generator that belongs to this runtime, or installs it into the build tree.
+
+set(GENBINDINGS_COMMAND "" CACHE STRING "The generator's command line, as a list; empty finds or installs it")
+
+function(_genbindings_command result)
+  get_property(command GLOBAL PROPERTY _genbindings_command)
+  if(GENBINDINGS_COMMAND)
+    set(command "${GENBINDINGS_COMMAND}")
+  elseif(NOT command)
+    _genbindings_find_generator(command)
+    if(NOT command)
+      _genbindings_install_generator(command)
+    endif()
+    set_property(GLOBAL PROPERTY _genbindings_command "${command}")
+  endif()
+  set(${result} "${command}" PARENT_SCOPE)
+endfunction()
+
+# Generated code fits only the runtime of its own version, so a candidate must name this very folder as its own.
+function(_genbindings_find_generator result)
+  file(REAL_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" here)
+  cmake_path(CONVERT "$ENV{PATH}" TO_CMAKE_PATH_LIST search_path)
+  set(checkout_venv "${here}/../../.venv")
+  set(site_packages "${here}/../../..")
+  foreach(folder IN ITEMS "${site_packages}/../../../bin" "${site_packages}/../../Scripts"
+      "${checkout_venv}/bin" "${checkout_venv}/Scripts" ${search_path})
+    unset(candidate)
+    find_program(candidate genbindings PATHS "${folder}" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+    if(candidate)
+      execute_process(COMMAND "${candidate}" --cmake-dir
+        OUTPUT_VARIABLE its_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET ENCODING UTF-8)
+      cmake_path(CONVERT "${its_folder}" TO_CMAKE_PATH_LIST its_folder)
+      if(its_folder STREQUAL here)
+        set(${result} "${candidate}" PARENT_SCOPE)
+        return()
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+function(_genbindings_install_generator result)
+  get_filename_component(checkout "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../.." ABSOLUTE)
+  if(NOT EXISTS "${checkout}/pyproject.toml")
+    message(FATAL_ERROR "genbindings: cannot find the command that was installed with ${checkout}. "
+      "Put it on the PATH, or set GENBINDINGS_COMMAND to it.")
+  endif()
+  set(venv "${CMAKE_BINARY_DIR}/_genbindings_venv")
+  if(CMAKE_HOST_WIN32)
+    set(python "${venv}/Scripts/python.exe")
+  else()
+    set(python "${venv}/bin/python")
+  endif()
+  set(${result} "${python}" -m genbindings PARENT_SCOPE)
+
+  # The install is editable, so it follows the checkout until the dependencies change.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${checkout}/pyproject.toml")
+  file(SHA256 "${checkout}/pyproject.toml" dependencies)
+  string(SHA1 identity "${checkout} ${dependencies}")
+  if(EXISTS "${venv}/installed-${identity}" AND EXISTS "${python}")
+    return()
+  endif()
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  message(STATUS "genbindings: installing the generator into ${venv}")
+  execute_process(COMMAND "${Python3_EXECUTABLE}" -m venv --clear "${venv}"
+    RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(NOT failed)
+    execute_process(COMMAND "${python}" -m pip install --disable-pip-version-check --quiet --editable "${checkout}"
+      RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  endif()
+  if(failed)
+    message(NOTICE "${log}")
+    message(FATAL_ERROR "genbindings: could not install the generator; the reason is above. This needs Python's "
+      "venv module and a package index. Or install it yourself, and set GENBINDINGS_COMMAND to it.")
+  endif()
+  file(TOUCH "${venv}/installed-${identity}")
+endfunction()

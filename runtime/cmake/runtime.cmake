@@ -1,0 +1,43 @@
+# The runtime library, and the Lua that it is built for.
+
+set(GENBINDINGS_LUA lua5.3 CACHE STRING "The Lua to build for: a CMake target or a pkg-config name")
+
+function(_genbindings_add_lua)
+  set(lua "${GENBINDINGS_LUA}")
+  if(NOT TARGET "${lua}")
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+      pkg_check_modules(genbindings_${lua} QUIET IMPORTED_TARGET GLOBAL "${lua}")
+    endif()
+    if(NOT TARGET PkgConfig::genbindings_${lua})
+      message(FATAL_ERROR
+        "genbindings: GENBINDINGS_LUA is '${lua}', which is neither a target nor known to pkg-config. "
+        "Install Lua's development package (on Debian: liblua5.3-dev and pkg-config), "
+        "or set GENBINDINGS_LUA to a Lua target that is defined before genbindings is loaded.")
+    endif()
+    set(lua PkgConfig::genbindings_${lua})
+  endif()
+  add_library(genbindings_lua INTERFACE)
+  add_library(genbindings::lua ALIAS genbindings_lua)
+  target_link_libraries(genbindings_lua INTERFACE ${lua})
+endfunction()
+
+function(_genbindings_add_runtime)
+  get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+  file(GLOB sources "${runtime}/src/*.cpp")
+  # The folder's time shows a new file. CONFIGURE_DEPENDS on the glob would give every idle build work to do.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${runtime}/src")
+  find_package(Threads REQUIRED)
+
+  add_library(genbindings_runtime STATIC EXCLUDE_FROM_ALL ${sources})
+  add_library(genbindings::runtime ALIAS genbindings_runtime)
+  set_target_properties(genbindings_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(genbindings_runtime PUBLIC cxx_std_17)
+  target_link_libraries(genbindings_runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+  target_include_directories(genbindings_runtime PUBLIC "${runtime}/include")
+  # Lua's headers without its library: a loadable module must use the copy of Lua that loads it.
+  target_include_directories(genbindings_runtime SYSTEM PUBLIC
+    "$<TARGET_PROPERTY:genbindings_lua,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_compile_definitions(genbindings_runtime PUBLIC
+    "$<TARGET_PROPERTY:genbindings_lua,INTERFACE_COMPILE_DEFINITIONS>")
+endfunction()

@@ -1,0 +1,47 @@
+# Tells the generator how a target is compiled.
+
+# Writes the flags to `path`, one on each line. Generator expressions see what is set on the target later, too.
+function(_genbindings_write_flags target path)
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+  _genbindings_standard_flag(${target} standard)
+  list(JOIN flags "\n" lines)
+  string(APPEND lines "\n")
+  foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${config}" upper)
+    string(REPLACE ">" "$<ANGLE-R>" config_flags "${CMAKE_CXX_FLAGS_${upper}}")
+    string(APPEND lines "$<$<CONFIG:${config}>:SHELL:${config_flags}>\n")
+  endforeach()
+  # A -std among the global flags stands unless it is older than the runtime allows.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-std=[a-z]+\\+\\+2")
+    string(APPEND lines "${standard}\n")
+  endif()
+  if(CMAKE_SYSROOT)
+    string(APPEND lines "--sysroot=${CMAKE_SYSROOT}\n")
+  endif()
+  if(CMAKE_CXX_COMPILER_TARGET)
+    string(APPEND lines "--target=${CMAKE_CXX_COMPILER_TARGET}\n")
+  endif()
+  _genbindings_property_lines(${target} INCLUDE_DIRECTORIES -I includes)
+  _genbindings_property_lines(${target} COMPILE_DEFINITIONS -D definitions)
+  _genbindings_property_lines(${target} COMPILE_OPTIONS "" options)
+  file(GENERATE OUTPUT "${path}" CONTENT "${includes}${definitions}${lines}${options}"
+    CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+endfunction()
+
+function(_genbindings_property_lines target property flag result)
+  set(values "$<FILTER:$<TARGET_PROPERTY:${target},${property}>,INCLUDE,.>")
+  set(${result} "$<$<BOOL:${values}>:${flag}$<JOIN:${values},\n${flag}>\n>" PARENT_SCOPE)
+endfunction()
+
+# As CMake chooses it: the newest that the target's features or its CXX_STANDARD, or else the compiler, ask for.
+function(_genbindings_standard_flag target result)
+  set(property "$<TARGET_PROPERTY:${target},CXX_STANDARD>")
+  set(chosen "$<IF:$<BOOL:${property}>,${property},${CMAKE_CXX_STANDARD_DEFAULT}>")
+  set(standard 17)
+  foreach(year IN ITEMS 20 23 26)
+    set(required "$<IN_LIST:cxx_std_${year},$<TARGET_PROPERTY:${target},COMPILE_FEATURES>>")
+    set(standard "$<IF:$<OR:${required},$<STREQUAL:${chosen},${year}>>,${year},${standard}>")
+  endforeach()
+  set(extensions "$<TARGET_PROPERTY:${target},CXX_EXTENSIONS>")
+  set(${result} "-std=$<IF:$<OR:$<STREQUAL:${extensions},>,$<BOOL:${extensions}>>,gnu,c>++${standard}" PARENT_SCOPE)
+endfunction()
