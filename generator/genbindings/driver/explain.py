@@ -76,10 +76,13 @@ def _remedy(wanted: _Name, entries: Sequence[ReportEntry]) -> str:
     for entry in entries:
         if scope and not entry.bound and _split_name(entry.cpp)[-len(scope) :] == scope:
             return f"{entry.cpp} is skipped: {entry.reason}" + (f"; {entry.fix}" if entry.fix else "")
-    known = {"::".join(name[-len(wanted) :]) for entry in entries for name in _names_of(entry)}
-    by_lower_case = {name.lower(): name for name in sorted(known)}
-    close = difflib.get_close_matches("::".join(wanted).lower(), by_lower_case, n=3, cutoff=0.7)
-    suggestion = f"did you mean {' or '.join(by_lower_case[name] for name in close)}? Otherwise " if close else ""
+    # Compared without case and separators, and shown as written; where both agree, the C++ spelling stays.
+    spellings = {}
+    for separator, names in ((".", (entry.lua for entry in entries)), ("::", (entry.cpp for entry in entries))):
+        for parts in (_split_name(name)[-len(wanted) :] for name in names):
+            spellings[".".join(parts).lower()] = separator.join(parts)
+    close = difflib.get_close_matches(".".join(wanted).lower(), spellings, n=3, cutoff=0.7)
+    suggestion = f"did you mean {' or '.join(spellings[name] for name in close)}? Otherwise " if close else ""
     return (
         f"{suggestion}check that it is public, that its file is within bind_from, "
         "and that it or its class is listed under classes, functions, enums or variables"

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from genbindings.config.load import CONFIG_DIR
@@ -27,12 +27,17 @@ class _Module:
     settings: Settings
     stamp: Stamp
     generated: Generated | None = None  # None when the stamp showed that nothing changed
-    update: Update = Update({}, ())  # noqa: RUF009 (it is frozen)
+    update: Update = field(default_factory=Update)
     api_changes: Sequence[str] = ()
 
     @property
     def files(self) -> list[str]:
         return [os.path.relpath(path, self.settings.output_dir).replace(os.sep, "/") for path in self.stamp.outputs]
+
+    def content(self, name: str) -> str:
+        if self.generated:
+            return self.generated.files.get(name, "")
+        return (self.settings.output_dir / name).read_text(encoding="utf-8")
 
 
 def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
@@ -98,13 +103,14 @@ def _naming_options(options: Options) -> str:
 
 
 def _claim_files(modules: Sequence[_Module]) -> Collection[str]:
-    owners: dict[str, Settings] = {}
+    """Modules may share a file, such as the stub of the runtime's own library, if they agree on its content."""
+    owners: dict[str, _Module] = {}
     clashes = []
     for module in modules:
         for name in module.files:
-            other = owners.setdefault(name, module.settings)
-            if other is not module.settings:
-                message = f"modules {other.name} and {module.settings.name} both write {name}"
+            other = owners.setdefault(name, module)
+            if other is not module and other.content(name) != module.content(name):
+                message = f"modules {other.settings.name} and {module.settings.name} both write {name}"
                 clashes.append(Diagnostic(module.settings.where("prefix"), message, "give one another prefix"))
     if clashes:
         raise InputError(*clashes)
@@ -135,7 +141,7 @@ def _retired_modules(current: Sequence[Settings], options: Options, wanted: Coll
             continue
         from_these_inis = stamp.ini in inis if inis else Path(stamp.ini).parent == CONFIG_DIR.absolute()
         if from_these_inis and (report := read_report(path)):
-            retired[name] = Update({}, (*leftover_files(folder, name, report.files, wanted), path))
+            retired[name] = Update(removals=(*leftover_files(folder, name, report.files, wanted), path))
     return retired
 
 
