@@ -22,7 +22,7 @@ class DeclaredField(Member):
 class AssignedField(Member):
     """An assignment. Unlike a `---@field`, it can be deprecated, and a table literal may leave it out."""
 
-    type: str  # "" where the value says it
+    type: str
     value: str
 
 
@@ -63,10 +63,9 @@ class ClassBlock:
 
 @dataclass(frozen=True)
 class EnumBlock:
-    """An enum's type: any integer, with the constants that completion offers."""
+    """An enum's type: any integer but another enum's, with the constants that completion offers."""
 
     type_name: str
-    hover: Hover
     suggestions: tuple[str, ...]
 
 

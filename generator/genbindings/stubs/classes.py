@@ -17,7 +17,7 @@ from genbindings.stubs.syntax import TYPE_NAME, call_shape, enclosed, identifier
 
 _UNARY = frozenset({"unm", "bnot", "len"})
 _BINARY = frozenset({"add", "sub", "mul", "div", "mod", "pow", "idiv", "band", "bor", "bxor", "shl", "shr", "concat"})
-_FORM_BASES = {Form.ID: ("integer",), Form.LIGHT: ("lightuserdata",)}
+_FORM_BASES = {Form.ID: ("genbindings.Integer",), Form.LIGHT: ("genbindings.Light",)}
 _FORM_NOTES = {
     Form.TABLE: "A plain table, copied to and from C++.",
     Form.ID: "An integer id.",
@@ -56,11 +56,15 @@ class Classes:
         made = constructors(cls)
         functions = (Function("new", made), *cls.functions)
         name = table_type(cls.type_name)
+        calls = tuple("fun" + call_shape(each.parameters, each.results) for each in made)
+        if cls.subclassable and not calls:
+            # `extend` learns the type of the objects from what a call returns.
+            calls = (f"fun(abstract: genbindings.Abstract): {cls.type_name}",)
         return ClassBlock(
             name,
             hover=self._members.hover(cls.origin, class_notes(cls)),
             bases=tuple(table_type(base) for base in cls.bases),
-            calls=tuple("fun" + call_shape(each.parameters, each.results) for each in made),
+            calls=calls,
             fields=tuple(DeclaredField(each, Hover(), f"private {each} nil") for each in self._hidden(cls)),
             values=self._members.assigned(cls.static_fields),
             functions=self._members.overloads(functions, name, "" if _takes_colon(cls) else cls.type_name),

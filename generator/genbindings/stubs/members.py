@@ -23,7 +23,9 @@ def signature_notes(signature: Signature) -> list[str]:
 
 
 def field_notes(field: Field) -> list[str]:
-    return [] if field.writable or field.value is not None else ["Read-only."]
+    if field.value is not None:
+        return [f"Value: {integer_literal(field.value)}"]
+    return [] if field.writable else ["Read-only."]
 
 
 def result_texts(signature: Signature, comment: Comment) -> list[str]:
@@ -56,7 +58,7 @@ class Members:
             AssignedField(
                 field.name,
                 self.hover(field.origin, field_notes(field)),
-                field.type if field.value is None else "",
+                field.type,
                 "nil" if field.value is None else integer_literal(field.value),
             )
             for field in fields

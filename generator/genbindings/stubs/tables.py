@@ -30,7 +30,7 @@ class Outline:
         self._taken_types = _BUILT_IN_TYPES | {c.type_name for c in api.classes} | {e.type_name for e in api.enums}
 
         self._types = {path: table_type(cls.type_name) for cls in api.classes for path in cls.paths}
-        self._types |= {path: _enum_table_type(enum) for enum in api.enums for path in enum.paths}
+        self._types |= {path: table_type(enum.type_name) for enum in api.enums for path in enum.paths}
         self._namespaces = {namespace.path: namespace for namespace in api.namespaces}
         for path in [(), *self._types, *self._namespaces]:
             for length in range(len(path) + 1):
@@ -81,14 +81,14 @@ class Outline:
             yield replace(table, type_name="")
 
     def _enum(self, enum: Enumeration) -> Iterator[Block]:
-        hover = self._members.hover(enum.origin)
         suggestions: tuple[str, ...] = ()
         if enum.paths and len(enum.values) <= _MAX_SUGGESTIONS:
             place = ".".join((self._api.global_table or self._wanted_name, *enum.paths[0]))
             suggestions = tuple(f"{place}.{value.name}" for value in enum.values)
-        yield EnumBlock(enum.type_name, hover, suggestions)
+        yield EnumBlock(enum.type_name, suggestions)
         if enum.paths:
-            table = ClassBlock(_enum_table_type(enum), hover=hover, values=self._members.assigned(enum.values))
+            hover = self._members.hover(enum.origin)
+            table = ClassBlock(table_type(enum.type_name), hover=hover, values=self._members.assigned(enum.values))
             yield from self._placed(table, enum.paths, enum.type_name)
 
     def _placed(self, table: ClassBlock, paths: tuple[LuaPath, ...], type_name: str) -> Iterator[ClassBlock]:
@@ -106,7 +106,3 @@ class Outline:
             return replace(table, variable=f"{self.module.name}.{path[0]}")
         owner = Local(path[-2], self._types[path[:-1]])
         return replace(table, variable=f"{owner.name}.{path[-1]}", local=owner)
-
-
-def _enum_table_type(enum: Enumeration) -> str:
-    return f"{enum.type_name}.enum"
