@@ -107,6 +107,10 @@ class Editor:
         items = (self._ask("completion", script) or {"items": []})["items"]
         return {item["label"].partition("(")[0] for item in items if item["kind"] != text_kind}
 
+    def members(self, module, *path):
+        """The names that the stubs give a module's table, or a table inside it; inherited ones too."""
+        return self.completions(f'local m = require("{module}")\nprint({".".join(("m", *path))}.$)')
+
     def definitions(self, script):
         places = self._ask("definition", script) or []
         return {(_path(place["uri"]), place["range"]["start"]["line"] + 1) for place in places}

@@ -40,6 +40,12 @@ def test_completion(editor, script, offered, withheld):
     assert editor.completions(PRELUDE + script) & (offered | withheld) == offered
 
 
+def test_a_table_has_exactly_its_names(editor):
+    assert editor.members("game", "Point") == {"new", "length", "polar", "ZERO"}
+    assert editor.members("game", "Node", "State") == {"Idle", "Busy"}
+    assert editor.members("game", "audio") == {"mixer"}
+
+
 def test_hover_describes_each_parameter_and_links_to_the_header(editor, project):
     hover = editor.hover(PRELUDE + "node:mo$ve(1)")
     assert "move(dx: number, dy?: number)" in hover

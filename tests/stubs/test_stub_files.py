@@ -76,6 +76,19 @@ def test_comments_follow_the_cpp_names_into_parameters_and_results():
     assert "---@return string rest # What is left.\n" in text
 
 
+def test_overloads_that_look_alike_in_lua_are_listed_once():
+    b = Builder()
+    alike = (b.signature("n: integer", deprecated=""), b.signature("wide: integer", comment="/// Kept."))
+    cls = b.cls("Counter", functions=(Function("add", (*alike, b.signature("text: string"))),))
+    text = stubs_of(Api("m", "m", (), (cls,), ()))["api/m.lua"]
+    assert [line.partition(":")[2] for line in text.split("\n") if ":add(" in line] == [
+        "add(wide) end",
+        "add(text) end",
+    ]
+    assert "Kept." in text
+    assert "@deprecated" not in text
+
+
 def test_a_deprecation_message_stays_on_its_line():
     signature = Builder().signature(style=CallStyle.FUNCTION, deprecated="Use g.\nerror()")
     assert "---@deprecated # Use g. error()\n" in stubs_of(module_with(signature))["api/m.lua"]

@@ -12,7 +12,7 @@ from dataclasses import replace
 from genbindings.model.api import Api, CallStyle, Class, Field, Form, Function, Operator, Signature, Value
 from genbindings.stubs.blocks import ClassBlock, DeclaredField
 from genbindings.stubs.hover import Hover
-from genbindings.stubs.members import Members
+from genbindings.stubs.members import Members, distinct
 from genbindings.stubs.syntax import TYPE_NAME, call_shape, enclosed, identifier, result_type
 
 _UNARY = frozenset({"unm", "bnot", "len"})
@@ -56,7 +56,7 @@ class Classes:
         made = constructors(cls)
         functions = (Function("new", made), *cls.functions)
         name = table_type(cls.type_name)
-        calls = tuple("fun" + call_shape(each.parameters, each.results) for each in made)
+        calls = tuple("fun" + call_shape(each.parameters, each.results) for each in distinct(made))
         if cls.subclassable and not calls:
             # `extend` learns the type of the objects from what a call returns.
             calls = (f"fun(abstract: genbindings.Abstract): {cls.type_name}",)

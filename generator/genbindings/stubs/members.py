@@ -40,6 +40,21 @@ def result_texts(signature: Signature, comment: Comment) -> list[str]:
     return texts
 
 
+def distinct(signatures: tuple[Signature, ...]) -> Iterable[Signature]:
+    """Overloads on const or on an integer's width look alike in Lua. The most helpful one stands for them."""
+    if len(signatures) < 2:
+        return signatures
+    alike: dict[object, list[Signature]] = {}
+    for each in signatures:
+        parameters = tuple((value.type, value.optional) for value in each.parameters)
+        alike.setdefault((each.style, parameters, each.results, each.awaits), []).append(each)
+    return [min(group, key=_unhelpfulness) for group in alike.values()]
+
+
+def _unhelpfulness(signature: Signature) -> tuple[bool, bool, bool]:
+    return signature.origin.deprecated is not None, signature.protected, not signature.origin.comment
+
+
 class Members:
     def __init__(self, links: Links) -> None:
         self._links = links
@@ -71,7 +86,7 @@ class Members:
         return tuple(
             self._overload(function.name, signature, table_type, self_type)
             for function in functions
-            for signature in function.signatures
+            for signature in distinct(function.signatures)
         )
 
     def _overload(self, name: str, signature: Signature, table_type: str, self_type: str) -> Overload:
