@@ -76,9 +76,20 @@ function(_genbindings_generate target prefixes_result)
   list(APPEND command -o "${output}" --parts ${arg_PARTS})
   _genbindings_add_rule(${target} ${first_name} "${work}" "${command}" "${files}" "${arg_DEPENDS}")
 
+  _genbindings_mark_generated(${target} "${files}")
   target_sources(${target} PRIVATE ${files} ${arg_SOURCES})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${output}>")
   _genbindings_link(${target} ${arg_LINK})
+endfunction()
+
+# A target from another folder does not see the rule, and would look for the files while configuring.
+function(_genbindings_mark_generated target files)
+  set(paths "")
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "${CMAKE_BUILD_TYPE}")
+    string(REPLACE "$<CONFIG>" "${config}" for_config "${files}")
+    list(APPEND paths ${for_config})
+  endforeach()
+  set_source_files_properties(${paths} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
 endfunction()
 
 # Reads the caller's arg_* variables.
@@ -127,22 +138,27 @@ function(_genbindings_add_rule target name work command files depends)
   set(base "${work}/${name}")
   _genbindings_write_flags(${target} "${base}.flags")
   list(APPEND command --compile-flags "${base}.flags")
-  set(byproducts BYPRODUCTS ${files})
+  set(generate_target ${target}_generate_${name})
   if(CMAKE_GENERATOR MATCHES "Makefiles")
     # Make has no rule for a byproduct. These run only for a file that was deleted.
-    set(byproducts "")
     foreach(file IN LISTS files)
       add_custom_command(OUTPUT "${file}" COMMAND ${command} --quiet
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
     endforeach()
+    # CMake adds each depfile to this list and drops nothing, so a deleted header would make every build run the rule.
+    set(for_this_tool COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${generate_target}.dir/compiler_depend.internal")
+  else()
+    set(for_this_tool BYPRODUCTS ${files})
   endif()
-  add_custom_command(OUTPUT "${base}.stamp" ${byproducts}
+  add_custom_command(OUTPUT "${base}.stamp"
     COMMAND ${command} --depfile "${base}.d" --stamp "${base}.stamp"
+    ${for_this_tool}
     DEPENDS "${base}.flags" ${depends}
     DEPFILE "${base}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Generating Lua bindings ${name} for ${target}"
     VERBATIM)
-  add_custom_target(${target}_generate_${name} DEPENDS "${base}.stamp")
-  add_dependencies(${target} ${target}_generate_${name})
+  add_custom_target(${generate_target} DEPENDS "${base}.stamp")
+  add_dependencies(${target} ${generate_target})
 endfunction()

@@ -63,3 +63,12 @@ def test_init_overwrites_nothing(project):
 def test_init_refuses_a_missing_header(project):
     assert project.run("--init", "nope.h").err.startswith("nope.h: error: no such header")
     assert not Path("config/nope.ini").exists()
+
+
+def test_the_generated_header_should_not_hide_a_bound_one(project):
+    Path("zoo.hpp").touch()
+    project.run("--init", "zoo.hpp")
+    assert project.run("config/zoo_lua.ini").err == ""
+    assert (
+        "warning: the generated zoo.hpp has the name of a header" in project.run("config/zoo_lua.ini", "-n", "zoo").err
+    )

@@ -31,6 +31,8 @@ def test_only_prefix_and_headers_are_required(ini):
         pytest.param(PLAIN.replace("\n", "\n  ").encode(), id="all-indented"),
         pytest.param(PLAIN.replace("\n", "\n\n").encode(), id="blank-lines"),
         pytest.param(PLAIN.replace("\n", " ; why\n").encode(), id="trailing-comments"),
+        pytest.param(PLAIN.replace("\n", "  # why\n").encode(), id="trailing-hashes"),
+        pytest.param(PLAIN.replace("= game", '= "game"').replace("Pet Skill", '"Pet Skill"').encode(), id="quotes"),
         pytest.param(PLAIN.replace("\n", "\n# a\n; b\nrem c\n   # d\n").encode(), id="comment-lines"),
         pytest.param(PLAIN.rstrip().encode(), id="no-final-newline"),
     ],

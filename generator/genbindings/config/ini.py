@@ -15,7 +15,8 @@ _ALIASES = {"evaluated_args": "extra_arguments"}
 _SECTION = re.compile(r"\[\s*([^\]]+?)\s*\]\s*(?:[#;].*)?")
 _KEY = re.compile(r"([^\s=:\[\]]+)\s*(?:=|:(?!:))\s*(.*)")
 _REM = re.compile(r"rem(?:$|\s+(?![\s=:]))", re.IGNORECASE)
-_TRAILING_COMMENT = re.compile(r"""(?P<quoted>"[^"]*")|\s;.*""")
+# A # that opens a value is data, as in `macro_judgement = #if USE_3D`.
+_TRAILING_COMMENT = re.compile(r"""(?P<quoted>"[^"]*")|\s;.*|(?<=[^\s=:])\s+#.*""")
 
 
 @dataclass

@@ -132,6 +132,6 @@ def _split_names(text: Text, context: Context) -> list[Text]:
     return [
         Text.at(item.where, name)
         for item in split_items(text, context)
-        for name in re.split(r",(?![^{<]*[}>])", item.string)
+        for name in re.split(r"[,\s](?![^{<]*[}>])", item.string)
         if name
     ]

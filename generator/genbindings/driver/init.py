@@ -37,6 +37,8 @@ variables = .*
 
 def init(headers: Sequence[str], options: Options) -> None:
     prefix = _identifier(options.name or Path(headers[0]).stem)
+    if any(Path(header).name == f"{prefix}.hpp" for header in headers):
+        prefix += "_lua"  # the generated header would hide its namesake
     ini = CONFIG_DIR / f"{prefix}.ini"
     problems = [
         Diagnostic(header, "no such header", "give its path from the current folder")

@@ -26,6 +26,8 @@ def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
         raise InputError(Diagnostic(str(options.libclang), "no such file", "give --libclang the library's path"))
     modules = [_apply_options(settings, options, paths_read) for settings in config.modules]
     _check_names_differ(modules, options)
+    for module in modules:
+        _warn_of_hidden_header(module)
     return modules
 
 
@@ -63,3 +65,11 @@ def _check_names_differ(modules: Sequence[Settings], options: Options) -> None:
             clashes.append(Diagnostic(module.where("prefix"), message, remedy))
     if clashes:
         raise InputError(*clashes)
+
+
+def _warn_of_hidden_header(module: Settings) -> None:
+    header = f"{module.name}.hpp"
+    if any(Path(path).name == header for path in module.headers):
+        message = f"the generated {header} has the name of a header that it binds, and may hide it on the include path"
+        warning = Diagnostic(module.where("prefix"), message, "choose another prefix, or another name with -n")
+        print_problems([warning.format("warning")])
