@@ -31,6 +31,7 @@ class Category(Enum):
 class Builtin(Type):
     category: Category
     bits: int = 0
+    underlying: str = ""  # what a spelling such as `std::int64_t` stands for on this platform
 
 
 @dataclass(frozen=True, kw_only=True)

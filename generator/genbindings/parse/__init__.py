@@ -1,0 +1,5 @@
+"""Reads C++ headers into declarations. No other stage knows clang."""
+
+from genbindings.parse.headers import Headers
+
+__all__ = ["Headers"]

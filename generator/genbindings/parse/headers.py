@@ -1,0 +1,62 @@
+"""The stage's entry point."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from genbindings.errors import Diagnostic
+from genbindings.model.declarations import Declaration, Declarations
+from genbindings.model.settings import Settings
+from genbindings.parse import native
+from genbindings.parse.compiler import Compiler
+from genbindings.parse.cursors import STRUCTURES
+from genbindings.parse.entities import Entities
+from genbindings.parse.files import Files
+from genbindings.parse.libraries import find_libraries
+from genbindings.parse.reader import Reader
+from genbindings.parse.scan import scan_unit
+from genbindings.parse.symbols import Linker
+from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain, find_toolchain
+from genbindings.parse.types import Types
+
+
+class Headers:
+    """A module's parsed headers. Raises InputError.
+
+    `wanted` says whether the module selects a class, function or alias at namespace scope. Classes that nothing
+    selected leads to are listed without members and traits.
+    """
+
+    declarations: Declarations
+    inputs: tuple[Path, ...]  # every header and library that was read
+    warnings: tuple[Diagnostic, ...]
+
+    def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
+        native.load(settings.libclang, STRUCTURES)
+        toolchain = find_toolchain(settings)
+        files = Files(settings, toolchain)
+        libraries = find_libraries(settings, toolchain.library_folders)
+        self._compiler = Compiler(settings, toolchain, files)
+
+        scan = scan_unit(self._compiler.unit.root(), files)
+        linker = Linker(libraries, settings, files) if libraries else None
+        entities = Entities(files, Types(scan.value_names), scan.redeclarations, linker, toolchain.has_consteval)
+        declarations = Reader(self._compiler, entities, scan).read(settings, wanted)
+
+        self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
+        read = [files.path_of(name) for name in self._compiler.unit.included_files()]
+        self.inputs = tuple(dict.fromkeys((*read, *libraries)))
+        self.warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))
+        if settings.bind_from and not any(map(files.covers, read)):
+            remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
+            self.warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
+
+    def failing(self, checks: Sequence[str]) -> dict[str, str]:
+        """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""
+        return self._compiler.failing(checks)
+
+
+def _flag_warnings(settings: Settings, toolchain: Toolchain) -> Iterator[Diagnostic]:
+    if toolchain.names_android and toolchain.missing_folders:
+        message = f"the folder {toolchain.missing_folders[0]} does not exist"
+        yield Diagnostic(settings.where("extra_arguments"), message, ANDROID_REMEDY)
