@@ -68,6 +68,7 @@ class Cursor(Structure):
     _fields_ = (("kind", c_int), ("flags", c_int), ("node", c_void_p), ("extra", c_void_p), ("unit", c_void_p))
     kind: int
     node: int
+    unit: int
 
     def __bool__(self) -> bool:
         return not 70 <= self.kind <= 73

@@ -48,7 +48,15 @@ class Files:
         self._globs = [re.compile(fnmatch.translate(os.path.normpath(glob))) for glob in settings.bind_from]
         self._by_handle: dict[int | None, SourceFile] = {None: SourceFile(self._home, "<built-in>", False)}
         self.headers = self._find_headers()
-        self._listed = {os.path.realpath(header) for header in self.headers}
+        self._listed = {*self.headers, *(header.resolve() for header in self.headers)}
+        # A library installed in a folder of its own, which the flags add, is not the system's.
+        self._own_folders = [
+            folder
+            for folder in toolchain.include_folders
+            if folder not in self._system
+            and _below(folder, self._system)
+            and any(_below(header, [folder]) for header in self.headers)
+        ]
 
     def _find_headers(self) -> list[Path]:
         folders = (self._home, *self._toolchain.quote_folders, *self._searched)
@@ -69,10 +77,10 @@ class Files:
         return path
 
     def covers(self, path: Path) -> bool:
-        real = os.path.realpath(path)
         if self._globs:
-            return any(glob.match(str(path)) or glob.match(real) for glob in self._globs)
-        return real in self._listed or not _below(path, self._system)
+            names = str(path), os.path.realpath(path)
+            return any(glob.match(name) for glob in self._globs for name in names)
+        return path in self._listed or not _below(path, self._system) or bool(_below(path, self._own_folders))
 
     def _short_name(self, path: Path) -> str:
         names = [] if _below(path, self._system) else _below(path, [self._home])

@@ -1,5 +1,6 @@
-"""Fills in what libclang does not show of a template instance: deduced results, static members and enums."""
+"""Fills in what libclang does not show of a template instance: deduced results, static members, enums and friends."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,8 +8,9 @@ from functools import partial
 from genbindings.model.declarations import Access, Function, FunctionKind
 from genbindings.model.types import Pointer, Reference, Type, Unsupported
 from genbindings.parse import spelling
-from genbindings.parse.cursors import CType
+from genbindings.parse.cursors import CType, Cursor, Kind, TypeKind
 from genbindings.parse.members import UNKNOWN, Members
+from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.tags import Tag
 from genbindings.parse.types import Types
@@ -20,9 +22,13 @@ def _is_undeduced(type_: Type) -> bool:
     return isinstance(type_, Unsupported) and type_.display.removeprefix("const ") in ("auto", "decltype(auto)")
 
 
+def _values(types: list[str]) -> str:
+    return ", ".join(f"gb_probe::value<{type_}>()" for type_ in types)
+
+
 def _call(function: Function, owner: str) -> str:
     arguments = [spelling.write(parameter.type, lambda leaf: leaf.spelling) for parameter in function.parameters]
-    listed = ", ".join(f"gb_probe::value<{argument}>()" for argument in arguments)
+    listed = _values(arguments)
     if function.kind is FunctionKind.STATIC:
         return f"{function.callee}({listed})"
     receiver = f"{'const ' * function.const}{owner}{function.ref_qualifier or '&'}"
@@ -55,3 +61,29 @@ def complete_members(tag: Tag, members: Members, types: Types, probes: Probes, f
             probes.ask_type(f"decltype({variable.expression})", partial(set_type, index))
     for enumerator in members.enumerators:
         probes.ask_type(f"decltype({owner}::{enumerator})", add_enum)
+
+
+def _substituted(written: CType, tag: Tag, types: Types) -> str:
+    """A parameter's type in an instance, if it is the class, one of its arguments, or independent of them."""
+    type_ = written.canonical()
+    sign = {TypeKind.LVALUE_REFERENCE: "&", TypeKind.RVALUE_REFERENCE: "&&"}.get(type_.kind, "")
+    type_ = clang.getPointeeType(type_) if sign else type_
+    parameter = re.fullmatch(r"(?:const )?type-parameter-0-(\d+)", type_.spelling())
+    name = ""
+    if parameter and tag.source().kind == Kind.CLASS_TEMPLATE and not tag.scope.parent:
+        argument = next(iter(tag.arguments[int(parameter[1]) :]), None)
+        name = argument.spelling if isinstance(argument, Type) else ""
+    elif type_.declaration() and type_.declaration().name() == tag.plain_name:
+        name = tag.name.spelling
+    elif type_.kind != TypeKind.UNEXPOSED and "type-parameter-" not in type_.spelling():
+        name = types.convert(type_).spelling
+    return name and f"{name}{' const' * bool(clang.isConstQualifiedType(type_))}{sign}"
+
+
+def find_friends(tag: Tag, members: Members, types: Types, probes: Probes, found: Callable[[Cursor], None]) -> None:
+    """The friends that a template defines exist once for each instance, and only a call leads to them."""
+    for friend in members.friends:
+        if friend.kind == Kind.FUNCTION and tag.name.spelling:
+            arguments = [_substituted(parameter.type(), tag, types) for parameter in friend.parameters()]
+            if all(arguments):
+                probes.ask_callee(f"{friend.name()}({_values(arguments)})", found)

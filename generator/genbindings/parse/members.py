@@ -33,7 +33,7 @@ class Members:
     usings: list[Using] = field(default_factory=list)
     nested: list[Tag] = field(default_factory=list)
     aliases: list[Alias] = field(default_factory=list)
-    friends: list[Cursor] = field(default_factory=list)
+    friends: list[Cursor] = field(default_factory=list)  # for an instance, as its template has them
     templates: list[Cursor] = field(default_factory=list)
     class_templates: list[Declaration] = field(default_factory=list)
     # An instance's enums have no cursor until a probe names one enumerator of each.
@@ -100,6 +100,9 @@ def _read_other(child: Cursor, scope: Scope, entities: Entities, members: Member
         members.variables.append(entities.variable(child, scope, UNKNOWN if dependent else None))
     elif kind == Kind.USING:
         members.usings.append(_using(child, entities, instantiated))
+    elif kind == Kind.FRIEND:
+        friends = (friend for friend in child.children() if friend.kind in (Kind.FUNCTION, Kind.FUNCTION_TEMPLATE))
+        members.friends += (friend for friend in friends if friend.parent().kind in (Kind.NAMESPACE, Kind.UNIT))
     elif instantiated:
         if kind == Kind.ENUM and child.is_public():
             first = next((value.name() for value in child.children() if value.kind == Kind.ENUMERATOR), "")
@@ -113,9 +116,6 @@ def _read_other(child: Cursor, scope: Scope, entities: Entities, members: Member
     elif kind == Kind.CLASS_TEMPLATE:
         members.class_templates.append(entities.bare(child))
         members.templates.append(child)
-    elif kind == Kind.FRIEND:
-        friends = (friend for friend in child.children() if friend.kind in (Kind.FUNCTION, Kind.FUNCTION_TEMPLATE))
-        members.friends += (friend for friend in friends if friend.parent().kind in (Kind.NAMESPACE, Kind.UNIT))
 
 
 def _is_dependent(type_: CType) -> bool:

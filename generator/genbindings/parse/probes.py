@@ -31,7 +31,8 @@ namespace gb_probe {{ struct place {{}}; }}
 void* operator new(decltype(sizeof 0), gb_probe::place);
 namespace gb_probe {{
 template <class T> T&& value();
-template <class T> auto makes(int) -> decltype(::new (place()) T(), short());
+template <class T> using same = T;
+template <class T> auto makes(int) -> decltype(::new (value<place>()) T(), short());
 template <class T> char makes(...);
 template <class T> auto allocates(int) -> decltype(T::operator new(sizeof(T)), short());
 template <class T> auto frees(int) -> decltype(delete value<T*>(), short());
@@ -104,6 +105,19 @@ class Probes:
         on_failure: Callable[[str], None],
         namespaces: tuple[str, ...] = (),
     ) -> None:
+        self._ask_callee(f"using @ = decltype(&{name});", on_answer, on_failure, namespaces)
+
+    def ask_callee(self, call: str, on_answer: Callable[[Cursor], None]) -> None:
+        """Finds the function that overload resolution picks."""
+        self._ask_callee(f"using @ = decltype({call});", on_answer, _ignore, ())
+
+    def _ask_callee(
+        self,
+        declaration: str,
+        on_answer: Callable[[Cursor], None],
+        on_failure: Callable[[str], None],
+        namespaces: tuple[str, ...],
+    ) -> None:
         def read(answer: Cursor) -> None:
             named = (clang.getCursorReferenced(reference) for reference in answer.references())
             if function := next((cursor for cursor in named if cursor.kind in Kind.FUNCTIONS), None):
@@ -111,7 +125,7 @@ class Probes:
             else:
                 on_failure("it is neither a class nor a function")
 
-        self._declare(f"auto @ = &{name};", namespaces, _Question(read, on_failure))
+        self._declare(declaration, namespaces, _Question(read, on_failure))
 
     def run(self) -> bool:
         """False when nothing was waiting."""

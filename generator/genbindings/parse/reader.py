@@ -22,8 +22,9 @@ from genbindings.parse import spelling, standard
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import Entities
-from genbindings.parse.instances import complete_members
+from genbindings.parse.instances import complete_members, find_friends
 from genbindings.parse.members import Members, read_members, read_record
+from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.requests import Requests
 from genbindings.parse.scan import Scan
@@ -159,23 +160,26 @@ class Reader:
 
     def _read_members(self, tag: Tag) -> Members:
         members = self._members[tag.key] = read_members(tag, self._entities)
+        add_friend = partial(self._add_friend, distance=self._distances[tag.key])
         if tag.is_instantiated():
-            follow = partial(self._follow_later, tag)
-            complete_members(tag, members, self._types, self._probes, follow)
+            complete_members(tag, members, self._types, self._probes, partial(self._follow_later, tag))
+            find_friends(tag, members, self._types, self._probes, add_friend)
+        else:
+            for friend in members.friends:
+                add_friend(friend)
         self._aliases += members.aliases
         self._class_templates += members.class_templates
         for template in members.templates:
             self._requests.add_annotated(template, spelling.members_of(tag))
-        for friend in members.friends:
-            identity = friend.identity()
-            if identity not in self._scan.redeclarations and identity not in self._friends:
-                self._friends.add(identity)
-                self._add_hidden_friend(friend, self._distances[tag.key])
         return members
 
-    def _add_hidden_friend(self, cursor: Cursor, distance: int) -> None:
-        if cursor.kind == Kind.FUNCTION and cursor.pattern():
-            return  # it befriends an instance of a template
+    def _add_friend(self, cursor: Cursor, distance: int) -> None:
+        """Adds a friend that no namespace declares."""
+        identity = cursor.identity()
+        is_instance = cursor.kind == Kind.FUNCTION and clang.Cursor_getNumTemplateArguments(cursor) >= 0
+        if is_instance or identity in self._scan.redeclarations or identity in self._friends:
+            return
+        self._friends.add(identity)
         function = self._entities.function(cursor, self._types.scope(cursor.parent()))
         self._functions.append(replace(function, hidden_friend=True, callee=function.name, access=Access.PUBLIC))
         self._reach_types(_signature_types(function), distance + 1)

@@ -115,10 +115,13 @@ def within(scope: Scope, own: Name) -> Name:
     )
 
 
-def through(scope: Scope, value: str, display: str, public: bool) -> Name:
-    """Names the type of a variable or enumerator."""
+def through(scope: Scope, value: str, display: str, public: bool, is_array: bool = False) -> Name:
+    """Names the type of a variable or enumerator, or of an array's elements."""
     name = within(scope, Name(value, value if public else "", value, value))
     spelling, unchecked = (text and f"decltype({text})" for text in (name.spelling, name.unchecked))
+    if is_array:  # a probe may have no standard header
+        spelling = spelling and f"std::remove_all_extents_t<{spelling}>"
+        unchecked = unchecked and f"gb_probe::same<__remove_all_extents({unchecked})>"
     return Name(f"decltype({name.key})", spelling, unchecked, display)
 
 

@@ -69,6 +69,8 @@ class Linker:
         elif _has_body(entity) or clang.CXXMethod_isPureVirtual(entity):
             return False
         symbol = text(clang.Cursor_getMangling(entity))
+        if symbol.startswith(("__builtin_", "__sync_", "__atomic_")):  # clang declares these where they are first used
+            return False
         # An abstract class's constructor may exist only in the form that derived classes call.
         return self._lacks(symbol) and (entity.kind != Kind.CONSTRUCTOR or self._lacks(symbol.replace("C1E", "C2E", 1)))
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from genbindings.model.types import Type
 from genbindings.parse.cursors import CType, Cursor, Kind
-from genbindings.parse.native import clang
 
 Argument = Type | int | str
+_MEMBERS = Kind.FUNCTIONS | {Kind.FIELD, Kind.BASE}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Tag:
         return self.source().node != self.cursor.node
 
     def source(self) -> Cursor:
-        return source_of(self.cursor)
+        return _source_of(self.cursor)
 
     def children(self) -> list[Cursor]:
         """As written, so those of the template for an instance."""
@@ -69,27 +69,24 @@ class Tag:
         self._children = None
 
 
-def source_of(record: Cursor) -> Cursor:
+def _source_of(record: Cursor) -> Cursor:
     """The definition that a class's members were written in."""
     pattern = record.pattern()
-    if not pattern or (clang.Cursor_getNumTemplateArguments(record) >= 0 and _is_explicit_specialization(record)):
+    if not pattern:
         return record
-    if pattern.kind in Kind.RECORDS and record.definition() and record.position()[1:] != _defined_at(pattern):
-        return record  # a member class, specialised explicitly
     # A member template of an instance was itself instantiated, and has no definition of its own.
     while not pattern.definition() and pattern.pattern():
         pattern = pattern.pattern()
-    return pattern.definition() or pattern
+    pattern = pattern.definition() or pattern
+    return record if _is_explicit_specialization(record, pattern) else pattern
 
 
-def _defined_at(pattern: Cursor) -> tuple[int, int]:
-    return (pattern.definition() or pattern).position()[1:]
-
-
-def _is_explicit_specialization(record: Cursor) -> bool:
-    children = record.children()
-    if any(child.kind < Kind.BASE - 4 or child.kind in (Kind.BASE, Kind.FRIEND) for child in children):
-        return True  # libclang shows the members of no other kind of instance
-    # Otherwise it is empty if explicit, whereas an instance has its template's members.
+def _is_explicit_specialization(record: Cursor, pattern: Cursor) -> bool:
+    """libclang has no question for this. An implicit instance is located at its template."""
     type_ = record.type()
-    return bool(children) and type_.size() >= 0 and not (type_.methods() or type_.fields() or type_.bases())
+    if type_.size() < 0 or record.position() == pattern.position():
+        return False
+    # That leaves explicit instantiations, which have members but show none as children.
+    return any(child.kind in _MEMBERS for child in record.children()) or not (
+        type_.methods() or type_.fields() or type_.bases()
+    )

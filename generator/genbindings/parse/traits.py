@@ -5,6 +5,7 @@ everything that the member's implicit or instantiated body needs holds too.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from genbindings.model.declarations import Traits
 from genbindings.model.types import RecordType, Type
@@ -142,7 +143,7 @@ class TraitFinder:
             real["heap_allocatable"] = allocates and claims.heap_allocatable
         else:
             real["heap_allocatable"] = True
-        return Traits(**(vars(claims) | real | {"size": max(tag.type().size(), 0)}))
+        return replace(claims, size=max(tag.type().size(), 0), **real)
 
     def _allocators(self, key: str) -> set[str]:
         shape = self._shapes.get(key)

@@ -1,5 +1,6 @@
 """Converts clang's types to the model's, and names the classes and enums in them."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from genbindings.parse import spelling
 from genbindings.parse.cursors import CType, Cursor, Kind, TypeKind, text
 from genbindings.parse.native import clang
 from genbindings.parse.tags import Argument, Name, Scope, Tag
+from genbindings.parse.unit import file_name
 
 _CATEGORIES = {
     2: Category.VOID,
@@ -95,6 +97,22 @@ def _structure(type_: CType, canonical: CType) -> CType:
     if type_.kind == canonical.kind:
         return type_
     return next((inner for _, inner in _aliases(type_) if inner.kind == canonical.kind), canonical)
+
+
+def _holder_of(unnamed: Cursor) -> Cursor | None:
+    """The field or variable whose type, or whose elements' type, is this one."""
+    if clang.Cursor_isAnonymousRecordDecl(unnamed):
+        return None
+    parent = unnamed.parent()
+    for holder in (*(parent.type().fields() if parent.kind in Kind.RECORDS else ()), *parent.children()):
+        if holder.kind in (Kind.FIELD, Kind.VARIABLE):
+            type_ = holder.type().canonical()
+            const = clang.isConstQualifiedType(type_)
+            while type_.kind == TypeKind.ARRAY:
+                type_ = clang.getArrayElementType(type_)
+            if not const and type_.declaration().node == unnamed.node:
+                return holder
+    return None
 
 
 class Types:
@@ -269,23 +287,18 @@ class Types:
         return ""
 
     def _unnamed(self, cursor: Cursor, scope: Scope) -> Name:
-        """An unnamed type is spelled through a variable of that type, or through one of its enumerators."""
-        parent = cursor.parent()
-        siblings = parent.children()
+        """An unnamed type is spelled through one of its enumerators, or through a variable of that type."""
         display = f"{scope.prefix.display}(unnamed {keyword(cursor)})"
-        holders = [*parent.type().fields(), *siblings] if parent.kind in Kind.RECORDS else siblings
-        for holder in holders:
-            if holder.kind in (Kind.FIELD, Kind.VARIABLE) and not clang.Cursor_isAnonymousRecordDecl(cursor):
-                type_ = holder.type().canonical()
-                if type_.kind in (TypeKind.RECORD, TypeKind.ENUM) and type_.declaration().node == cursor.node:
-                    name = spelling.through(scope, holder.name(), display, holder.is_public())
-                    return replace(name, spelling="", unchecked="") if clang.isConstQualifiedType(type_) else name
-        first = next((child for child in cursor.children() if child.kind == Kind.ENUMERATOR), None)
-        if first:
+        if first := next((child for child in cursor.children() if child.kind == Kind.ENUMERATOR), None):
             return spelling.through(scope, first.name(), display, cursor.is_public())
+        if holder := _holder_of(cursor):
+            is_array = holder.type().canonical().kind == TypeKind.ARRAY
+            return spelling.through(scope, holder.name(), display, holder.is_public(), is_array)
         file, line, column = cursor.position()
-        stem = re.split(r"[/\\]", text(clang.getFileName(file)))[-1] if file else ""
-        return Name(f"{scope.prefix.key}(unnamed at {stem}:{line}:{column})", "", "", display)
+        key = f"{scope.prefix.key}(unnamed at {os.path.basename(file_name(file))}:{line}:{column})"
+        while key in self.tags and self.tags[key].cursor.unit == cursor.unit:  # one macro made several
+            key += "'"
+        return Name(key, "", "", display)
 
     def scope(self, cursor: Cursor) -> Scope:
         scope = self._scopes.get(cursor.node)
