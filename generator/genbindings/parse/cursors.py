@@ -122,6 +122,10 @@ class Cursor(Structure):
     def parameters(self) -> list[Cursor]:
         return [clang.Cursor_getArgument(self, index) for index in range(clang.Cursor_getNumArguments(self))]
 
+    def as_function(self) -> Cursor:
+        """libclang gives a method's template arguments only when its cursor claims to be a plain function."""
+        return Cursor(Kind.FUNCTION, self.flags, self.node, self.extra, self.unit)
+
     def is_public(self) -> bool:
         return bool(clang.getCXXAccessSpecifier(self) <= 1)
 

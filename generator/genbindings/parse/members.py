@@ -154,8 +154,9 @@ def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) ->
 def _using(cursor: Cursor, entities: Entities, instantiated: bool) -> Using:
     overloads = clang.getCursorReferenced(cursor)
     targets = [clang.getOverloadedDecl(overloads, index) for index in range(clang.getNumOverloadedDecls(overloads))]
-    name = cursor.name().partition("<")[0] if not cursor.name().startswith("operator") else cursor.name()
-    if name == cursor.parent().name() or any(target.kind == Kind.CONSTRUCTOR for target in targets):
+    name = cursor.name()
+    # Inherited constructors bear the class's own name or, in a template, the spelling of the base's type.
+    if name == cursor.parent().name() or not (name.isidentifier() or name.startswith("operator")):
         name = ""
     parents = [] if instantiated else [target.parent() for target in targets]
     owners = (entities.types.scope(parent).parent for parent in parents if parent.kind in Kind.RECORDS)

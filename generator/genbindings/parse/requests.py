@@ -101,11 +101,11 @@ class Requests:
             )
 
     def _add_function(self, entry: Assignment, cursor: Cursor) -> None:
-        if clang.Cursor_getNumTemplateArguments(cursor) < 0:
+        if clang.Cursor_getNumTemplateArguments(cursor.as_function()) < 0:
             self.refuse(entry, "it is not a template")
             return
         function = self._entities.function(cursor, self._entities.types.scope(cursor.parent()))
-        arguments = self._arguments(entry, cursor)
+        arguments = self._arguments(entry, cursor.as_function())
         function = replace(
             function,
             key=f"{function.key} as {entry.name}",

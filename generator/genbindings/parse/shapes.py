@@ -102,7 +102,7 @@ def _add_method(shape: Shape, method: Cursor) -> None:
 
 
 def read_shape(tag: Tag, types: Types) -> Shape:
-    shape = Shape(subtle=tag.is_instantiated())
+    shape = Shape(subtle=tag.is_instantiated() or tag.cursor.name().startswith("(lambda"))
     for base in tag.type().bases():
         shape.bases.append(types.convert(base.type()))
         shape.has_hidden_parts |= not base.is_public()

@@ -99,6 +99,9 @@ class TraitFinder:
 
     def _find_claims(self, tag: Tag) -> None:
         shape = self._shapes.get(tag.key)
+        if shape:
+            bases = (self._shapes.get(base.key) for base in shape.bases if isinstance(base, RecordType))
+            shape.allocators.update(*(base.allocators for base in bases if base))
         claims = evident_traits(tag, shape, self._as_part) if shape else standard.known_traits(tag)
         if claims:
             self._claims[tag.key] = claims
@@ -137,19 +140,13 @@ class TraitFinder:
         real = {operation.value: self._check((operation, tag.key, True)) for operation in _CHECKS}
         for operation in (Operation.COPY, Operation.MOVE):
             real[operation.value] &= real[Operation.DESTROY.value]
-        allocators = self._allocators(tag.key)
+        allocators = self._shapes[tag.key].allocators if tag.key in self._shapes else None
         if allocators:
             allocates = "operator new" not in allocators or tag.key in self._with_usable_new
             real["heap_allocatable"] = allocates and claims.heap_allocatable
         else:
             real["heap_allocatable"] = True
         return replace(claims, size=max(tag.type().size(), 0), **real)
-
-    def _allocators(self, key: str) -> set[str]:
-        shape = self._shapes.get(key)
-        if not shape:
-            return set()
-        return shape.allocators.union(*(self._allocators(b.key) for b in shape.bases if isinstance(b, RecordType)))
 
     def _check(self, root: _Need) -> bool:
         """A need holds unless it leads to one that fails, so a class may hold a vector of itself."""
@@ -199,8 +196,11 @@ class TraitFinder:
             if operation is Operation.DESTROY:
                 for part in shape.parts():
                     yield from _needs_of(operation, part, False)
+            # A template's own copy may do anything with its arguments, such as default-construct them.
+            assumed = (operation,) if operation in (Operation.MAKE, Operation.DESTROY) else tuple(_CHECKS)
             for argument in self._template_arguments(tag):
-                yield from _needs_of(operation, argument, True)
+                for each in assumed:
+                    yield from _needs_of(each, argument, True)
 
     def _template_arguments(self, tag: Tag) -> Iterator[Type]:
         """Its own, and those of the instances around it."""
