@@ -108,3 +108,26 @@ def test_converter_names_resolve_through_aliases(read):
     assert read(VEC, converters=converters).converter_types == {"n::Pair": "n::Vec<long>", "n::Device": "n::Device"}
     with pytest.raises(InputError, match=r"api\.ini:9: error: cannot convert 'Gone'"):
         read(VEC, converters=(entry("Gone", "table"),))
+
+
+def test_each_overload_of_a_chosen_template_is_found(read):
+    source = """
+        struct S { template <class T> T& get(); template <class T> const T& get() const; template <class T> T get(T); };
+        namespace n { template <class T> T low(T); template <class T> T low(T, T); }
+    """
+    found = read(source, templates=(entry("getInt", "S::get<int>"), entry("lowInt", "n::low<int>")))
+    methods = [f.result.spelling for f in found.records["S"].functions if f.instance_name == "getInt"]
+    assert methods == ["int&", "const int&", "int"]
+    assert [len(f.parameters) for f in found.functions if f.callee == "::n::low<int>"] == [1, 2]
+
+
+def test_an_instance_inherits_its_bases_allocator(read):
+    records = read(
+        """
+        template <class T> struct Base { void* operator new(decltype(sizeof 0)) = delete; };
+        template <class T> struct Heir : Base<T> {};
+        Base<int>* unselected(); void f(Heir<int>&);
+    """,
+        wanted=lambda declaration: declaration.name == "f",
+    ).records
+    assert records["Heir<int>"].traits.copyable and not records["Heir<int>"].traits.heap_allocatable

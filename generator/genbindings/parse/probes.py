@@ -44,6 +44,17 @@ template <int, class T> struct traits {{ {" ".join(f"char {name}[1 + ({test})];"
 """
 
 
+def _overload_shapes(count: int) -> list[str]:
+    """Declares functions that each accept the address of one kind of overload with that many parameters."""
+    classes = "".join(f", class A{index}" for index in range(count))
+    listed = ", ".join(f"A{index}" for index in range(count))
+    method = f"template <class R, class C{classes}> void @_pick(R (C::*)({listed})"
+    return [f"template <class R{classes}> void @_pick(R (*)({listed}))", f"{method})", f"{method} const)"]
+
+
+_OVERLOAD_SHAPES = [shape for count in range(9) for shape in _overload_shapes(count)]
+
+
 @dataclass(frozen=True)
 class _Question:
     on_answer: Callable[[Cursor], None]
@@ -57,6 +68,11 @@ def _ignore(_message: str) -> None:
 def _held_type(answer: Cursor) -> CType:
     type_: CType = clang.Type_getTemplateArgumentAsType(answer.type().canonical(), 1)
     return type_
+
+
+def _functions_named(answer: Cursor) -> list[Cursor]:
+    named = (clang.getCursorReferenced(reference) for reference in answer.references())
+    return [cursor for cursor in named if cursor.kind in Kind.FUNCTIONS]
 
 
 class Probes:
@@ -105,27 +121,37 @@ class Probes:
         on_failure: Callable[[str], None],
         namespaces: tuple[str, ...] = (),
     ) -> None:
-        self._ask_callee(f"using @ = decltype(&{name});", on_answer, on_failure, namespaces)
+        """Answers once for each overload that its parameter count and constness tell apart."""
+        refusals: list[str] = []
 
-    def ask_callee(self, call: str, on_answer: Callable[[Cursor], None]) -> None:
-        """Finds the function that overload resolution picks."""
-        self._ask_callee(f"using @ = decltype({call});", on_answer, _ignore, ())
-
-    def _ask_callee(
-        self,
-        declaration: str,
-        on_answer: Callable[[Cursor], None],
-        on_failure: Callable[[str], None],
-        namespaces: tuple[str, ...],
-    ) -> None:
         def read(answer: Cursor) -> None:
-            named = (clang.getCursorReferenced(reference) for reference in answer.references())
-            if function := next((cursor for cursor in named if cursor.kind in Kind.FUNCTIONS), None):
-                on_answer(function)
+            if named := _functions_named(answer):
+                on_answer(named[-1])
             else:
                 on_failure("it is neither a class nor a function")
 
-        self._declare(declaration, namespaces, _Question(read, on_failure))
+        def ask_overloads(message: str) -> None:
+            def refused(_message: str) -> None:
+                refusals.append(message)
+                if len(refusals) == len(_OVERLOAD_SHAPES):
+                    on_failure(message)
+
+            for shape in _OVERLOAD_SHAPES:
+                self._declare(f"{shape}; using @ = decltype(@_pick(&{name}));", namespaces, _Question(read, refused))
+
+        def failed(message: str) -> None:
+            (ask_overloads if "overloaded function" in message else on_failure)(message)
+
+        self._declare(f"using @ = decltype(&{name});", namespaces, _Question(read, failed))
+
+    def ask_callee(self, call: str, on_answer: Callable[[Cursor], None]) -> None:
+        """Finds the function that overload resolution picks."""
+
+        def read(answer: Cursor) -> None:
+            for function in _functions_named(answer)[:1]:
+                on_answer(function)
+
+        self._declare(f"using @ = decltype({call});", (), _Question(read, _ignore))
 
     def run(self) -> bool:
         """False when nothing was waiting."""

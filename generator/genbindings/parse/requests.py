@@ -41,6 +41,7 @@ class Requests:
         self._probes = probes
         self._on_class = on_class
         self._on_function = on_function
+        self._chosen: set[tuple[int, int, str, str]] = set()
         self.class_instances: dict[str, Assignment] = {}  # by the record's key
         self.function_instances: list[Function] = []
         self.converter_types: dict[str, str] = {}
@@ -113,8 +114,9 @@ class Requests:
             instance_name=entry.name,
             counts=True,
         )
-        identity = function.parent, function.callee
-        if all((other.parent, other.callee) != identity for other in self.function_instances):
+        identity = function.location.line, function.location.column, function.parent, function.callee
+        if identity not in self._chosen:  # by the ini, which is asked first, and by an annotation too
+            self._chosen.add(identity)
             self.function_instances.append(function)
             self._on_function(function)
 

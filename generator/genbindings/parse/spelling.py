@@ -78,7 +78,7 @@ def template_arguments(printed: str) -> list[str]:
             arguments.append("")
         else:
             arguments[-1] += token
-    return [argument.strip() for argument in arguments if argument]
+    return [argument.strip().replace("(anonymous namespace)::", "") for argument in arguments if argument]
 
 
 def instance(

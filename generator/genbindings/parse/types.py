@@ -238,8 +238,10 @@ class Types:
         identity = cursor.identity()
         tag = self._tags_by_node.get(identity)
         if tag is None:
-            tag = self._new_tag(cursor.definition() or cursor)
-            tag = self._tags_by_node[identity] = self.tags.setdefault(tag.key, tag)
+            met = self._new_tag(cursor.definition() or cursor)
+            tag = self._tags_by_node[identity] = self.tags.setdefault(met.key, met)
+            if tag is not met and met.is_complete() and not tag.is_complete():
+                tag.move_to(met.cursor)  # a probe has instantiated it on the way to something else
         return tag
 
     def _new_tag(self, cursor: Cursor) -> Tag:
