@@ -38,7 +38,7 @@ class Project:
     @property
     def parses(self):
         """The module and the process id of each parse so far."""
-        log = Path("config/parses.log")
+        log = Path("parses.log")
         return [tuple(line.split()) for line in log.read_text().splitlines()] if log.exists() else []
 
     @property

@@ -99,11 +99,13 @@ def test_folders_and_version(project):
     assert re.fullmatch(r"genbindings \d+\.\d+\.\d+\n", project.run("--version").out)
 
 
-def test_an_idle_run_imports_neither_clang_nor_jinja(project):
+@pytest.mark.parametrize(("call", "needless"), [("", "argparse|dataclasses"), ("-s pets", "clang|jinja2|concurrent")])
+def test_an_idle_run_imports_little(project, call, needless):
     project.run()
-    run = subprocess.run([sys.executable, "-X", "importtime", "-m", "genbindings"], capture_output=True, text=True)
+    command = [sys.executable, "-X", "importtime", "-m", "genbindings", *call.split()]
+    run = subprocess.run(command, capture_output=True, text=True)
     assert run.stdout.endswith("up to date\n")
-    assert not re.search(r"\| +(clang|jinja2|concurrent|genbindings\.pipeline)", run.stderr)
+    assert not re.search(rf"\| +({needless})", run.stderr)
 
 
 def test_modules_are_generated_in_other_processes(project):

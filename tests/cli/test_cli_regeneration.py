@@ -20,6 +20,37 @@ def test_a_run_with_no_change_does_not_parse_but_still_warns(project):
     assert project.output == before
 
 
+def test_another_call_with_the_same_settings_does_not_parse(project):
+    project.run()
+    assert project.run("-s", "pets").out.endswith("up to date\n")
+    assert len(project.parses) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("config/pets.ini", "classes = Pet\n"),
+        ("userconf.ini", "[DEFAULT]\nflags = -DA\n"),
+        ("config/more.ini", "[more]\nprefix = more\nheaders = ../pets.h\n"),
+        ("config/pets.h", "Nearer\n"),
+    ],
+)
+def test_a_repeated_call_notices_new_and_changed_files(project, path, text):
+    Path("config/pets.ini").write_text("[pets]\nprefix = pets\nheaders = pets.h\nextra_arguments = %(flags)s\n")
+    Path("config/userconf.ini").write_text("[DEFAULT]\nflags =\n")
+    project.run()
+    project.append(path, text)
+    project.run()
+    assert len(project.parses) == 2
+
+
+def test_a_repeated_call_notices_another_compiler(project, monkeypatch):
+    project.run()
+    monkeypatch.setenv("CXX", "other++")
+    project.run()
+    assert len(project.parses) == 2
+
+
 def test_only_the_changed_module_is_parsed_and_only_changed_files_are_written(project):
     project.add_module("duel", "Dice\n")
     project.run()
@@ -40,8 +71,9 @@ def test_other_settings_parse_again(project, call):
 def test_another_generator_parses_again(project, tmp_path, monkeypatch):
     monkeypatch.setattr(stamp, "PACKAGE_DIR", tmp_path / "package")
     (tmp_path / "package").mkdir()
-    project.run()
     (tmp_path / "package/module.cpp.j2").touch()
+    project.run()
+    (tmp_path / "package/module.cpp.j2").write_text("new")
     project.run()
     assert len(project.parses) == 2
 

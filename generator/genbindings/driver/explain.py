@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from genbindings.driver.modules import load_modules
 from genbindings.driver.options import Options
-from genbindings.driver.run import fresh_stamp
 from genbindings.driver.workers import Generate, generate_all
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Settings
 from genbindings.output.report import SUFFIX, read_report
-from genbindings.output.stamp import fingerprint
+from genbindings.output.stamp import fingerprint, fresh_stamp
 
 _Name = tuple[str, ...]
 
@@ -21,7 +20,7 @@ _OPERATOR = re.compile(r"\boperator\b\s*(\(\)|[^(]*)")
 
 
 def explain(name: str, options: Options, generate: Generate) -> None:
-    entries = _current_entries(load_modules(options, []), options, generate)
+    entries = _current_entries(load_modules(options, []).modules, options, generate)
     wanted = _split_name(name)
     found = [entry for entry in entries if any(known[-len(wanted) :] == wanted for known in _names_of(entry))]
     if not found:

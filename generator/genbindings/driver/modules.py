@@ -1,11 +1,11 @@
 """The modules that a call asks for, with the command line's options applied."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from genbindings.config.load import load_config
+from genbindings.config.load import Config, load_config
 from genbindings.driver.compile_flags import flags_from_database, flags_from_file, parsing_flags
 from genbindings.driver.console import print_problems
 from genbindings.driver.options import Options
@@ -13,7 +13,8 @@ from genbindings.errors import Diagnostic, InputError
 from genbindings.model.settings import Settings
 
 
-def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
+def load_modules(options: Options, paths_read: list[Path]) -> Config:
+    """Also prints the warnings, which may explain an error that follows."""
     config = load_config(
         options.configs,
         section=options.section,
@@ -21,14 +22,13 @@ def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
         profiles=options.profiles,
         paths_read=paths_read,
     )
-    print_problems(warning.format("warning") for warning in config.warnings)
     if options.libclang and not options.libclang.is_file():
         raise InputError(Diagnostic(str(options.libclang), "no such file", "give --libclang the library's path"))
     modules = [_apply_options(settings, options, paths_read) for settings in config.modules]
     _check_names_differ(modules, options)
-    for module in modules:
-        _warn_of_hidden_header(module)
-    return modules
+    warnings = (*config.warnings, *_hidden_headers(modules))
+    print_problems(warning.format("warning") for warning in warnings)
+    return Config(tuple(modules), warnings)
 
 
 def _apply_options(settings: Settings, options: Options, paths_read: list[Path]) -> Settings:
@@ -67,9 +67,9 @@ def _check_names_differ(modules: Sequence[Settings], options: Options) -> None:
         raise InputError(*clashes)
 
 
-def _warn_of_hidden_header(module: Settings) -> None:
-    header = f"{module.name}.hpp"
-    if any(Path(path).name == header for path in module.headers):
-        message = f"the generated {header} has the name of a header that it binds, and may hide it on the include path"
-        warning = Diagnostic(module.where("prefix"), message, "choose another prefix, or another name with -n")
-        print_problems([warning.format("warning")])
+def _hidden_headers(modules: Sequence[Settings]) -> Iterator[Diagnostic]:
+    for module in modules:
+        header = f"{module.name}.hpp"
+        if any(Path(path).name == header for path in module.headers):
+            message = f"the generated {header} has the name of a header that it binds, and may hide it"
+            yield Diagnostic(module.where("prefix"), message, "choose another prefix, or another name with -n")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 
 class Options(argparse.Namespace):
+    arguments: Sequence[str]  # as given
     configs: list[Path]
     section: str | None
     output_dir: Path
@@ -34,7 +35,7 @@ class Options(argparse.Namespace):
     stamp: Path | None
 
 
-def parse_options(arguments: Sequence[str] | None) -> Options:
+def parse_options(arguments: Sequence[str]) -> Options:
     """Exits with code 2 if the call is wrong."""
     parser = argparse.ArgumentParser(
         prog="genbindings",
@@ -47,7 +48,7 @@ def parse_options(arguments: Sequence[str] | None) -> Options:
     _add_module_options(parser)
     _add_modes(parser)
     _add_build_options(parser)
-    options = parser.parse_intermixed_args(arguments, Options())
+    options = parser.parse_intermixed_args(arguments, Options(arguments=arguments))
     if options.init and options.configs:
         parser.error("--init takes headers, and no ini file")
     if (options.depfile or options.stamp) and (options.check or options.explain or options.print_config):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from genbindings.config.load import CONFIG_DIR
+from genbindings.driver import idle
 from genbindings.driver.console import count_files, print_problems, tally
 from genbindings.driver.modules import load_modules
 from genbindings.driver.options import Options
@@ -16,10 +17,13 @@ from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.output import stamp as stamps
 from genbindings.output.api_changes import describe_changes
+from genbindings.output.cache import FileStates, changed_since, file_states
 from genbindings.output.depfile import render_depfile
 from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, shown, write_atomically
 from genbindings.output.report import SUFFIX, read_report, render_report
 from genbindings.output.stamp import Stamp
+
+_UP_TO_DATE = "up to date"
 
 
 @dataclass
@@ -42,33 +46,49 @@ class _Module:
 
 def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
     """`paths_read` receives the inputs as they become known, so that it is of use after a failure too."""
-    all_settings = load_modules(options, paths_read)
+    started = time.time_ns()
+    config = load_modules(options, paths_read)
+    config_states = file_states(paths_read) | _surroundings(config.modules)
+    modules = _generate_stale(config.modules, options, generate)
     config_files = [os.path.abspath(path) for path in paths_read if path.is_file()]
-    modules = _generate_stale(all_settings, options, generate)
-    paths_read += [Path(path) for module in modules for path in module.stamp.inputs] if options.watch else []
-    print_problems(dict.fromkeys(warning for module in modules for warning in module.stamp.warnings))
+    paths_read += [Path(path) for module in modules for path in module.stamp.inputs]
+    warnings = list(dict.fromkeys(warning for module in modules for warning in module.stamp.warnings))
+    print_problems(warnings)
 
     wanted = _claim_files(modules)
     for module in modules:
         _plan_update(module, wanted)
-    retired = _retired_modules(all_settings, options, wanted)
+    retired = _retired_modules(config.modules, options, wanted)
     if options.check:
         return _report_staleness(modules, retired, options)
 
     apply_updates([*(module.update for module in modules), *retired.values()])
     for module in modules:
         if module.generated:
-            stamp = module.stamp._replace(outputs=stamps.file_states(module.stamp.outputs))
-            stamps.write_stamp(module.settings.output_dir, module.settings.name, stamp)
+            module.stamp = module.stamp._replace(outputs=file_states(module.stamp.outputs))
+            stamps.write_stamp(module.settings.output_dir, module.settings.name, module.stamp)
     _write_build_files(modules, config_files, options)
+    if not changed_since(config_states, started):
+        _remember_call(modules, config_states, [item.format("warning") for item in config.warnings] + warnings, options)
     if not options.quiet:
         _print_summary(modules, retired)
     return 0
 
 
-def fresh_stamp(settings: Settings, fingerprint: str) -> Stamp | None:
-    stamp = stamps.read_stamp(settings.output_dir, settings.name)
-    return stamp if stamp and stamp.is_fresh(fingerprint) else None
+def _surroundings(all_settings: Sequence[Settings]) -> FileStates:
+    """The tools, and the places beside the ini where a header would win over the include path."""
+    paths = {path for settings in all_settings for path in stamps.tool_files(settings)}
+    return file_states(paths | {str(each.ini.parent / header) for each in all_settings for header in each.headers})
+
+
+def _remember_call(modules: Sequence[_Module], states: FileStates, warnings: list[str], options: Options) -> None:
+    has_more_to_do = options.watch or options.depfile or options.stamp
+    if has_more_to_do or not all(module.stamp.fingerprint for module in modules):
+        return
+    for module in modules:
+        states = module.stamp.inputs | module.stamp.outputs | states
+    summary = [] if options.quiet else [_summary_line(module, _UP_TO_DATE) for module in modules]
+    idle.remember(options.arguments, states, warnings, summary)
 
 
 def _generate_stale(all_settings: Sequence[Settings], options: Options, generate: Generate) -> list[_Module]:
@@ -76,14 +96,14 @@ def _generate_stale(all_settings: Sequence[Settings], options: Options, generate
     modules = {
         settings.name: _Module(settings, stamp)
         for settings in all_settings
-        if (stamp := fresh_stamp(settings, fingerprints[settings.name]))
+        if (stamp := stamps.fresh_stamp(settings, fingerprints[settings.name]))
     }
     stale = [settings for settings in all_settings if settings.name not in modules]
     started = time.time_ns()
     for settings, generated in zip(stale, generate_all(generate, stale, options.reference, options.jobs), strict=True):
-        inputs = stamps.file_states(path.absolute() for path in generated.inputs)
+        inputs = file_states(path.absolute() for path in generated.inputs)
         # A header saved during the run may have been read before that, so the next run must not trust this one.
-        trusted = not stamps.changed_between(inputs, started, time.time_ns())
+        trusted = not changed_since(inputs, started)
         stamp = Stamp(
             fingerprint=fingerprints[settings.name] if trusted else "",
             call=_naming_options(options),
@@ -164,19 +184,23 @@ def _print_summary(modules: Sequence[_Module], retired: dict[str, Update]) -> No
         writes, removals = module.update.writes, module.update.removals
         actions = [f"{count_files(len(writes))} written to {shown(module.settings.output_dir)}"] if writes else []
         actions += [f"{count_files(len(removals))} removed"] if removals else []
-        _print_module(module, ", ".join(actions) or "up to date")
+        _print_module(module, ", ".join(actions) or _UP_TO_DATE)
 
 
 def _print_module(module: _Module, outcome: str) -> None:
     if module.api_changes:
         print(f"{module.settings.name}: the Lua API changed", *module.api_changes, sep="\n  ")
-    print(f"{module.settings.name}: {module.stamp.tally}; {outcome}", flush=True)
+    print(_summary_line(module, outcome), flush=True)
+
+
+def _summary_line(module: _Module, outcome: str) -> str:
+    return f"{module.settings.name}: {module.stamp.tally}; {outcome}"
 
 
 def _report_staleness(modules: Sequence[_Module], retired: dict[str, Update], options: Options) -> int:
     for module in () if options.quiet else modules:
         stale_count = len(module.update.writes) + len(module.update.removals)
-        _print_module(module, f"{count_files(stale_count)} stale" if stale_count else "up to date")
+        _print_module(module, f"{count_files(stale_count)} stale" if stale_count else _UP_TO_DATE)
     updates = [*(module.update for module in modules), *retired.values()]
     states = {path: "out of date" if path.exists() else "missing" for update in updates for path in update.writes}
     states |= {path: "no longer generated" for update in updates for path in update.removals}

@@ -11,7 +11,7 @@ from genbindings.driver.options import Options
 from genbindings.driver.run import run
 from genbindings.driver.workers import Generate
 from genbindings.errors import InputError
-from genbindings.output.stamp import changed_between, file_states
+from genbindings.output.cache import changed_since, file_states
 
 _POLL_SECONDS = 0.2
 _RETRY_SECONDS = 2.0
@@ -46,7 +46,7 @@ def _files_blamed(error: InputError | OSError) -> list[Path]:
 def _wait_for_change(paths: set[Path], since_ns: int, timeout: float) -> None:
     before = file_states(paths)
     deadline = time.monotonic() + timeout
-    if not changed_between(before, since_ns, time.time_ns()):
+    if not changed_since(before, since_ns):
         while file_states(paths) == before and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
     time.sleep(_POLL_SECONDS)  # lets an editor or a checkout finish writing
