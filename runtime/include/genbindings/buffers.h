@@ -1,0 +1,149 @@
+// Pointers that a rule has given a length, character arrays, and strings of wide characters.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "genbindings/containers.h"
+
+namespace genbindings {
+namespace detail {
+
+/// A size that a script asks for, in elements.
+std::size_t requestedSize(Call& call, int position, std::size_t elementSize);
+std::u32string decodeUtf8(Call& call, int index);
+void pushUtf8(Call& call, const char32_t* data, std::size_t size);
+void pushUtf8(Call& call, const char16_t* data, std::size_t size);
+std::u16string decodeUtf8To16(Call& call, int index);
+
+}  // namespace detail
+
+/// Elements that the call owns. One spare zero follows them, so that a buffer of characters is terminated.
+template <class T>
+struct Buffer {
+    explicit Buffer(std::size_t count) : items(new T[count + 1]()), size(count) {}
+
+    /// The size, for a length parameter of that type.
+    template <class Length>
+    Length length(Call& call) const {
+        if (size > static_cast<std::size_t>((std::numeric_limits<Length>::max)())) {
+            call.fail("an argument is too long for its length parameter");
+        }
+        return static_cast<Length>(size);
+    }
+    T* begin() const { return items.get(); }
+    T* end() const { return items.get() + size; }
+
+    std::unique_ptr<T[]> items;
+    std::size_t size;
+};
+
+template <class T>
+struct Converter<Buffer<T>> {
+    static Buffer<T> get(Call& call, int index) {
+        Buffer<T> buffer(detail::listLength(call, index));
+        T* next = buffer.begin();
+        detail::readList<T>(call, index, buffer.size, [&](T&& value) { *next++ = std::move(value); });
+        return buffer;
+    }
+    static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>); }
+    static void push(Call& call, const Buffer<T>& buffer) { detail::pushList<T>(call, buffer, buffer.size); }
+};
+
+/// A zeroed buffer of as many elements as the argument says.
+template <class T>
+Buffer<T>& outputBuffer(Call& call, int position) {
+    return call.temporary<Buffer<T>>([&] { return Buffer<T>(detail::requestedSize(call, position, sizeof(T))); });
+}
+
+/// A copy of a string's bytes, which C++ may change.
+inline Buffer<char>& byteBuffer(Call& call, int position) {
+    std::size_t size = 0;
+    const char* data = call.string(call.stackIndex(position), size);
+    auto& buffer = call.temporary<Buffer<char>>([&] { return Buffer<char>(size); });
+    std::copy_n(data, size, buffer.begin());
+    return buffer;
+}
+
+/// The length of a string argument, for a length parameter of that type.
+template <class Length>
+Length lengthOf(Call& call, std::string_view bytes) {
+    if (bytes.size() > static_cast<std::size_t>((std::numeric_limits<Length>::max)())) {
+        call.fail("a string is too long for its length parameter");
+    }
+    return static_cast<Length>(bytes.size());
+}
+
+template <class Length>
+int pushBytes(Call& call, const void* data, Length length) {
+    if (data == nullptr) return call.push(nullptr);
+    const std::size_t size = length > 0 ? static_cast<std::size_t>(length) : 0;
+    return call.push(std::string_view(static_cast<const char*>(data), size));
+}
+
+template <class T, class Length>
+int pushArray(Call& call, T* data, Length length) {
+    if (data == nullptr) return call.push(nullptr);
+    struct Span {
+        T* begin() const { return first; }
+        T* end() const { return first + size; }
+        T* first;
+        std::size_t size;
+    };
+    const Span span{data, length > 0 ? static_cast<std::size_t>(length) : 0};
+    call.protect([&] { detail::pushList<std::remove_cv_t<T>>(call, span, span.size); });
+    return 1;
+}
+
+/// The text in a character array, which need not be terminated.
+inline std::string_view textIn(const char* array, std::size_t capacity) {
+    return {array, static_cast<std::size_t>(std::find(array, array + capacity, '\0') - array)};
+}
+
+/// Copies argument 1 into a character array, with a terminator.
+void assignText(Call& call, char* array, std::size_t capacity);
+
+/// Lua sees wide strings as UTF-8.
+template <class Char>
+struct WideStringConverter {
+    using String = std::basic_string<Char>;
+    using Unit = std::conditional_t<sizeof(Char) == sizeof(char16_t), char16_t, char32_t>;
+
+    static String get(Call& call, int index) {
+        if constexpr (sizeof(Char) == sizeof(char16_t)) {
+            const std::u16string units = detail::decodeUtf8To16(call, index);
+            return {units.begin(), units.end()};
+        } else {
+            const std::u32string units = detail::decodeUtf8(call, index);
+            return {units.begin(), units.end()};
+        }
+    }
+    static int match(Call& call, int index) { return call.matchString(index, 3 + static_cast<int>(sizeof(Char))); }
+    static void push(Call& call, std::basic_string_view<Char> text) {
+        using Units = std::basic_string<Unit>;
+        const Units& units = call.temporary<Units>([&] { return Units(text.begin(), text.end()); });
+        detail::pushUtf8(call, units.data(), units.size());
+    }
+};
+
+template <>
+struct Converter<std::wstring> : WideStringConverter<wchar_t> {};
+template <>
+struct Converter<std::u16string> : WideStringConverter<char16_t> {};
+template <>
+struct Converter<std::u32string> : WideStringConverter<char32_t> {};
+
+template <>
+struct Converter<const wchar_t*> {
+    static const wchar_t* get(Call& call, int index) {
+        if (call.isNil(index)) return nullptr;
+        return call.temporary<std::wstring>([&] { return Converter<std::wstring>::get(call, index); }).c_str();
+    }
+    static int match(Call& call, int index) { return call.isNil(index) ? 9 : call.matchString(index, 9); }
+    static void push(Call& call, const wchar_t* text) {
+        if (text == nullptr) return lua_pushnil(call.L);
+        Converter<std::wstring>::push(call, text);
+    }
+};
+
+}  // namespace genbindings

@@ -1,0 +1,416 @@
+// Lua functions that C++ holds and calls, and C++ functions that Lua holds.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <tuple>
+
+#include "genbindings/convert.h"
+
+namespace genbindings {
+
+namespace detail {
+struct Link;
+struct Slot;
+}  // namespace detail
+
+/// Keeps a Lua value alive. It may be copied and dropped on any thread, and may outlive its state.
+class Reference {
+public:
+    Reference() = default;
+    /// Refers to the value at a stack index.
+    Reference(Call& call, int index);
+    Reference(const Reference& other) noexcept;
+    Reference(Reference&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)) {}
+    Reference& operator=(Reference other) noexcept {
+        std::swap(slot_, other.slot_);
+        return *this;
+    }
+    ~Reference();
+
+    explicit operator bool() const { return slot_ != nullptr; }
+    /// Pushes the value, or nil if it belongs to another state.
+    void push(Call& call) const;
+    /// Calls the value as a callback of that result type.
+    template <class Result = void, class... Arguments>
+    Result call(Arguments&&... arguments) const;
+
+    detail::Slot* slot() const { return slot_; }
+
+private:
+    detail::Slot* slot_ = nullptr;
+};
+
+/// A Lua error on its way through C++ frames. A script that catches it gets the original value.
+class ScriptError : public std::runtime_error {
+public:
+    explicit ScriptError(const std::string& message, Reference value = {})
+        : std::runtime_error(message), value_(std::move(value)) {}
+    const Reference& value() const { return value_; }
+
+private:
+    Reference value_;
+};
+
+namespace detail {
+
+/// Work for the state's own thread.
+struct Job {
+    Job() = default;
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    virtual ~Job() = default;
+    virtual void run() = 0;
+};
+
+template <class Body>
+struct JobFor final : Job {
+    explicit JobFor(Body&& work) : body(std::move(work)) {}
+    void run() override { body(); }
+    Body body;
+};
+
+Link& linkOf(const Reference& reference);
+bool onStateThread(const Link& link);
+void enqueue(Link& link, std::unique_ptr<Job> job);
+/// Blocks until the state's thread has run the job. Throws ScriptError if the state closes first.
+void runAtPump(Link& link, Job& job);
+/// For a callback whose errors go to the state's error handler, whoever calls it.
+void forbidUnwinding(const Reference& function);
+
+/// A call into C++ or Lua that no wrapper started.
+class Scope : public Call {
+public:
+    explicit Scope(lua_State* thread);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+    /// Inside a catch block: pushes the Lua error for the exception.
+    void pushCurrentError();
+
+protected:
+    Scope() = default;
+    void enter(State& owner, lua_State* thread);
+};
+
+/// One call of a Lua function. `state` is null if the state has closed.
+class Invocation : public Scope {
+public:
+    Invocation(Link& link, bool mayUnwind);
+    explicit Invocation(const Reference& function);
+    Invocation(const Invocation&) = delete;
+    Invocation& operator=(const Invocation&) = delete;
+    ~Invocation();
+
+    /// Makes room on the stack, and pushes the function if there is one yet.
+    void prepare(int arguments);
+    /// Calls the function below the arguments. The results become this call's arguments.
+    void run(int arguments, int results);
+    /// Inside a catch block: throws on if a script is waiting above, or else tells the error handler.
+    void recover();
+    /// Holds the first result until the next such call, since C++ is left with a pointer into it.
+    void holdResult();
+    bool copiesArguments() const { return copiesArguments_; }
+
+private:
+    void start(Link& link, bool mayUnwind);
+
+    int function_ = LUA_NOREF;
+    int top_ = 0;
+    bool unwinds_ = false;
+    bool copiesArguments_ = false;
+};
+
+template <class Parameter>
+inline constexpr bool kIsInOut = std::is_lvalue_reference_v<Parameter> &&
+                                 !std::is_const_v<std::remove_reference_t<Parameter>> && !kIsObject<Plain<Parameter>>;
+
+template <class Parameter>
+void pushArgument(Invocation& call, std::remove_reference_t<Parameter>& value) {
+    using T = Plain<Parameter>;
+    using Referent = std::remove_reference_t<Parameter>;
+    if constexpr (kInfallible<T>) {
+        Converter<T>::push(call, value);
+    } else if constexpr (std::is_lvalue_reference_v<Parameter> && kIsObject<T> && !kComesAsCopy<Referent>) {
+        if constexpr (std::is_const_v<Referent> && kCanCopy<T>) {
+            if (call.copiesArguments()) return Converter<T>::push(call, value);
+        }
+        call.pushObject(addressOf(value), typeKey<T>, kAccess<Referent> | kScoped);
+    } else {
+        call.protect([&] { Converter<T>::push(call, static_cast<Parameter&&>(value)); });
+    }
+}
+
+/// A mutable reference to a copied kind of value takes the next result, if the function returned one.
+template <class Parameter>
+void readBack(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
+    if constexpr (kIsInOut<Parameter>) {
+        const int index = call.stackIndex(++position);
+        if (!call.isNil(index)) value = Converter<Plain<Parameter>>::get(call, index);
+    }
+}
+
+template <class Result>
+Result readResult(Invocation& call) {
+    using T = Plain<Result>;
+    if constexpr (std::is_reference_v<Result> || std::is_pointer_v<T> || std::is_same_v<T, std::string_view>) {
+        call.holdResult();
+    }
+    if constexpr (std::is_reference_v<Result>) {
+        using Referent = std::remove_reference_t<Result>;
+        return *static_cast<Referent*>(
+            call.object(call.stackIndex(1), typeKey<T>, kAccess<Referent> | kAddressEscapes));
+    } else {
+        return Converter<T>::get(call, call.stackIndex(1));
+    }
+}
+
+/// What C++ gets when the Lua function gave nothing.
+template <class Result>
+Result fallback() {
+    if constexpr (std::is_void_v<Result> || std::is_default_constructible_v<Result>) {
+        return Result();
+    } else {
+        throw ScriptError("a Lua callback gave no result, and its result type has no default");
+    }
+}
+
+/// `pushTarget` pushes the function if the invocation has none, and returns how many arguments it added.
+template <class Result, class... Parameters, class PushTarget>
+Result invoke(Invocation& call, PushTarget pushTarget, std::remove_reference_t<Parameters>&... arguments) {
+    if (call.state == nullptr) return fallback<Result>();
+    try {
+        call.prepare(sizeof...(Parameters));
+        const int leading = pushTarget();
+        (pushArgument<Parameters>(call, arguments), ...);
+        int position = std::is_void_v<Result> ? 0 : 1;
+        call.run(leading + static_cast<int>(sizeof...(Parameters)), (position + ... + (kIsInOut<Parameters> ? 1 : 0)));
+        (readBack<Parameters>(call, arguments, position), ...);
+        if constexpr (!std::is_void_v<Result>) return readResult<Result>(call);
+    } catch (...) {
+        call.recover();
+    }
+    return fallback<Result>();
+}
+
+template <class Result, class Body>
+Result waitForPump(Link& link, Body body) {
+    if constexpr (std::is_void_v<Result>) {
+        JobFor<Body> job(std::move(body));
+        runAtPump(link, job);
+    } else {
+        using Stored = std::conditional_t<std::is_reference_v<Result>,
+                                          std::reference_wrapper<std::remove_reference_t<Result>>, Plain<Result>>;
+        std::optional<Stored> result;
+        waitForPump<void>(link, std::function<void()>([&] { result.emplace(body()); }));
+        return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): a job that sets none throws
+    }
+}
+
+template <class Parameter>
+constexpr bool canQueue() {
+    using T = Plain<Parameter>;
+    if constexpr (std::is_lvalue_reference_v<Parameter> && !std::is_const_v<std::remove_reference_t<Parameter>>) {
+        return false;
+    } else if constexpr (kIsObject<T>) {
+        return kCanCopy<T>;
+    } else {
+        return Detachable<T>::value;
+    }
+}
+
+}  // namespace detail
+
+/// A Lua function with a C++ signature.
+template <class Signature>
+class Callback;
+
+template <class Result, class... Parameters>
+class Callback<Result(Parameters...)> {
+public:
+    explicit Callback(Reference function) : function_(std::move(function)) {}
+    const Reference& function() const { return function_; }
+
+    Result operator()(Parameters... arguments) const {
+        if (detail::onStateThread(detail::linkOf(function_))) return callHere(function_, arguments...);
+        return callFromAfar(function_, arguments...);
+    }
+
+private:
+    // The Lua function may destroy this object, so nothing of it is touched once the invocation has begun.
+    static Result callHere(const Reference& function, std::remove_reference_t<Parameters>&... arguments) {
+        detail::Invocation call(function);
+        return detail::invoke<Result, Parameters...>(call, [] { return 0; }, arguments...);
+    }
+
+    static Result callFromAfar(Reference function, std::remove_reference_t<Parameters>&... arguments) {
+        detail::Link& link = detail::linkOf(function);
+        if constexpr (std::is_void_v<Result> && (detail::canQueue<Parameters>() && ...)) {
+            using Copies = std::tuple<detail::Plain<Parameters>...>;
+            auto body = [later = Callback<void(detail::Plain<Parameters> && ...)>(function),
+                         copies = Copies(static_cast<Parameters&&>(arguments)...)]() mutable {
+                std::apply(later, std::move(copies));
+            };
+            detail::enqueue(link, std::make_unique<detail::JobFor<decltype(body)>>(std::move(body)));
+        } else {
+            return detail::waitForPump<Result>(link, [&]() -> Result { return callHere(function, arguments...); });
+        }
+    }
+
+    Reference function_;
+};
+
+template <class Result, class... Arguments>
+Result Reference::call(Arguments&&... arguments) const {
+    if (slot_ == nullptr) throw std::bad_function_call();
+    using Signature =
+        Result(std::conditional_t<detail::kIsObject<std::decay_t<Arguments>>, Arguments&&, std::decay_t<Arguments>>...);
+    return Callback<Signature>(*this)(std::forward<Arguments>(arguments)...);
+}
+
+template <>
+struct Converter<Reference> : detail::Infallible {
+    static Reference get(Call& call, int index) { return call.isNil(index) ? Reference() : Reference(call, index); }
+    static void push(Call& call, const Reference& reference) { reference.push(call); }
+};
+
+namespace detail {
+
+/// Whether a function is given at a stack index, rather than nil.
+bool hasFunction(Call& call, int index);
+int matchFunction(Call& call, int index);
+/// Wraps the object on top of the stack in a Lua function. The wrapper finds that object with heldObject().
+void pushCallable(Call& call, const Overload& overload);
+void* heldObject(Call& call, TypeKey key);
+
+template <class Parameter>
+decltype(auto) readArgument(Call& call, int position) {
+    using T = Plain<Parameter>;
+    if constexpr (kIsObject<T> && std::is_lvalue_reference_v<Parameter>) {
+        return call.arg<Parameter>(position);
+    } else {
+        return call.temporary<T>([&] { return Converter<T>::get(call, call.stackIndex(position)); });
+    }
+}
+
+/// A std::function in a box, so that it is an object rather than a function.
+template <class Function>
+struct Held {
+    Function function;
+};
+
+template <class Result, class... Parameters>
+struct Caller {
+    using Function = std::function<Result(Parameters...)>;
+
+    static int wrapper(Call& call) { return callWith(call, std::index_sequence_for<Parameters...>()); }
+
+    template <std::size_t... I>
+    static int callWith(Call& call, std::index_sequence<I...>) {
+        const Function& function = static_cast<Held<Function>*>(heldObject(call, typeKey<Held<Function>>))->function;
+        [[maybe_unused]] const std::tuple<std::remove_reference_t<Parameters>&...> values{
+            readArgument<Parameters>(call, static_cast<int>(I) + 1)...};
+        int results = 0;
+        if constexpr (std::is_void_v<Result>) {
+            function(static_cast<Parameters&&>(std::get<I>(values))...);
+        } else {
+            results = call.push(function(static_cast<Parameters&&>(std::get<I>(values))...));
+        }
+        ((results += pushBack<Parameters>(call, std::get<I>(values))), ...);
+        return results;
+    }
+
+    template <class Parameter>
+    static int pushBack(Call& call, std::remove_reference_t<Parameter>& value) {
+        if constexpr (kIsInOut<Parameter>) return call.push(value);
+        return 0;
+    }
+
+    static constexpr Overload kOverload{"std::function()", wrapper, sizeof...(Parameters), sizeof...(Parameters),
+                                        kArgumentsEscape | kHoldsObjects};
+};
+
+/// A token for the user-data pointer of a C callback. Unlike an address, it is harmless once stale.
+void* registerCCallback(Call& call, int position);
+Reference findCCallback(void* token);
+
+template <std::size_t UserData, class Result, class... Parameters>
+struct CCallbackThunk {
+    template <std::size_t I>
+    static constexpr std::size_t kSkipping = I < UserData ? I : I + 1;
+
+    template <std::size_t... I>
+    static Result forward(std::tuple<Parameters&...> arguments, std::index_sequence<I...>) {
+        using All = std::tuple<Parameters...>;
+        Reference function = findCCallback(erased(std::get<UserData>(arguments)));
+        if (!function) return fallback<Result>();
+        const Callback<Result(std::tuple_element_t<kSkipping<I>, All>...)> callback(std::move(function));
+        try {
+            return callback(std::get<kSkipping<I>>(arguments)...);
+        } catch (const ScriptError&) {  // the state closed meanwhile, and C frames cannot be unwound
+            return fallback<Result>();
+        }
+    }
+    static Result call(Parameters... arguments) {
+        return forward(std::tie(arguments...), std::make_index_sequence<sizeof...(Parameters) - 1>());
+    }
+};
+
+}  // namespace detail
+
+template <class Result, class... Parameters>
+struct Converter<std::function<Result(Parameters...)>> {
+    using Function = std::function<Result(Parameters...)>;
+    using LuaFunction = Callback<Result(Parameters...)>;
+
+    static Function get(Call& call, int index) {
+        if (!detail::hasFunction(call, index)) return nullptr;
+        return LuaFunction(Reference(call, index));
+    }
+    static int match(Call& call, int index) { return detail::matchFunction(call, index); }
+    static void push(Call& call, const Function& function) {
+        if (!function) return lua_pushnil(call.L);
+        if (const auto* original = function.template target<LuaFunction>()) {
+            original->function().push(call);
+            if (!call.isNil(-1)) return;
+            lua_pop(call.L, 1);
+        }
+        ::new (call.storage<detail::Held<Function>>()) detail::Held<Function>{function};
+        call.adopt();
+        detail::pushCallable(call, detail::Caller<Result, Parameters...>::kOverload);
+    }
+};
+
+/// Sends a callback's errors to the state's error handler, because its C++ caller cannot be unwound.
+template <class Signature>
+void noUnwind(const std::function<Signature>& function) {
+    if (const auto* callback = function.template target<Callback<Signature>>()) {
+        detail::forbidUnwinding(callback->function());
+    }
+}
+
+/// A Lua function as a function pointer, whose parameter number `UserData` (from 0) is the user data.
+template <std::size_t UserData, class Signature>
+struct CCallback;
+
+template <std::size_t UserData, class Result, class... Parameters>
+struct CCallback<UserData, Result(Parameters...)> {
+    CCallback(Call& call, int position)
+        : userData(detail::registerCCallback(call, position)),
+          function(userData != nullptr ? detail::CCallbackThunk<UserData, Result, Parameters...>::call : nullptr) {}
+
+    void* userData;
+    Result (*function)(Parameters...);
+};
+
+/// Ranks a parameter that takes any Lua function.
+struct AnyFunction {};
+template <>
+struct Converter<AnyFunction> {
+    static int match(Call& call, int index) { return detail::matchFunction(call, index); }
+};
+
+}  // namespace genbindings

@@ -1,0 +1,253 @@
+// The constant tables with which generated code describes a module to the runtime.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <typeinfo>
+
+struct lua_State;
+
+namespace genbindings {
+
+class Call;
+
+/// Does one call's work, and returns how many results it pushed.
+using Wrapper = int (*)(Call&);
+/// Says how well the value at a stack index suits a parameter. Lower is better.
+using Matcher = int (*)(Call&, int index);
+
+/// Names a C++ type across modules. The tag makes it work for incomplete types, and without their own RTTI.
+template <class T>
+struct TypeTag {};
+using TypeKey = const std::type_info*;
+template <class T>
+inline constexpr TypeKey typeKey = &typeid(TypeTag<T>);
+
+/// A constant array of any length.
+template <class T>
+struct List {
+    constexpr List() = default;
+    template <std::size_t N>
+    constexpr List(const T (&items)[N]) : first(items), count(N) {}
+    constexpr const T* begin() const { return first; }
+    constexpr const T* end() const { return first + count; }
+
+    const T* first = nullptr;
+    std::size_t count = 0;
+};
+
+// Flags of an Overload or a Field.
+inline constexpr unsigned kMethod = 1U << 0U;
+inline constexpr unsigned kConst = 1U << 1U;  // a const object will do
+inline constexpr unsigned kStatic = 1U << 2U;
+inline constexpr unsigned kConstructor = 1U << 3U;
+inline constexpr unsigned kSelfEscapes = 1U << 4U;      // the object's address may be stored or returned
+inline constexpr unsigned kArgumentsEscape = 1U << 5U;  // likewise for const reference arguments
+inline constexpr unsigned kVirtual = 1U << 6U;          // a Lua subclass may override it
+inline constexpr unsigned kNoUnwind = 1U << 7U;         // a callback's error must not pass through it
+inline constexpr unsigned kAwait = 1U << 8U;            // its last parameter is a completion callback
+inline constexpr unsigned kImplicit = 1U << 9U;         // converts a string or number to its class
+inline constexpr unsigned kHoldsObjects = 1U << 10U;    // C++ temporaries live until its result is pushed
+inline constexpr unsigned kLenient = 1U << 11U;         // coerces its arguments
+inline constexpr unsigned kProperty = 1U << 12U;
+
+/// Overloads of one name stand next to each other. A null wrapper hides an inherited name.
+struct Overload {
+    const char* signature;  // "move(dx: number, dy?: number)"; metamethods begin with two underscores
+    Wrapper wrapper;
+    std::uint8_t minArguments;
+    std::uint8_t maxArguments;
+    std::uint16_t flags = 0;
+    const Matcher* matchers = nullptr;  // one per parameter, where a choice has to be made
+};
+
+/// A field, property or variable. The setter finds the new value as argument 1.
+struct Field {
+    const char* name;
+    const char* type;
+    Wrapper get;
+    Wrapper set;
+    std::uint16_t getFlags;
+    std::uint16_t setFlags;
+};
+
+struct Constant {
+    const char* name;
+    std::int64_t value;
+};
+
+/// An unambiguous public base, direct or not. A class lists each one before that base's own bases.
+struct BaseInfo {
+    TypeKey key;
+    void* (*up)(void*);
+    void* (*down)(void*);  // null without RTTI
+    std::uint8_t distance;
+    bool isVirtual;
+};
+
+/// How to keep objects outside their userdata, so that C++ can take them over.
+struct HeapInfo {
+    void* (*allocate)();
+    void (*deallocate)(void*);
+    void (*destroy)(void*);
+    void (*share)(void* object, void* sharedPointer);  // set for enable_shared_from_this
+};
+
+/// An intrusive reference count, or a host that takes over new objects.
+struct CountInfo {
+    void (*retain)(void*);
+    void (*release)(void*);
+    long (*count)(void*);
+    bool startsAtOne;
+    void (*handOver)(void*) = nullptr;
+};
+
+struct DynamicType {
+    const std::type_info* type;
+    void* object;
+};
+
+// Flags of a ClassInfo.
+inline constexpr unsigned kUnselected = 1U << 0U;  // gives way to a module that selects the class
+inline constexpr unsigned kAggregate = 1U << 1U;
+inline constexpr unsigned kTableForm = 1U << 2U;
+inline constexpr unsigned kIdForm = 1U << 3U;
+inline constexpr unsigned kLightForm = 1U << 4U;
+inline constexpr unsigned kExtensible = 1U << 5U;
+inline constexpr unsigned kTracked = 1U << 6U;
+inline constexpr unsigned kLuaSubclass = 1U << 7U;  // stands in for the Lua subclasses of its first base
+inline constexpr unsigned kNoParents = 1U << 8U;    // converts to its bases, but has none of their members
+
+struct ClassInfo {
+    const char* name;   // for messages: "game.Node"
+    const char* paths;  // in the module's table, separated by spaces
+    TypeKey key;
+    std::uint32_t size;
+    std::uint32_t flags;
+    List<BaseInfo> bases;
+    List<Overload> functions;
+    List<Field> fields;
+    DynamicType (*identify)(void*) = nullptr;
+    const HeapInfo* heap = nullptr;
+    const CountInfo* counting = nullptr;
+};
+
+/// What goes into one table of the module: a namespace, an enum, or a class that encloses an unscoped enum.
+struct TableInfo {
+    const char* path;
+    const char* name;  // for messages
+    List<Overload> functions;
+    List<Field> variables;
+    List<Constant> constants;
+};
+
+/// What one generated source file holds.
+struct ModulePart {
+    List<const ClassInfo*> classes;
+    List<TableInfo> tables;
+};
+
+struct ModuleInfo {
+    List<const ModulePart*> parts;
+};
+
+/// Pushes the module's table.
+int openModule(lua_State* L, const ModuleInfo& module);
+/// Merges the module into the global table of that name, or into the globals.
+void registerModule(lua_State* L, const ModuleInfo& module, const char* globalTable);
+
+namespace detail {
+
+template <class Derived, class Base>
+void* upcast(void* object) {
+    return static_cast<Base*>(static_cast<Derived*>(object));
+}
+
+template <class Derived, class Base>
+void* downcast(void* object) {
+    return dynamic_cast<Derived*>(static_cast<Base*>(object));
+}
+
+template <class T, class = void>
+inline constexpr bool kHasOwnNew = false;
+template <class T>
+inline constexpr bool kHasOwnNew<T, std::void_t<decltype(T::operator new(sizeof(T)))>> = true;
+template <class T, class = void>
+inline constexpr bool kHasOwnDelete = false;
+template <class T>
+inline constexpr bool kHasOwnDelete<T, std::void_t<decltype(T::operator delete(nullptr))>> = true;
+template <class T, class = void>
+inline constexpr bool kHasOwnSizedDelete = false;
+template <class T>
+inline constexpr bool kHasOwnSizedDelete<T, std::void_t<decltype(T::operator delete(nullptr, sizeof(T)))>> = true;
+template <class T>
+inline constexpr bool kOverAligned = alignof(T) > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+
+// These choose as `new T` and `delete` would, since C++ may end up deleting the object.
+template <class T>
+void* allocate() {
+    if constexpr (kHasOwnNew<T>) {
+        if (void* memory = T::operator new(sizeof(T))) return memory;
+        throw std::bad_alloc();
+    } else if constexpr (kOverAligned<T>) {
+        return ::operator new(sizeof(T), std::align_val_t{alignof(T)});
+    } else {
+        return ::operator new(sizeof(T));
+    }
+}
+
+template <class T>
+void deallocate(void* memory) {
+    if constexpr (kHasOwnDelete<T>) {
+        T::operator delete(memory);
+    } else if constexpr (kHasOwnSizedDelete<T>) {
+        T::operator delete(memory, sizeof(T));
+    } else if constexpr (kOverAligned<T>) {
+        ::operator delete(memory, std::align_val_t{alignof(T)});
+    } else {
+        ::operator delete(memory);
+    }
+}
+
+// The type is exact, or C++ itself chose to delete through it.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdelete-non-virtual-dtor"
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+template <class T>
+void deleteObject(void* object) {
+    delete static_cast<T*>(object);
+}
+
+template <class T>
+void destruct(void* object) {
+    static_cast<T*>(object)->~T();
+}
+#pragma GCC diagnostic pop
+
+}  // namespace detail
+
+template <class Derived, class Base>
+constexpr BaseInfo base(std::uint8_t distance, bool isVirtual = false) {
+    return {typeKey<Base>, detail::upcast<Derived, Base>, nullptr, distance, isVirtual};
+}
+
+template <class Derived, class Base>
+constexpr BaseInfo polymorphicBase(std::uint8_t distance, bool isVirtual = false) {
+    return {typeKey<Base>, detail::upcast<Derived, Base>, detail::downcast<Derived, Base>, distance, isVirtual};
+}
+
+template <class T>
+DynamicType identify(void* object) {
+    T& typed = *static_cast<T*>(object);
+    return {&typeid(typed), dynamic_cast<void*>(static_cast<T*>(object))};
+}
+
+template <class T>
+inline constexpr HeapInfo onHeap{detail::allocate<T>, detail::deallocate<T>, detail::deleteObject<T>, nullptr};
+/// For objects that delete themselves, and so may hide their destructor.
+template <class T>
+inline constexpr HeapInfo countedOnHeap{detail::allocate<T>, detail::deallocate<T>, nullptr, nullptr};
+
+}  // namespace genbindings

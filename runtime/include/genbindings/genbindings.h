@@ -1,0 +1,96 @@
+// The runtime's API for hosts and for hand-written bindings. See docs/runtime-api.md.
+#pragma once
+
+#include <cstdlib>
+
+#include "genbindings/buffers.h"
+#include "genbindings/callback.h"
+#include "genbindings/containers.h"
+#include "genbindings/convert.h"
+#include "genbindings/ownership.h"
+
+namespace genbindings {
+
+/// Runs the callbacks that other threads have called, and returns how many. Call it once a frame.
+std::size_t pump(lua_State* L);
+
+/// Receives the errors of callbacks that have no script above them. The default prints to stderr.
+void setErrorHandler(lua_State* L, std::function<void(const std::string& messageAndTraceback)> handler);
+
+/// Pushes a Lua function that runs `body`. Its exceptions become Lua errors.
+void pushFunction(lua_State* L, const char* name, Wrapper body);
+
+struct FieldDescription {
+    const char* name;
+    const char* type;  // as the stubs write it
+    bool writable;
+};
+
+/// The fields and properties of the object at a stack index.
+std::vector<FieldDescription> fieldsOf(lua_State* L, int index);
+/// Pushes the value of one of them. False: it pushed an error instead.
+bool getField(lua_State* L, int index, const char* name);
+/// Pops a value into one of them. False: it pushed an error.
+bool setField(lua_State* L, int index, const char* name);
+
+namespace detail {
+void addFunction(lua_State* L, TypeKey key, const char* name, Wrapper body, unsigned flags);
+void objectDestroyed(lua_State* L, void* object, TypeKey key);
+}  // namespace detail
+
+/// Adds a method to a class, and so to its subclasses. `body` finds the object with `call.self<T>()`.
+template <class T>
+void addMethod(lua_State* L, const char* name, Wrapper body) {
+    detail::addFunction(L, typeKey<std::remove_cv_t<T>>, name, body, kMethod | (std::is_const_v<T> ? kConst : 0));
+}
+
+/// Adds a function that scripts call on the class, with a dot or a colon.
+template <class T>
+void addStatic(lua_State* L, const char* name, Wrapper body) {
+    detail::addFunction(L, typeKey<T>, name, body, kStatic);
+}
+
+/// Tells Lua that an object is gone, so that its handles raise. A base's destructor may call it with `this`.
+template <class T>
+void objectDestroyed(lua_State* L, const T* object) {
+    detail::objectDestroyed(L, detail::erased(object), typeKey<T>);
+}
+
+/// For a plain lua_CFunction. Like luaL_checkinteger, it raises a Lua error, so hold no C++ object across it.
+template <class T>
+T check(lua_State* L, int index) {
+    index = lua::absoluteIndex(L, index);
+    {
+        detail::Scope scope(L);
+        try {
+            if constexpr (std::is_reference_v<T>) {
+                using Referent = std::remove_reference_t<T>;
+                static_assert(detail::kIsObject<detail::Plain<T>>, "ask for a converted type by value");
+                constexpr unsigned how = detail::kAccess<Referent> | detail::kAddressEscapes;
+                return *static_cast<Referent*>(scope.object(index, typeKey<detail::Plain<T>>, how));
+            } else {
+                return Converter<std::remove_cv_t<T>>::get(scope, index);
+            }
+        } catch (...) {
+            scope.pushCurrentError();
+        }
+    }
+    lua_error(L);
+    std::abort();
+}
+
+/// For a plain lua_CFunction or the host. Returns the number of values pushed. An lvalue object is borrowed.
+template <class T>
+int push(lua_State* L, T&& value) {
+    {
+        detail::Scope scope(L);
+        try {
+            return scope.push(std::forward<T>(value));
+        } catch (...) {
+            scope.pushCurrentError();
+        }
+    }
+    return lua_error(L);
+}
+
+}  // namespace genbindings

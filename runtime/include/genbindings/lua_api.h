@@ -1,0 +1,148 @@
+// Lua's headers, and the one place that knows how 5.1, LuaJIT, 5.3 and 5.4 differ.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef GENBINDINGS_LUA_CXX_LINKAGE  // a Lua compiled as C++ without extern "C"
+#include <lauxlib.h>
+#include <lua.h>
+#else
+extern "C" {
+#include <lauxlib.h>
+#include <lua.h>
+}
+#endif
+
+namespace genbindings::lua {
+
+#if LUA_VERSION_NUM >= 503
+
+inline constexpr bool kHasIntegers = true;
+inline constexpr bool kAnyUserValue = true;
+
+inline int absoluteIndex(lua_State* L, int index) { return lua_absindex(L, index); }
+inline std::size_t rawLength(lua_State* L, int index) { return lua_rawlen(L, index); }
+inline int rawGet(lua_State* L, int table) { return lua_rawget(L, table); }
+inline int rawGetIndex(lua_State* L, int table, lua_Integer key) { return lua_rawgeti(L, table, key); }
+inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(L, table, key); }
+inline void pushGlobals(lua_State* L) { lua_pushglobaltable(L); }
+inline void pushUserValue(lua_State* L, int index) { lua_getuservalue(L, index); }
+inline void setUserValue(lua_State* L, int index) { lua_setuservalue(L, index); }
+inline bool isYieldable(lua_State* L) { return lua_isyieldable(L) != 0; }
+inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
+inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
+
+/// True for a number that Lua itself regards as an integer.
+inline bool readInteger(lua_State* L, int index, std::int64_t& value) {
+    if (lua_isinteger(L, index) == 0) return false;
+    value = lua_tointegerx(L, index, nullptr);
+    return true;
+}
+inline void pushInteger(lua_State* L, std::int64_t value) { lua_pushinteger(L, static_cast<lua_Integer>(value)); }
+
+inline int resume(lua_State* thread, lua_State* from, int arguments) {
+#if LUA_VERSION_NUM >= 504
+    int results = 0;
+    const int status = lua_resume(thread, from, arguments, &results);
+#else
+    const int status = lua_resume(thread, from, arguments);
+    const int results = lua_gettop(thread);
+#endif
+    if (status == LUA_OK || status == LUA_YIELD) lua_pop(thread, results);
+    return status;
+}
+
+/// Suspends the running coroutine. `resumed` continues the function, where this Lua has continuations.
+template <lua_CFunction resumed>
+int yield(lua_State* L) {
+    return lua_yieldk(L, 0, 0, [](lua_State* thread, int, lua_KContext) { return resumed(thread); });
+}
+
+#else
+
+inline constexpr bool kHasIntegers = false;
+inline constexpr bool kAnyUserValue = false;  // only a table
+
+inline int absoluteIndex(lua_State* L, int index) {
+    return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
+}
+inline std::size_t rawLength(lua_State* L, int index) { return lua_objlen(L, index); }
+inline int rawGet(lua_State* L, int table) {
+    lua_rawget(L, table);
+    return lua_type(L, -1);
+}
+inline int rawGetIndex(lua_State* L, int table, lua_Integer key) {
+    lua_rawgeti(L, table, static_cast<int>(key));
+    return lua_type(L, -1);
+}
+inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(L, table, static_cast<int>(key)); }
+inline void pushGlobals(lua_State* L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
+inline void pushUserValue(lua_State* L, int index) { lua_getfenv(L, index); }
+inline void setUserValue(lua_State* L, int index) { lua_setfenv(L, index); }
+inline bool isYieldable(lua_State* L) {
+    const bool isMain = lua_pushthread(L) != 0;
+    lua_pop(L, 1);
+    return !isMain;
+}
+/// A coroutine cannot find the main thread here, so it gets a spare one.
+inline void pushMainThread(lua_State* L) {
+    if (lua_pushthread(L) != 0) return;
+    lua_pop(L, 1);
+    lua_newthread(L);
+}
+inline void pushTraceback(lua_State* L, const char* message) {
+    lua_pushfstring(L, "%s\nstack traceback:", message);
+    lua_Debug frame;
+    for (int level = 1; level <= 20 && lua_getstack(L, level, &frame) != 0; ++level) {
+        lua_getinfo(L, "Sln", &frame);
+        lua_pushfstring(L, "\n\t%s:%d: in %s", frame.short_src, frame.currentline,
+                        frame.name != nullptr ? frame.name : "?");
+        lua_concat(L, 2);
+    }
+}
+
+/// True for a whole number that fits 64 bits.
+inline bool readInteger(lua_State* L, int index, std::int64_t& value) {
+    if (lua_type(L, index) != LUA_TNUMBER) return false;
+    const lua_Number number = lua_tonumber(L, index);
+    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
+    value = static_cast<std::int64_t>(number);
+    return static_cast<lua_Number>(value) == number;
+}
+inline void pushInteger(lua_State* L, std::int64_t value) { lua_pushnumber(L, static_cast<lua_Number>(value)); }
+
+inline int resume(lua_State* thread, lua_State*, int arguments) {
+    const int status = lua_resume(thread, arguments);
+    if (status == 0 || status == LUA_YIELD) lua_settop(thread, 0);
+    return status;
+}
+
+template <lua_CFunction>
+int yield(lua_State* L) {
+    return lua_yield(L, 0);
+}
+
+#endif
+
+/// Whether a script sees exactly this value. Without integers, 2^53 + 1 would arrive as its neighbour.
+inline bool holdsExactly(std::int64_t value) {
+    if constexpr (kHasIntegers) return static_cast<lua_Integer>(value) == value;
+    const auto number = static_cast<lua_Number>(value);
+    return number < 0x1p63 && static_cast<std::int64_t>(number) == value;
+}
+
+/// Pops a key, and removes it from a table. Storing nil under an absent key would allocate.
+inline void eraseKey(lua_State* L, int table) {
+    table = absoluteIndex(L, table);
+    lua_pushvalue(L, -1);
+    const bool present = rawGet(L, table) != LUA_TNIL;
+    lua_pop(L, present ? 1 : 2);
+    if (!present) return;
+    lua_pushnil(L);
+    lua_rawset(L, table);
+}
+
+inline void pushRef(lua_State* L, int ref) { lua_rawgeti(L, LUA_REGISTRYINDEX, ref); }
+
+}  // namespace genbindings::lua

@@ -1,0 +1,100 @@
+// `for`, `#`, indexing and `tostring` for classes that offer the C++ equivalents.
+#pragma once
+
+#include <ostream>
+#include <sstream>
+
+#include "genbindings/convert.h"
+
+namespace genbindings {
+namespace detail {
+
+/// An object that stays where it is, is borrowed. Anything else is copied.
+template <class Element>
+void pushVisited(Call& call, Element&& element) {
+    if constexpr (kIsObject<Plain<Element>> && std::is_lvalue_reference_v<Element>) {
+        call.push(element);
+    } else {
+        call.protect([&] { Converter<Plain<Element>>::push(call, std::forward<Element>(element)); });
+    }
+}
+
+template <class Key, class Value>
+void addEntry(Call& call, int table, lua_Integer entry, Key&& key, Value&& value) {
+    pushVisited(call, std::forward<Key>(key));
+    pushVisited(call, std::forward<Value>(value));
+    lua::rawSetIndex(call.L, table, 2 * entry);
+    lua::rawSetIndex(call.L, table, 2 * entry - 1);
+}
+
+/// Stops Lua's collector from destroying objects, whose destructors might change the range being walked.
+class DeferDestruction {
+public:
+    explicit DeferDestruction(Call& call);
+    DeferDestruction(const DeferDestruction&) = delete;
+    DeferDestruction& operator=(const DeferDestruction&) = delete;
+    ~DeferDestruction();
+
+private:
+    State& state_;
+};
+
+/// Pushes a table with room for that many entries, so that filling it cannot fail.
+int newSnapshot(Call& call, lua_Integer entries);
+void growSnapshot(Call& call, lua_Integer entries);
+/// Turns the table on top of the stack, of alternating keys and values, into an iterator.
+int finishSnapshot(Call& call, lua_Integer entries);
+
+}  // namespace detail
+
+/// The results of `__pairs`. The loop runs over a snapshot, so that a script cannot invalidate a C++ iterator.
+template <bool HasKeys, class Range>
+int iterate(Call& call, Range& range) {
+    const detail::DeferDestruction defer(call);
+    call.flags |= kHoldsObjects;
+    lua_Integer capacity = 8;
+    const int table = detail::newSnapshot(call, capacity);
+    lua_Integer entries = 0;
+    for (auto&& element : range) {
+        if (++entries > capacity) detail::growSnapshot(call, capacity *= 2);
+        if constexpr (HasKeys) {
+            detail::addEntry(call, table, entries, std::as_const(element.first), element.second);
+        } else {
+            detail::addEntry(call, table, entries, entries, std::forward<decltype(element)>(element));
+        }
+    }
+    return detail::finishSnapshot(call, entries);
+}
+
+/// The same for a class with size() and operator[].
+template <class Index, class Sequence>
+int iterateByIndex(Call& call, Sequence& sequence) {
+    const detail::DeferDestruction defer(call);
+    call.flags |= kHoldsObjects;
+    const auto entries = static_cast<lua_Integer>(sequence.size());
+    const int table = detail::newSnapshot(call, entries);
+    for (lua_Integer entry = 1; entry <= entries; ++entry) {
+        detail::addEntry(call, table, entry, entry, sequence[static_cast<Index>(entry - 1)]);
+    }
+    return detail::finishSnapshot(call, entries);
+}
+
+/// Whether argument 1 is a position in the sequence.
+template <class Size>
+bool inSequence(Call& call, Size size) {
+    const auto position = call.arg<std::int64_t>(1);
+    return position >= 1 && position <= static_cast<std::int64_t>(size);
+}
+
+/// The C++ index for argument 1, which must be a position in the sequence.
+template <class Index, class Size>
+Index sequenceIndex(Call& call, Size size) {
+    return static_cast<Index>(call.integer(call.stackIndex(1), 1, static_cast<std::int64_t>(size)) - 1);
+}
+
+/// An empty stream that the call owns.
+inline std::ostringstream& textStream(Call& call) {
+    return call.temporary<std::ostringstream>([] { return std::ostringstream(); });
+}
+
+}  // namespace genbindings

@@ -1,0 +1,149 @@
+// Calls from C++ into Lua.
+#include "dispatch.h"
+#include "errors.h"
+#include "objects.h"
+
+namespace genbindings::detail {
+namespace {
+
+// Under Lua's own limit of 200 C levels, of which each round takes up to two. LuaJIT has no limit.
+constexpr int kMaxCallbackDepth = 90;
+
+int addTraceback(lua_State* L) {
+    const char* message = lua_isstring(L, 1) != 0 ? lua_tostring(L, 1) : nullptr;
+    if (message == nullptr && luaL_callmeta(L, 1, "__tostring") != 0) message = lua_tostring(L, -1);
+    lua::pushTraceback(L, message != nullptr ? message : lua_pushfstring(L, "error with a %s", luaL_typename(L, 1)));
+    return 1;
+}
+
+/// Whether an exception thrown now would reach a wrapper, and through it a script.
+bool scriptIsWaiting(const State& state) {
+    const Call* call = state.current;
+    return call != nullptr && (call->flags & (kCatches | kNoUnwind)) == kCatches;
+}
+
+}  // namespace
+
+Scope::Scope(lua_State* thread) {
+    enter(stateOf(thread), thread);
+    claimThread(*state->link);
+}
+
+void Scope::enter(State& owner, lua_State* thread) {
+    L = thread;
+    state = &owner;
+    outer = std::exchange(owner.current, this);
+    binding = nullptr;
+    overload = nullptr;
+    selfObject = nullptr;
+    selfHandle = nullptr;
+    path = nullptr;
+    base = count = 0;
+    flags = kHoldsObjects | kArgumentsEscape;
+    operandMask = 0;
+    created = nullptr;
+}
+
+Scope::~Scope() {
+    if (state == nullptr) return;
+    if (GB_UNLIKELY(created != nullptr)) abandonCreated(*this);
+    if (GB_UNLIKELY(flags & kNeedsFinish)) finishTemporaries(*this, true);
+    state->current = outer;
+}
+
+GB_COLD void Scope::pushCurrentError() {
+    if (handlingLuaError()) throw;
+    pushError(*this, std::current_exception());
+}
+
+void Invocation::start(Link& link, bool mayUnwind) {
+    State* owner = link.state.load(std::memory_order_relaxed);
+    state = nullptr;
+    if (GB_UNLIKELY(owner == nullptr)) return;
+    const bool waiting = scriptIsWaiting(*owner);
+    unwinds_ = mayUnwind && waiting;
+    enter(*owner, waiting ? owner->current->L : owner->mainThread);
+    flags = kHoldsObjects | kInvocation;
+    top_ = lua_gettop(L);
+    ++owner->invocations;
+    ++owner->callbackDepth;
+}
+
+Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
+
+Invocation::Invocation(const Reference& function)
+    : function_(function.slot()->ref), copiesArguments_(function.slot()->copiesArguments) {
+    start(*function.slot()->link, function.slot()->mayUnwind);
+}
+
+Invocation::~Invocation() {
+    if (state == nullptr) return;
+    operandMask = 0;
+    lua_settop(L, top_);
+    --state->callbackDepth;
+}
+
+void Invocation::prepare(int arguments) {
+    if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
+    if (GB_UNLIKELY(lua_checkstack(L, 2 * arguments + 12) == 0)) fail("stack overflow");
+    if (GB_UNLIKELY(!unwinds_)) {
+        if (state->tracer == LUA_NOREF) {
+            protect([&] {
+                lua_pushcfunction(L, addTraceback);
+                state->tracer = luaL_ref(L, LUA_REGISTRYINDEX);
+            });
+        }
+        lua::pushRef(L, state->tracer);
+    }
+    base = top_ + (unwinds_ ? 0 : 1);
+    if (function_ != LUA_NOREF) lua::pushRef(L, function_);
+}
+
+void Invocation::run(int arguments, int results) {
+    count = results;
+    if (GB_UNLIKELY(lua_pcall(L, arguments, results, unwinds_ ? 0 : base) != 0)) throwScriptError(*this);
+}
+
+GB_COLD void Invocation::recover() {
+    // A destructor that is running during unwinding cannot be unwound in turn.
+    if (handlingLuaError() || (unwinds_ && std::uncaught_exceptions() == 0)) throw;
+    reportError(*state, std::current_exception());
+}
+
+void Invocation::holdResult() {
+    protectWith(*this, stackIndex(1), [&] {
+        lua::pushRef(L, state->heldResults);
+        lua_pushinteger(L, function_);
+        lua_pushvalue(L, 1);
+        lua_rawset(L, -3);
+        lua_pop(L, 1);
+    });
+}
+
+bool hasFunction(Call& call, int index) {
+    if (call.isNil(index)) return false;
+    if (lua_type(call.L, index) != LUA_TFUNCTION) call.mismatch(index, "function");
+    return true;
+}
+
+int matchFunction(Call& call, int index) {
+    return lua_type(call.L, index) == LUA_TFUNCTION ? 0 : (call.isNil(index) ? 2 : kNoMatch);
+}
+
+void pushCallable(Call& call, const Overload& overload) {
+    auto* binding = ::new (lua_newuserdata(call.L, sizeof(Binding))) Binding{call.state, nullptr, 0, {}, nullptr, ""};
+    binding->overloads.first = &overload;
+    binding->overloads.count = 1;
+    lua_insert(call.L, -2);
+    lua_pushcclosure(call.L, entryFor(*binding), 2);
+}
+
+void* heldObject(Call& call, TypeKey key) {
+    Handle* handle = toHandle(call.L, lua_upvalueindex(2));
+    if (handle == nullptr || !handle->alive() || handle->cls->ancestor(key) == nullptr) call.fail("it was finalized");
+    call.operands[0] = handle;
+    call.operandMask |= 1U;
+    return handle->object;
+}
+
+}  // namespace genbindings::detail

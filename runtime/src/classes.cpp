@@ -1,0 +1,347 @@
+#include "classes.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "dispatch.h"
+#include "errors.h"
+#include "protect.h"
+
+namespace genbindings::detail {
+namespace {
+
+constexpr unsigned kInheritedFlags = kIdForm | kLightForm | kExtensible | kTracked;
+constexpr std::size_t kLongestInternedString = 40;
+
+Ancestor notAnAncestor{};
+
+/// Copies text into Lua's memory for good, as the string that scripts' equal strings share.
+const char* intern(State& state, lua_State* L, const char* text) {
+    lua::pushRef(L, state.strings);
+    lua_pushstring(L, text);
+    const char* interned = lua_tostring(L, -1);
+    lua_pushvalue(L, -1);
+    if (lua::rawGet(L, -3) == LUA_TSTRING) {
+        interned = lua_tostring(L, -1);
+        lua_pop(L, 3);
+        return interned;
+    }
+    lua_pop(L, 1);
+    lua_pushvalue(L, -1);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+    return interned;
+}
+
+/// "ns::Backend", from the key's "genbindings::TypeTag<ns::Backend>".
+GB_COLD const char* opaqueName(State& state, lua_State* L, TypeKey key) {
+    char name[160];
+    char* readable = abi::__cxa_demangle(key->name(), nullptr, nullptr, nullptr);
+    const char* open = readable != nullptr ? std::strchr(readable, '<') : nullptr;
+    if (open != nullptr) readable[std::strlen(readable) - 1] = '\0';
+    std::snprintf(name, sizeof name, "%s", open != nullptr ? open + 1 : key->name());
+    std::free(readable);
+    return intern(state, L, name);
+}
+
+std::ptrdiff_t offsetOf(const BaseInfo& base) {
+    if (base.isVirtual) return 0;
+    alignas(4096) static char imaginary;  // a cast to a non-virtual base only adds to the address
+    return static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(base.up(&imaginary)) -
+                                       reinterpret_cast<std::uintptr_t>(&imaginary));
+}
+
+GB_COLD void linkAncestors(Class& cls, lua_State* L, const ClassInfo& info) {
+    for (const BaseInfo& base : info.bases) declareClass(*cls.state, L, base.key);
+    cls.casts.clear();
+    cls.counted = nullptr;
+    cls.ancestors.clear();
+    for (const BaseInfo& base : info.bases) {
+        Class& ancestor = declareClass(*cls.state, L, base.key);
+        cls.ancestors.push_back({&ancestor, offsetOf(base), &base, base.distance, base.isVirtual});
+        auto& descendants = ancestor.descendants;
+        const bool listed = cls.info != nullptr && std::count(descendants.begin(), descendants.end(), &cls) != 0;
+        if (!listed) descendants.push_back(&cls);
+        ancestor.forgetDescents();
+    }
+}
+
+void addOwnFunction(lua_State* L, Binding& binding, void* context) {
+    Class& cls = *static_cast<Class*>(context);
+    const std::string_view name = nameIn(binding.overloads.first->signature);
+    const auto* which = std::find(kOperatorNames.begin(), kOperatorNames.end(), name);
+    if (which != kOperatorNames.end()) {
+        cls.ownOperators.push_back({static_cast<std::size_t>(which - kOperatorNames.begin()), &binding});
+        return;
+    }
+    if ((binding.overloads.first->flags & kConstructor) != 0 && cls.constructors == nullptr)
+        cls.constructors = &binding;
+    lua::pushRef(L, cls.own);
+    lua_pushvalue(L, -3);
+    if (lua::rawGet(L, -2) == LUA_TNIL) {  // the first module to bind a name has it
+        lua_pushvalue(L, -4);
+        lua_pushvalue(L, -4);
+        lua_rawset(L, -4);
+    }
+    lua_pop(L, 2);
+}
+
+void dropField(Class& cls, const char* key) {
+    if (auto* field = cls.fields.find<FieldBinding>(key)) {
+        cls.fields.erase(key, field);
+        cls.allFields.erase(std::find(cls.allFields.begin(), cls.allFields.end(), field));
+    }
+}
+
+/// Lays what `source` itself declares over the flattened members of `cls`, which are on top of the stack.
+GB_COLD void overlay(Class& cls, lua_State* L, const Class& source) {
+    lua::pushRef(L, source.own);
+    for (lua_pushnil(L); lua_next(L, -2) != 0; lua_pop(L, 1)) {
+        const char* key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+        if (&source != &cls && std::strcmp(key, "new") == 0) continue;
+        dropField(cls, key);
+        lua_pushvalue(L, -2);
+        const bool hidden = lua_type(L, -2) == LUA_TLIGHTUSERDATA && lua_touserdata(L, -2) == nullptr;
+        hidden ? lua_pushnil(L) : lua_pushvalue(L, -2);
+        lua_rawset(L, -6);
+    }
+    lua_pop(L, 1);
+    for (FieldBinding* field : source.ownFields) {
+        dropField(cls, field->key);
+        cls.allFields.push_back(field);
+        cls.fields.insert(field->key, field);
+        if ((field->getter.flags & kMethod) == 0) cls.flags |= kHasStatics;
+        lua_pushnil(L);
+        lua_setfield(L, -2, field->key);
+    }
+}
+
+GB_COLD void collectOperators(Class& cls) {
+    cls.operators.clear();
+    const auto collect = [&](const Class& source, std::size_t which) {
+        for (const OwnOperator& own : source.ownOperators) {
+            if (own.which == which) cls.operators.push_back(own.binding);
+        }
+    };
+    for (std::size_t which = 0; which < kOperatorNames.size(); ++which) {
+        collect(cls, which);
+        for (const Ancestor& ancestor : cls.ancestors) collect(*ancestor.cls, which);
+        cls.operatorStart[which + 1] = static_cast<std::uint16_t>(cls.operators.size());
+    }
+}
+
+GB_COLD void inheritTraits(Class& cls) {
+    cls.flags = cls.info->flags;
+    cls.counted = cls.info->counting != nullptr ? &cls.self : nullptr;
+    for (const Ancestor& ancestor : cls.ancestors) {
+        if (ancestor.isVirtual || ancestor.offset != 0) cls.flags |= kHasAliases;
+        const ClassInfo* info = ancestor.cls->info;
+        if (info == nullptr) continue;
+        cls.flags |= info->flags & kInheritedFlags;
+        if (cls.counted == nullptr && info->counting != nullptr) cls.counted = &ancestor;
+    }
+    if ((cls.flags & kLuaSubclass) != 0) {
+        cls.flags = (cls.flags & ~(kIdForm | kLightForm)) | kExtensible;
+        cls.ancestors.front().cls->subclass = &cls;
+    }
+    const bool special = (cls.flags & (kIdForm | kLightForm | kTracked)) != 0;
+    if (special || cls.counted != nullptr || cls.info->heap != nullptr) cls.flags |= kNeedsRecord;
+}
+
+GB_COLD void refresh(Class& cls, lua_State* L) {
+    inheritTraits(cls);
+    cls.fields.clear();
+    cls.allFields.clear();
+    lua_newtable(L);
+    if ((cls.flags & kNoParents) == 0) {
+        for (std::size_t i = cls.ancestors.size(); i-- > 0;) overlay(cls, L, *cls.ancestors[i].cls);
+    }
+    overlay(cls, L, cls);
+    lua_rawseti(L, LUA_REGISTRYINDEX, cls.members);
+    collectOperators(cls);
+    fillMetatables(cls, L);
+}
+
+/// Looks the key on top of the stack up again, for one class.
+void refreshMember(Class& cls, lua_State* L) {
+    const int key = lua_gettop(L);
+    const bool inherits = (cls.flags & kNoParents) == 0 &&
+                          (lua_type(L, key) != LUA_TSTRING || std::strcmp(lua_tostring(L, key), "new") != 0);
+    lua::pushRef(L, cls.members);
+    lua_pushvalue(L, key);
+    lua_pushnil(L);
+    for (std::size_t i = 0; i <= (inherits ? cls.ancestors.size() : 0) && lua_isnil(L, -1); ++i) {
+        lua::pushRef(L, i == 0 ? cls.own : cls.ancestors[i - 1].cls->own);
+        lua_pushvalue(L, key);
+        lua_rawget(L, -2);
+        lua_replace(L, -3);
+        lua_pop(L, 1);
+    }
+    if (lua_type(L, -1) == LUA_TLIGHTUSERDATA && lua_touserdata(L, -1) == nullptr) {
+        lua_pop(L, 1);
+        lua_pushnil(L);
+    }
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+template <class T>
+void discard(std::vector<T>& items) {
+    std::vector<T>().swap(items);
+}
+
+}  // namespace
+
+GB_COLD const Ancestor* Class::searchAncestors(TypeKey wanted) {
+    // Each shared object has its own key for a type, so the names decide.
+    Ancestor* found = std::strcmp(wanted->name(), key->name()) == 0 ? &self : &notAnAncestor;
+    for (Ancestor& ancestor : ancestors) {
+        if (std::strcmp(wanted->name(), ancestor.cls->key->name()) == 0) found = &ancestor;
+    }
+    if (!state->closed) casts.insert(wanted, found);
+    return found->cls != nullptr ? found : nullptr;
+}
+
+FieldBinding* Class::field(const char* internedName, std::size_t length) const {
+    if (length <= kLongestInternedString) return fields.find<FieldBinding>(internedName);
+    for (FieldBinding* candidate : allFields) {
+        if (std::string_view(internedName, length) == candidate->key) return candidate;
+    }
+    return nullptr;
+}
+
+void Class::forgetDescents() {
+    while (descents != nullptr) delete std::exchange(descents, descents->next);
+}
+
+GB_COLD void Class::clear() {
+    casts.clear();
+    fields.clear();
+    counted = nullptr;
+    operatorStart.fill(0);
+    forgetDescents();
+    discard(ancestors);
+    discard(descendants);
+    discard(ownFields);
+    discard(allFields);
+    discard(ownOperators);
+    discard(operators);
+}
+
+GB_COLD Class& declareClass(State& state, lua_State* L, TypeKey key) {
+    if (auto* known = state.classByKey.find<Class>(key)) return *known;
+    if (state.closed) luaL_error(L, "the Lua state is closing");
+    luaL_checkstack(L, 12, nullptr);
+    lua::pushRef(L, state.names);
+    lua_getfield(L, -1, key->name());
+    auto* cls = static_cast<Class*>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    if (cls == nullptr) {
+        cls = ::new (permanentMemory(L, sizeof(Class))) Class();
+        cls->state = &state;
+        cls->key = key;
+        cls->self = {cls, 0, nullptr, 0, false};
+        cls->name = opaqueName(state, L, key);
+        state.classes.push_back(cls);
+        createClassTables(*cls, L);
+        lua_pushlightuserdata(L, cls);
+        lua_setfield(L, -2, key->name());
+    }
+    lua_pop(L, 1);
+    state.classByKey.insert(key, cls);
+    return *cls;
+}
+
+GB_COLD Class& declareClassProtected(Call& call, TypeKey key) {
+    Class* cls = nullptr;
+    call.protect([&] { cls = &declareClass(*call.state, call.L, key); });
+    return *cls;
+}
+
+GB_COLD FieldBinding* bindFields(State& state, lua_State* L, List<Field> fields, Class* owner, const char* scope) {
+    if (fields.count == 0) return nullptr;
+    auto* first = static_cast<FieldBinding*>(permanentMemory(L, fields.count * sizeof(FieldBinding)));
+    FieldBinding* next = first;
+    for (const Field& field : fields) {
+        auto* bound = ::new (next++) FieldBinding{{&state, nullptr, 0, {}, owner, scope},
+                                                  {field.name, field.get, 0, 0, field.getFlags},
+                                                  {field.name, field.set, 1, 1, field.setFlags},
+                                                  &field,
+                                                  intern(state, L, field.name)};
+        bound->binding.overloads.first = &bound->getter;
+        bound->binding.overloads.count = 1;
+    }
+    return first;
+}
+
+GB_COLD void bindFunctions(State& state, lua_State* L, List<Overload> overloads, Class* owner, const char* scope,
+                           void (*add)(lua_State*, Binding&, void*), void* context) {
+    if (overloads.count == 0) return;
+    auto* next = static_cast<Binding*>(permanentMemory(L, overloads.count * sizeof(Binding)));
+    for (const Overload* overload = overloads.begin(); overload != overloads.end();) {
+        const std::string_view name = nameIn(overload->signature);
+        auto* binding = ::new (next++) Binding{&state, nullptr, 0, {}, owner, scope};
+        binding->overloads.first = overload;
+        for (; overload != overloads.end() && nameIn(overload->signature) == name; ++overload) {
+            ++binding->overloads.count;
+        }
+        lua_pushlstring(L, name.data(), name.size());
+        if (binding->overloads.first->wrapper == nullptr) {
+            lua_pushlightuserdata(L, nullptr);
+        } else {
+            pushClosure(L, entryFor(*binding), binding);
+        }
+        add(L, *binding, context);
+        lua_pop(L, 2);
+    }
+}
+
+GB_COLD Class& describeClass(State& state, lua_State* L, const ClassInfo& info) {
+    Class& cls = declareClass(state, L, info.key);
+    if (cls.info == &info) return cls;
+    const bool wasSelected = cls.info != nullptr && (cls.info->flags & kUnselected) == 0;
+    const bool isSelected = (info.flags & kUnselected) == 0;
+    if (wasSelected && !isSelected) return cls;
+    if (cls.info == nullptr || (isSelected && !wasSelected)) {
+        if (cls.info != nullptr) {  // what the selecting module skips must go
+            lua_newtable(L);
+            lua_rawseti(L, LUA_REGISTRYINDEX, cls.own);
+            cls.ownFields.clear();
+            cls.constructors = nullptr;
+        }
+        linkAncestors(cls, L, info);
+        cls.info = &info;
+        cls.name = info.name;
+        cls.size = info.size;
+    }
+    cls.flags |= kStale;
+    for (Class* descendant : cls.descendants) descendant->flags |= kStale;
+    bindFunctions(state, L, info.functions, &cls, info.name, addOwnFunction, &cls);
+    FieldBinding* fields = bindFields(state, L, info.fields, &cls, info.name);
+    for (std::size_t i = 0; i < info.fields.count; ++i) cls.ownFields.push_back(fields + i);
+    return cls;
+}
+
+GB_COLD void refreshClasses(State& state, lua_State* L) {
+    for (std::size_t i = 0; i < state.classes.size(); ++i) {  // NOLINT(modernize-loop-convert): finalizers may add some
+        Class& cls = *state.classes[i];
+        if ((cls.flags & kStale) != 0 && cls.info != nullptr) refresh(cls, L);
+    }
+}
+
+GB_COLD void setMember(Class& cls, lua_State* L) {
+    lua::pushRef(L, cls.own);
+    lua_pushvalue(L, -3);
+    lua_pushvalue(L, -3);
+    lua_rawset(L, -3);
+    lua_pop(L, 2);
+    refreshMember(cls, L);
+    for (Class* descendant : cls.descendants) refreshMember(*descendant, L);
+    lua_pop(L, 1);
+}
+
+}  // namespace genbindings::detail

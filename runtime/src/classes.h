@@ -1,0 +1,146 @@
+// A C++ class as one state knows it: its bases, its members and its Lua tables.
+#pragma once
+
+#include <array>
+
+#include "state.h"
+
+namespace genbindings::detail {
+
+/// One Lua function: the overloads of a name. It is plain data in Lua's memory, so it outlasts every finalizer.
+struct Binding {
+    State* state;
+    Class* lastClass;  // the class of the last `self`, and its distance to the owner in bytes
+    std::ptrdiff_t lastOffset;
+    List<Overload> overloads;
+    Class* owner;
+    const char* scope;
+};
+
+struct FieldBinding {
+    Binding binding;
+    Overload getter;
+    Overload setter;
+    const Field* field;
+    const char* key;  // Lua's own copy of the name
+};
+
+struct Ancestor {
+    Class* cls;
+    std::ptrdiff_t offset;
+    const BaseInfo* info;  // null for the class itself
+    int distance;
+    bool isVirtual;
+
+    void* locate(void* object) const { return isVirtual ? info->up(object) : static_cast<char*>(object) + offset; }
+};
+
+/// Where a pointer to a polymorphic base leads, for one dynamic type.
+struct Descent {
+    const std::type_info* type;
+    Class* cls;
+    std::ptrdiff_t offset;  // from the complete object
+    Descent* next;
+};
+
+inline constexpr std::array<const char*, 21> kOperatorNames = {
+    "__eq",  "__lt",  "__le",  "__add", "__sub",  "__mul",  "__div",      "__mod",   "__band",  "__bor",     "__bxor",
+    "__shl", "__shr", "__unm", "__len", "__bnot", "__call", "__tostring", "__pairs", "__index", "__newindex"};
+inline constexpr std::size_t kEquals = 0;
+inline constexpr std::size_t kFirstUnary = 13;
+inline constexpr std::size_t kCallOperator = 16;
+inline constexpr std::size_t kToString = 17;
+inline constexpr std::size_t kPairs = 18;
+inline constexpr std::size_t kGetElement = 19;
+inline constexpr std::size_t kSetElement = 20;
+
+// Flags of a Class, above those of its ClassInfo.
+inline constexpr unsigned kHasAliases = 1U << 16U;   // a base has an address of its own
+inline constexpr unsigned kNeedsRecord = 1U << 17U;  // even if it is small
+inline constexpr unsigned kStale = 1U << 18U;        // its flattened members must be rebuilt
+inline constexpr unsigned kHasStatics = 1U << 19U;
+
+struct OwnOperator {
+    std::size_t which;
+    Binding* binding;
+};
+
+struct Class {
+    State* state = nullptr;
+    TypeKey key = nullptr;
+    const char* name = nullptr;
+    const ClassInfo* info = nullptr;  // null while it is opaque
+    unsigned flags = 0;
+    std::uint32_t size = 0;
+    Ancestor self{};
+
+    // References in the registry.
+    int metatable = LUA_NOREF;
+    int valueMetatable = LUA_NOREF;  // without __gc, for small values
+    int table = LUA_NOREF;           // what scripts see: empty, so that every write is noticed
+    int own = LUA_NOREF;             // its own members; a null light userdata hides an inherited one
+    int members = LUA_NOREF;         // with the inherited ones
+
+    PointerMap casts;   // TypeKey -> Ancestor, whose class is null for "no"
+    PointerMap fields;  // an interned name -> FieldBinding
+    std::vector<Ancestor> ancestors;
+    std::vector<Class*> descendants;
+    std::vector<FieldBinding*> ownFields;
+    std::vector<FieldBinding*> allFields;
+    std::vector<OwnOperator> ownOperators;
+    std::vector<Binding*> operators;  // grouped by operator; see operatorStart
+    std::array<std::uint16_t, kOperatorNames.size() + 1> operatorStart{};
+    Descent* descents = nullptr;
+    Binding* constructors = nullptr;
+    const Ancestor* counted = nullptr;  // the class or base that has the CountInfo
+    Class* subclass = nullptr;
+
+    /// The class itself or a base of it, or null.
+    const Ancestor* ancestor(TypeKey wanted) {
+        if (wanted == key) return &self;
+        const auto* found = casts.find<Ancestor>(wanted);
+        if (GB_UNLIKELY(found == nullptr)) return searchAncestors(wanted);
+        return found->cls != nullptr ? found : nullptr;
+    }
+    const Ancestor* searchAncestors(TypeKey wanted);
+    FieldBinding* field(const char* internedName, std::size_t length) const;
+    bool hasOperator(std::size_t which) const { return operatorStart[which] != operatorStart[which + 1]; }
+    void forgetDescents();
+    void clear();
+};
+
+inline const CountInfo& countingOf(const Class& cls) { return *cls.counted->cls->info->counting; }
+
+/// Needs Lua errors to be allowed. A type that no module describes gets an opaque class.
+Class& declareClass(State& state, lua_State* L, TypeKey key);
+Class& declareClassProtected(Call& call, TypeKey key);
+
+inline Class& classFor(Call& call, TypeKey key) {
+    auto* cls = call.state->classByKey.find<Class>(key);
+    return GB_LIKELY(cls != nullptr) ? *cls : declareClassProtected(call, key);
+}
+
+/// The class whose table is at that index, or null.
+inline Class* classOfTable(State& state, lua_State* L, int index) {
+    return lua_type(L, index) == LUA_TTABLE ? state.classByTable.find<Class>(lua_topointer(L, index)) : nullptr;
+}
+
+// These need Lua errors to be allowed.
+
+/// Adds what a module says about a class. Call refreshClasses afterwards.
+Class& describeClass(State& state, lua_State* L, const ClassInfo& info);
+void refreshClasses(State& state, lua_State* L);
+/// Sets a member of a class and of its subclasses, from the key and the value at the top of the stack.
+void setMember(Class& cls, lua_State* L);
+FieldBinding* bindFields(State& state, lua_State* L, List<Field> fields, Class* owner, const char* scope);
+/// Calls `add` with each name's binding, while its name and its function (or the mark that hides it) are pushed.
+void bindFunctions(State& state, lua_State* L, List<Overload> overloads, Class* owner, const char* scope,
+                   void (*add)(lua_State*, Binding&, void*), void* context);
+
+// In metatables.cpp.
+
+void createClassTables(Class& cls, lua_State* L);
+void fillMetatables(Class& cls, lua_State* L);
+void createValueMetatable(Class& cls, lua_State* L);
+
+}  // namespace genbindings::detail

@@ -1,0 +1,149 @@
+// Objects that Lua owns from birth.
+#include "errors.h"
+#include "objects.h"
+#include "protect.h"
+#include "records.h"
+#include "tables.h"
+
+namespace genbindings {
+namespace detail {
+namespace {
+
+/// Lua aligns a userdata to 8 bytes only.
+[[gnu::always_inline]] inline Handle& pushUserdata(lua_State* L, Class& cls, std::size_t size, std::size_t alignment) {
+    const std::size_t padding = alignment > alignof(Handle) ? alignment - alignof(Handle) : 0;
+    void* memory = lua_newuserdata(L, sizeof(Handle) + padding + size);
+    char* after = static_cast<char*>(memory) + sizeof(Handle);
+    void* object = after + (padding != 0 ? -reinterpret_cast<std::uintptr_t>(after) & (alignment - 1) : 0);
+    return *::new (memory) Handle{kHandleTag, 0, &cls, object};
+}
+
+void* allocateScratch(Call& call, const Layout& layout) {
+    call.lastScratch = &call.addTemporary(layout.size, layout.alignment);
+    call.lastLayout = &layout;
+    call.flags |= kInScratch;
+    return call.lastScratch->object;
+}
+
+[[gnu::noinline]] void* allocateRecorded(Call& call, Class& cls, const Layout& layout) {
+    State& state = *call.state;
+    const HeapInfo* heap = cls.info != nullptr ? cls.info->heap : nullptr;
+    if (GB_UNLIKELY(cls.counted != nullptr && heap == nullptr)) {
+        refuseCall({cls.name, " has a counted base; repeat that base's ref_counted rule in its own module"});
+    }
+    Record* record = nullptr;
+    allocating(call, [&] {
+        Handle& handle = pushUserdata(call.L, cls, heap != nullptr ? 0 : layout.size, layout.alignment);
+        void* object = std::exchange(handle.object, nullptr);
+        record = &attachRecord(state, call.L, handle);
+        if (heap == nullptr) handle.object = object;
+    });
+    call.created = record;
+    call.lastLayout = &layout;
+    record->small = layout.small;
+    record->ownership = heap != nullptr ? Ownership::Heap : Ownership::Inline;
+    if (heap != nullptr) {
+        record->handle->object = heap->allocate();
+        record->destroy = heap->deallocate;  // until the constructor has returned
+    }
+    record->owned = record->handle->object;
+    indexOwned(state, *record);
+    return record->owned;
+}
+
+void adoptCounted(State& state, Record& record) {
+    const Class& cls = *record.handle->cls;
+    const CountInfo& counting = countingOf(cls);
+    void* counted = cls.counted->locate(record.handle->object);
+    record.owned = counted;
+    if (counting.handOver != nullptr) {
+        record.ownership = Ownership::Borrowed;
+        record.destroy = nullptr;
+        if (cls.info->identify != nullptr) record.dynamicType = cls.info->identify(record.handle->object).type;
+        updateAnchor(state, record);
+        return counting.handOver(counted);
+    }
+    record.ownership = Ownership::Counted;
+    record.destroy = counting.release;
+    if (counting.count != nullptr ? counting.count(counted) == 0 : !counting.startsAtOne) counting.retain(counted);
+}
+
+[[gnu::noinline]] void adoptSpecial(Call& call, Record& record) {
+    const Class& cls = *record.handle->cls;
+    const HeapInfo* heap = cls.info->heap;
+    if (heap != nullptr) record.destroy = heap->destroy;
+    if (cls.counted != nullptr) adoptCounted(*call.state, record);
+    if ((cls.flags & kHasAliases) != 0) indexAliases(*call.state, record);
+    if (heap != nullptr && heap->share != nullptr) convertToShared(*call.state, record);
+    presentHandle(call, record);
+}
+
+}  // namespace
+
+void indexOwned(State& state, Record& record) {
+    void* address = record.handle->object;
+    const auto isStale = [](const Record& other) { return !other.owns(); };
+    while (auto* stale = state.identity.find<Record>(address, isStale)) {
+        if (descendsFrom(stale, record)) break;
+        destroyRecord(state, *stale, Death::Destroyed);
+    }
+    state.identity.insert(address, &record);
+}
+
+void presentHandle(Call& call, Record& record) {
+    const unsigned form = record.handle->cls->flags & (kIdForm | kLightForm);
+    if (GB_LIKELY(form == 0)) return;
+    if (!record.exposed) {
+        const RecordId id = idOf(record);
+        call.protect([&] { reserveAnchor(*call.state, call.L, record); });
+        if (call.state->find(id) == nullptr) call.fail("a finalizer destroyed the result");
+        record.exposed = true;
+        updateAnchor(*call.state, record);
+    }
+    lua_pop(call.L, 1);
+    if (form == kLightForm) return lua_pushlightuserdata(call.L, record.handle->object);
+    lua::pushInteger(call.L, static_cast<std::int64_t>(std::uint64_t{record.generation} << kIdSlotBits | record.slot));
+}
+
+GB_COLD void abandonCreated(Call& call) noexcept {
+    Record& record = *std::exchange(call.created, nullptr);
+    if (record.handle != nullptr) destroyRecord(*call.state, record, Death::Destroyed);
+}
+
+}  // namespace detail
+
+void* Call::allocateObject(const detail::Layout& layout) {
+    detail::Class& cls = detail::classFor(*this, layout.key);
+    if (GB_UNLIKELY((flags & detail::kIntoScratch) != 0 || (cls.flags & kTableForm) != 0)) {
+        return detail::allocateScratch(*this, layout);
+    }
+    cls.size = layout.size;
+    if (!layout.small || (cls.flags & detail::kNeedsRecord) != 0) return detail::allocateRecorded(*this, cls, layout);
+    if (GB_UNLIKELY(cls.valueMetatable == LUA_NOREF)) protect([&] { detail::createValueMetatable(cls, L); });
+    void* object = nullptr;
+    detail::allocating(*this, [&] {
+        object = detail::pushUserdata(L, cls, layout.size, layout.alignment).object;
+        lua::pushRef(L, cls.valueMetatable);
+        lua_setmetatable(L, -2);
+    });
+    return object;
+}
+
+int Call::adopt() {
+    if (created != nullptr) {
+        detail::Record& record = *std::exchange(created, nullptr);
+        if (GB_UNLIKELY(record.handle == nullptr)) fail("the object was destroyed while it was being made");
+        record.destroy = lastLayout->destruct;
+        if ((record.handle->cls->flags & (detail::kNeedsRecord | detail::kHasAliases)) != 0) {
+            detail::adoptSpecial(*this, record);
+        }
+    } else if (GB_UNLIKELY(flags & detail::kInScratch)) {
+        flags &= ~detail::kInScratch;
+        lastScratch->destruct = lastLayout->destruct;
+        if ((flags & detail::kIntoScratch) != 0) return 0;
+        detail::pushAsTable(*this, detail::classFor(*this, lastLayout->key), lastScratch->object);
+    }
+    return 1;
+}
+
+}  // namespace genbindings

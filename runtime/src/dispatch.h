@@ -1,0 +1,92 @@
+// From a Lua call to the right wrapper, and from its end back to Lua.
+#pragma once
+
+#include "classes.h"
+#include "link.h"
+#include "protect.h"
+
+namespace genbindings::detail {
+
+/// The C function for a binding, which must be its first upvalue.
+lua_CFunction entryFor(const Binding& binding);
+/// Runs a hand-written body, which may raise Lua errors, where they can do the runtime no harm.
+int runHandWritten(Call& call, Wrapper body);
+
+inline void beginCall(Call& call, lua_State* L, const Binding& binding) {
+    call.L = L;
+    call.state = binding.state;
+    call.binding = &binding;
+    call.selfHandle = nullptr;
+    call.path = nullptr;
+    call.operandMask = 0;
+    call.created = nullptr;
+}
+
+inline void useOverload(Call& call, const Overload& overload, int base, int count) {
+    call.overload = &overload;
+    call.base = base;
+    call.count = count;
+    call.firstArgument = base + 1;
+    call.flags = overload.flags | kCatches | kDefersText;
+}
+
+inline constexpr int kFailed = -1;
+inline constexpr int kMustWait = -2;
+
+/// Inside a catch block: pushes the error for the exception, and returns kFailed.
+int captureFailure(Call& call);
+int finishCall(Call& call, int results);
+void bindSelfSlowly(Call& call, Binding& binding);
+
+/// Checks the value at index 1, and makes it the call's object.
+inline void bindSelf(Call& call, Binding& binding, Handle* handle) {
+    const bool known = handle != nullptr && handle->cls == binding.lastClass;
+    if (GB_LIKELY(known && handle->tag == kHandleTag && (handle->slot != 0 || (call.flags & kSelfEscapes) == 0))) {
+        call.selfHandle = handle;
+        call.selfObject = static_cast<char*>(handle->object) + binding.lastOffset;
+    } else {
+        bindSelfSlowly(call, binding);
+    }
+}
+
+/// Runs `body`, which returns the number of results, as the innermost call.
+template <class Body>
+[[gnu::always_inline]] inline int runCall(Call& call, Body body) {
+    State& state = *call.state;
+    call.outer = state.current;
+    state.current = &call;
+    claimThread(*state.link);
+    int results = 0;
+    try {
+        results = body();
+    } catch (...) {
+        results = captureFailure(call);
+    }
+    if (GB_UNLIKELY(results < 0 || (call.flags & kNeedsFinish) != 0)) return finishCall(call, results);
+    state.current = call.outer;
+    return results;
+}
+
+/// The best overload so far.
+struct Choice {
+    Binding* binding;
+    const Overload* overload;  // null for none
+    int base;
+    int cost;
+};
+
+/// Chooses among the overloads of some bindings for the whole stack. Unless `mustMatch`, the only overload with the
+/// right number of parameters wins unseen, because converting its arguments gives the better message.
+Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool mustMatch);
+int runChoice(Call& call, const Choice& choice);
+/// The cost of the arguments above `base`, for an overload that takes that many.
+int rankArguments(Call& call, const Overload& overload, int base, int count);
+
+// In await.cpp.
+
+/// Pushes the completion callback that the script left out.
+void prepareWait(Call& call);
+/// Returns the completion's arguments, at once or after yielding.
+int waitForCompletion(lua_State* L, int callbackIndex);
+
+}  // namespace genbindings::detail

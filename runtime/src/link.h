@@ -1,0 +1,60 @@
+// The part of a state that other threads see, and that outlives it.
+#pragma once
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "genbindings/callback.h"
+#include "state.h"
+
+namespace genbindings::detail {
+
+struct Slot {
+    std::atomic<int> uses;
+    std::shared_ptr<Link> link;
+    int ref;
+    bool mayUnwind;
+    bool copiesArguments;
+    Slot* nextDropped;
+};
+
+/// A thread that is blocked until its job has run.
+struct Waiter {
+    bool done = false;
+    std::exception_ptr failure;
+};
+
+struct QueuedJob {
+    std::unique_ptr<Job> owned;  // null if a Waiter has it
+    Job* job;
+    Waiter* waiter;
+};
+
+struct Link {
+    std::atomic<State*> state{nullptr};
+    std::atomic<std::thread::id> thread{};  // the last to have run a bound function or the pump
+    bool hasCallbacks = false;
+
+    std::mutex mutex;  // for the rest
+    std::condition_variable jobDone;
+    std::list<QueuedJob> queue;
+    Slot* dropped = nullptr;  // by other threads
+    bool refusesWaiters = false;
+};
+
+inline void claimThread(Link& link) { link.thread.store(std::this_thread::get_id(), std::memory_order_relaxed); }
+
+bool openLink(State& state) noexcept;
+/// Wakes every waiting thread with an error, and turns away those that come later.
+void releaseWaiters(Link& link) noexcept;
+void closeLink(Link& link) noexcept;
+/// Stands in after a state has closed.
+Link& closedLink();
+
+/// An empty reference for lack of memory.
+Reference tryReference(Call& call, int index) noexcept;
+bool belongsTo(const Reference& reference, const State& state);
+
+}  // namespace genbindings::detail

@@ -1,0 +1,213 @@
+// Objects on their way from Lua to C++.
+#include "objects.h"
+
+#include "dispatch.h"
+#include "errors.h"
+#include "records.h"
+#include "tables.h"
+
+namespace genbindings {
+namespace detail {
+namespace {
+
+constexpr int kCostPerBase = 2;
+
+void hold(Call& call, int index, Handle* handle) {
+    if (GB_UNLIKELY(call.path != nullptr || index >= CallData::kMaxOperands)) return pin(call, index, handle);
+    call.operands[index] = handle;
+    call.operandMask |= 1U << static_cast<unsigned>(index);
+}
+
+bool escapes(const Call& call, unsigned how) {
+    return (how & kAddressEscapes) != 0 || (call.flags & kArgumentsEscape) != 0;
+}
+
+/// A count may go up during the call, after which the collector must leave the object's Lua half alone.
+void expectRetain(Call& call, const Handle& handle) {
+    const Record& record = call.state->record(handle.slot);
+    if (!record.hasPeer && !keepsAnything(record)) return;
+    atEndOfCall(call, idOf(record), [](Call& ended, void* id, bool) {
+        if (Record* found = ended.state->find(*static_cast<RecordId*>(id))) updateAnchor(*ended.state, *found);
+    });
+}
+
+/// The best constructor that C++ would apply to the value implicitly.
+Choice implicitConstructor(Call& call, const Class& cls, int index) {
+    Choice best{nullptr, nullptr, index - 1, kNoMatch};
+    const int type = lua_type(call.L, index);
+    if (cls.constructors == nullptr || (call.flags & kConverting) != 0) return best;
+    if (type != LUA_TSTRING && type != LUA_TNUMBER && type != LUA_TBOOLEAN) return best;
+    const unsigned flags = call.flags;
+    call.flags = (flags | kConverting) & ~kLenient;
+    for (const Overload& overload : cls.constructors->overloads) {
+        const int cost = (overload.flags & kImplicit) != 0 ? overload.matchers[0](call, index) : kNoMatch;
+        if (cost < best.cost) best = {cls.constructors, &overload, index - 1, cost};
+    }
+    call.flags = (call.flags & ~kConverting) | (flags & kLenient);
+    return best;
+}
+
+bool acceptsConversion(const Class& cls, unsigned how) {
+    return (how & kConvertible) != 0 || ((cls.flags & kTableForm) != 0 && (how & kMutable) == 0);
+}
+
+[[noreturn]] GB_COLD void refuseObject(Call& call, int index, const Class& cls, const Handle* handle, unsigned how) {
+    if (handle != nullptr && handle->alive() && handle->isConst() && handle->cls->ancestor(cls.key) != nullptr) {
+        call.mismatch(index, join({"a mutable ", cls.name}).c_str());
+    }
+    const bool byId = (cls.flags & kIdForm) != 0;
+    const bool byTable = acceptsConversion(cls, how) && readsFromTable(cls);
+    call.mismatch(
+        index, join({byId ? "the id of a live " : "", cls.name, byTable ? " or a table of its fields" : ""}).c_str());
+}
+
+[[gnu::noinline]] void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned how) {
+    if ((how & kNullable) != 0 && call.isNil(index)) return nullptr;
+    Handle* handle = findHandle(call, index);
+    const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
+    if (ancestor != nullptr && handle->alive() && !(handle->isConst() && (how & kMutable) != 0)) {
+        if ((how & kCopied) == 0) {
+            hold(call, index, handle);
+            if (handle->slot == 0 && escapes(call, how)) registerValue(call, index);
+            if (handle->cls->counted != nullptr && handle->slot != 0) expectRetain(call, *handle);
+        }
+        return ancestor->locate(handle->object);
+    }
+    Class& cls = classFor(call, key);
+    if (acceptsConversion(cls, how)) {
+        if (lua_type(call.L, index) == LUA_TTABLE && readsFromTable(cls)) return objectFromTable(call, cls, index);
+        const Choice conversion = implicitConstructor(call, cls, index);
+        if (conversion.overload != nullptr) return constructTemporary(call, *conversion.overload, index);
+    }
+    refuseObject(call, index, cls, handle, how);
+}
+
+int costOf(Handle& handle, TypeKey key, unsigned how) {
+    const Ancestor* ancestor = handle.cls->ancestor(key);
+    if (ancestor == nullptr || !handle.alive() || (handle.isConst() && (how & kMutable) != 0)) return kNoMatch;
+    return kCostPerBase * ancestor->distance + (!handle.isConst() && (how & kMutable) == 0 ? 1 : 0);
+}
+
+}  // namespace
+
+Handle* findHandle(Call& call, int index) {
+    const int type = lua_type(call.L, index);
+    if (type == LUA_TUSERDATA) return toHandle(call.L, index);
+    const Record* record = nullptr;
+    std::int64_t id = 0;
+    if (type == LUA_TLIGHTUSERDATA) {
+        void* address = lua_touserdata(call.L, index);
+        record = call.state->identity.find<Record>(address, [&](const Record& found) {
+            return found.exposed && found.handle->object == address && (found.handle->cls->flags & kLightForm) != 0;
+        });
+    } else if (type == LUA_TNUMBER && lua::readInteger(call.L, index, id) && id > 0 && id >> 53U == 0) {
+        const auto bits = static_cast<std::uint64_t>(id);
+        record = call.state->find({static_cast<std::uint32_t>(bits & ((1U << kIdSlotBits) - 1)),
+                                   static_cast<std::uint32_t>(bits >> kIdSlotBits)});
+        if (record != nullptr && (!record->exposed || (record->handle->cls->flags & kIdForm) == 0)) record = nullptr;
+    }
+    return record != nullptr ? record->handle : nullptr;
+}
+
+Record& registerValue(Call& call, int index) {
+    Handle& handle = *toHandle(call.L, index);
+    State& state = *call.state;
+    protectWith(call, index, [&] {
+        if (handle.slot != 0) return;  // a finalizer did it
+        Record& record = attachRecord(state, call.L, handle);
+        record.ownership = Ownership::Inline;
+        record.small = true;
+        indexOwned(state, record);
+        if ((handle.cls->flags & kHasAliases) != 0) indexAliases(state, record);
+    });
+    return state.record(handle.slot);
+}
+
+Record& recordAt(Call& call, Handle& handle, int index) {
+    return handle.slot != 0 ? call.state->record(handle.slot) : registerValue(call, index);
+}
+
+void pin(Call& call, int index, Handle* handle) {
+    int argumentIndex = index;
+    for (const Nested* nested = call.path; nested != nullptr; nested = nested->outer) argumentIndex = nested->table;
+    Pin& held = atEndOfCall(call, Pin{LUA_NOREF, argumentIndex, nullptr}, unpin);
+    held.ref = tryAcquireRef(*call.state, call.L, index);
+    if (held.ref == LUA_NOREF) throw std::bad_alloc();
+    held.handle = handle;
+}
+
+void unpin(Call& call, void* pin, bool /*succeeded*/) { releaseRef(*call.state, static_cast<Pin*>(pin)->ref); }
+
+bool pushPeerIfAny(lua_State* L, const Handle& handle, int index) {
+    const Record* record = handle.cls->state->recordOf(&handle);
+    if (record == nullptr || !record->hasPeer || !handle.alive()) return false;
+    lua::pushUserValue(L, index);
+    lua_rawgeti(L, -1, kPeerKey);
+    lua_replace(L, -2);
+    return true;
+}
+
+void pushPeer(Call& call, int index) {
+    Handle& handle = *toHandle(call.L, index);
+    if (pushPeerIfAny(call.L, handle, index)) return;
+    State& state = *call.state;
+    const RecordId id = idOf(recordAt(call, handle, index));
+    protectWith(call, index, [&, L = call.L] {
+        lua_newtable(L);
+        Record* record = state.find(id);
+        if (record == nullptr) return;
+        pushTableOf(state, L, *record, 1);
+        lua_pushvalue(L, 2);
+        lua_rawseti(L, -2, kPeerKey);
+        record->hasPeer = true;
+        Record& root = rootOf(*record);
+        if (&root != record && root.owns() && pushHandle(state, L, root)) {  // the fields last as long as the owner
+            pushTableOf(state, L, root, -1);
+            lua_pushvalue(L, 1);
+            lua_pushboolean(L, 1);
+            lua_rawset(L, -3);
+            record->heldByOwner = true;
+        }
+        updateAnchor(state, *record);
+        lua_settop(L, 2);
+    });
+}
+
+}  // namespace detail
+
+void* Call::object(int index, TypeKey key, unsigned how) {
+    detail::Handle* handle = detail::toHandle(L, index);
+    if (GB_LIKELY(handle != nullptr && handle->tag == detail::kHandleTag && handle->cls->counted == nullptr)) {
+        const detail::Ancestor* ancestor = handle->cls->ancestor(key);
+        if (GB_LIKELY(ancestor != nullptr && (handle->slot != 0 || !detail::escapes(*this, how)))) {
+            if ((how & detail::kCopied) == 0) detail::hold(*this, index, handle);
+            return ancestor->locate(handle->object);
+        }
+    }
+    return detail::readObjectSlowly(*this, index, key, how);
+}
+
+int Call::matchObject(int index, TypeKey key, unsigned how) {
+    if (detail::Handle* handle = detail::toHandle(L, index)) return detail::costOf(*handle, key, how);
+    if (isNil(index)) return (how & detail::kNullable) != 0 ? 1 : kNoMatch;
+    if (detail::Handle* handle = detail::findHandle(*this, index)) return detail::costOf(*handle, key, how);
+    const detail::Class& cls = detail::classFor(*this, key);
+    if (!detail::acceptsConversion(cls, how) && (cls.flags & kTableForm) == 0) return kNoMatch;
+    if (lua_type(L, index) == LUA_TTABLE) return detail::matchTable(*this, cls, index);
+    return detail::kCostOfImplicit + detail::implicitConstructor(*this, cls, index).cost;
+}
+
+const char* Call::pinnedString(int index, std::size_t& size) {
+    const char* data = string(index, size);
+    if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr);
+    return data;
+}
+
+bool Call::selfIsConst() const { return selfHandle != nullptr && selfHandle->isConst(); }
+
+int Call::pushSelf() {
+    lua_pushvalue(L, 1);
+    return 1;
+}
+
+}  // namespace genbindings

@@ -1,0 +1,62 @@
+// Finds the object behind a Lua value, and tracks which objects a call is using.
+#pragma once
+
+#include "classes.h"
+
+namespace genbindings::detail {
+
+/// An id is a record's generation above its slot.
+inline constexpr unsigned kIdSlotBits = 28;
+
+/// The handle behind a full userdata, an id or a light userdata. Null for anything else.
+Handle* findHandle(Call& call, int index);
+/// Gives the small value at an index a record.
+Record& registerValue(Call& call, int index);
+/// The record of the live object at an index, which gets one if it has none.
+Record& recordAt(Call& call, Handle& handle, int index);
+/// Enters a new Lua-owned object under its address. Whatever was known at that address is gone.
+void indexOwned(State& state, Record& record);
+/// Turns the handle on top of the stack into an id or a light userdata, if its class has that form.
+void presentHandle(Call& call, Record& record);
+/// Ends the object whose constructor threw.
+void abandonCreated(Call& call) noexcept;
+/// Kills what the running function was marked as destroying.
+void settleDestroyed(Call& call) noexcept;
+
+/// A value from inside a table argument, held because a callback might take it out.
+struct Pin {
+    int ref;
+    int argumentIndex;
+    Handle* handle;  // null for a string
+};
+void pin(Call& call, int index, Handle* handle);
+void unpin(Call& call, void* pin, bool succeeded);
+
+template <class Visit>
+bool anyPin(const Call& call, Visit visit) {
+    if ((call.flags & kNeedsFinish) == 0) return false;
+    for (const Temporary* temporary = call.temporaries; temporary != nullptr; temporary = temporary->next) {
+        if (temporary->finish == unpin && visit(*static_cast<const Pin*>(temporary->object))) return true;
+    }
+    return false;
+}
+
+/// Whether `test` is true for any handle that the call was given.
+template <class Test>
+bool anyOperand(const Call& call, Test test) {
+    if (call.selfHandle != nullptr && test(call.selfHandle)) return true;
+    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) {
+        if (test(call.operands[__builtin_ctz(mask)])) return true;
+    }
+    return anyPin(call, [&](const Pin& held) { return held.handle != nullptr && test(held.handle); });
+}
+
+/// Pushes the table of a script's own fields for the handle at an index, making it if need be.
+void pushPeer(Call& call, int index);
+/// Pushes that table and is true, if there is one. Never raises.
+bool pushPeerIfAny(lua_State* L, const Handle& handle, int index);
+
+/// The class that the Lua subclass at an index extends, or null. In subclass.cpp.
+Class* subclassOf(Call& call, int index);
+
+}  // namespace genbindings::detail

@@ -1,0 +1,114 @@
+#include "protect.h"
+
+#include <cxxabi.h>
+
+#include <cstring>
+
+namespace genbindings {
+namespace detail {
+
+bool handlingLuaError() noexcept {
+    if (!std::current_exception()) return true;  // not C++'s own, so LuaJIT's
+    return std::strstr(abi::__cxa_current_exception_type()->name(), "lua_longjmp") != nullptr;
+}
+
+int runProtectedJob(lua_State* L) {
+    auto& job = *static_cast<ProtectedJob*>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    const int passed = lua_gettop(L);
+    try {
+        job.body(job.context);
+    } catch (...) {
+        if (handlingLuaError()) throw;
+        job.exception = std::current_exception();
+        return 0;
+    }
+    const int pushed = lua_gettop(L) - passed;
+    return pushed > 0 ? pushed : 0;
+}
+
+bool runJob(State& state, lua_State* L, ProtectedJob& job, int first, int passed) noexcept {
+    if (lua_checkstack(L, passed + 4) == 0) {
+        job.exception = std::make_exception_ptr(std::bad_alloc());
+        return true;
+    }
+    if (passed != 0) first = lua::absoluteIndex(L, first);
+    lua::pushRef(L, state.protector);
+    for (int i = 0; i < passed; ++i) lua_pushvalue(L, first + i);
+    lua_pushlightuserdata(L, &job);
+    return lua_pcall(L, passed + 1, LUA_MULTRET, 0) == 0;
+}
+
+bool tryJob(State& state, lua_State* L, int passedIndex, void (*body)(void*), void* context) noexcept {
+    ProtectedJob job{body, context, nullptr};
+    if (runJob(state, L, job, passedIndex, passedIndex != kPassNothing ? 1 : 0)) return !job.exception;
+    lua_pop(L, 1);
+    return false;
+}
+
+void finishTemporaries(Call& call, bool succeeded) noexcept {
+    if ((call.flags & kNeedsFinish) == 0) return;
+    call.flags &= ~kCatches;
+    while (Temporary* temporary = call.temporaries) {
+        call.temporaries = temporary->next;
+        if (temporary->destruct != nullptr) temporary->destruct(temporary->object);
+        if (temporary->finish != nullptr) temporary->finish(call, temporary->object, succeeded);
+        if (temporary->onHeap) ::operator delete(temporary);
+    }
+}
+
+/// A script's finalizer ran while the call was off the books, and may have destroyed what the call is using.
+void recheckOperands(Call& call) {
+    bool alive = call.selfHandle == nullptr || call.selfHandle->alive();
+    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) {
+        alive = alive && call.operands[__builtin_ctz(mask)]->alive();
+    }
+    if (!alive) call.fail("a finalizer destroyed an object that the call was using");
+}
+
+}  // namespace detail
+
+void Call::protect(void (*body)(Call&, void*), void* context, int passedIndex) {
+    struct Bound {
+        Call& call;
+        void (*body)(Call&, void*);
+        void* context;
+    } bound{*this, body, context};
+    const auto run = [](void* erased) {
+        const Bound& work = *static_cast<Bound*>(erased);
+        work.body(work.call, work.context);
+    };
+    detail::ProtectedJob job{run, &bound, nullptr};
+    const unsigned wasProtected = flags & detail::kProtected;
+    flags |= detail::kProtected;
+    ++state->deferring;  // a destructor might change or free what the body is pushing
+    const bool succeeded = detail::runJob(*state, L, job, passedIndex, passedIndex != detail::kPassNothing ? 1 : 0);
+    --state->deferring;
+    flags = (flags & ~detail::kProtected) | wasProtected;
+    if (!succeeded) detail::throwScriptError(*this);
+    if (job.exception) std::rethrow_exception(job.exception);
+}
+
+detail::Temporary& Call::addTemporary(std::size_t size, std::size_t alignment) {
+    using detail::Temporary;
+    if ((flags & detail::kNeedsFinish) == 0) {
+        flags |= detail::kNeedsFinish;
+        temporaries = nullptr;
+        scratchUsed = 0;
+    }
+    constexpr std::size_t kGrain = alignof(Temporary);
+    const std::size_t total = (sizeof(Temporary) + (alignment > kGrain ? alignment : 0) + size + kGrain - 1) & -kGrain;
+    const bool onHeap = scratchUsed + total > kScratchSize;
+    void* memory = onHeap ? ::operator new(total) : scratch + scratchUsed;
+    if (!onHeap) scratchUsed += total;
+    char* after = static_cast<char*>(memory) + sizeof(Temporary);
+    void* object = after + (-reinterpret_cast<std::uintptr_t>(after) & (alignment - 1));
+    temporaries = ::new (memory) Temporary{temporaries, object, size, nullptr, nullptr, onHeap};
+    return *temporaries;
+}
+
+void Call::reserveStack(int slots) {
+    if (lua_checkstack(L, slots + 4) == 0) fail("stack overflow");
+}
+
+}  // namespace genbindings

@@ -1,0 +1,102 @@
+// Keeps Lua's errors away from C++ frames, and C++ exceptions away from Lua's.
+#pragma once
+
+#include <exception>
+
+#include "genbindings/callback.h"
+#include "state.h"
+
+namespace genbindings::detail {
+
+inline constexpr int kPassNothing = 0;
+
+struct ProtectedJob {
+    void (*body)(void*);
+    void* context;
+    std::exception_ptr exception;
+};
+
+int runProtectedJob(lua_State* L);
+
+/// Runs a job whose stack starts with `passed` values from index `first` on. What it pushes above them stays.
+/// False: a Lua error, whose value is pushed.
+bool runJob(State& state, lua_State* L, ProtectedJob& job, int first, int passed) noexcept;
+bool tryJob(State& state, lua_State* L, int passedIndex, void (*body)(void*), void* context) noexcept;
+
+/// Runs `body` with a copy of the value at `passedIndex` as its index 1, and says whether all went well.
+template <class Body>
+bool tryLua(State& state, lua_State* L, int passedIndex, Body body) noexcept {
+    return tryJob(state, L, passedIndex, [](void* context) { (*static_cast<Body*>(context))(); }, &body);
+}
+
+/// Like Call::protect, with a copy of the value at `passedIndex` as the body's index 1.
+template <class Body>
+void protectWith(Call& call, int passedIndex, Body body) {
+    call.protect([](Call&, void* context) { (*static_cast<Body*>(context))(); }, &body, passedIndex);
+}
+
+/// Inside a catch block: whether the exception is an error of LuaJIT, or of a Lua built as C++.
+bool handlingLuaError() noexcept;
+/// Pops a Lua error's value, and throws it.
+[[noreturn]] void throwScriptError(Call& call);
+/// Pushes the Lua error value for an exception.
+void pushError(Call& call, const std::exception_ptr& exception) noexcept;
+/// Gives an exception that no script can catch to the state's error handler.
+void reportError(State& state, const std::exception_ptr& exception) noexcept;
+/// Destroys a call's temporaries, and does what it had left to do.
+void finishTemporaries(Call& call, bool succeeded) noexcept;
+void recheckOperands(Call& call);
+
+/// Runs Lua operations that allocate, by the cheapest means that lets no Lua error jump over a C++ object.
+template <class Body>
+[[gnu::always_inline]] inline void allocating(Call& call, Body body) {
+    if (GB_UNLIKELY(call.flags & (kProtected | kNeedsFinish | kHoldsObjects))) {
+        if ((call.flags & kProtected) != 0) return body();
+        return call.protect(body);
+    }
+    call.state->current = call.outer;  // an error here leaves for good, without passing the dispatcher
+    body();
+    call.state->current = &call;
+    if (call.operandMask != 0 || call.selfHandle != nullptr) recheckOperands(call);
+}
+
+/// Leaves `finish` to run when the call ends. The note is plain data.
+template <class Note>
+Note& atEndOfCall(Call& call, const Note& note, void (*finish)(Call&, void*, bool)) {
+    Temporary& slot = call.addTemporary(sizeof(Note), alignof(Note));
+    slot.finish = finish;
+    return *::new (slot.object) Note(note);
+}
+
+/// While one exists, a callback's error goes to the error handler: the C++ above cannot be unwound.
+class UnwindBarrier {
+public:
+    explicit UnwindBarrier(State& state)
+        : call_(state.current != nullptr && (state.current->flags & kCatches) != 0 ? state.current : nullptr) {
+        if (call_ != nullptr) call_->flags &= ~kCatches;
+    }
+    UnwindBarrier(const UnwindBarrier&) = delete;
+    UnwindBarrier& operator=(const UnwindBarrier&) = delete;
+    ~UnwindBarrier() {
+        if (call_ != nullptr) call_->flags |= kCatches;
+    }
+
+private:
+    Call* call_;
+};
+
+/// Runs C++ from a plain lua_CFunction, and raises its exception as a Lua error.
+template <class Body>
+void guarded(lua_State* L, Body body) {
+    {
+        Scope scope(L);
+        try {
+            return body(scope);
+        } catch (...) {
+            scope.pushCurrentError();
+        }
+    }
+    lua_error(L);
+}
+
+}  // namespace genbindings::detail

@@ -1,0 +1,148 @@
+#include "state.h"
+
+#include "classes.h"
+#include "link.h"
+#include "protect.h"
+#include "records.h"
+
+namespace genbindings::detail {
+namespace {
+
+constexpr const char* kStateName = "genbindings.state.1";
+const char stateKey = 0;  // each shared object has its own, so the name is what they share
+
+int newTableRef(lua_State* L, const char* weakMode) {
+    lua_newtable(L);
+    if (weakMode != nullptr) {
+        lua_createtable(L, 0, 1);
+        lua_pushstring(L, weakMode);
+        lua_setfield(L, -2, "__mode");
+        lua_setmetatable(L, -2);
+    }
+    return luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+lua_State* keepThread(lua_State* L) {
+    lua_State* thread = lua_tothread(L, -1);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    return thread;
+}
+
+template <class T>
+void discard(T& value) {
+    T().swap(value);
+}
+
+/// Older finalizers may still call in afterwards, so the State is emptied rather than destroyed.
+GB_COLD int closeState(lua_State* L) {
+    auto& state = upvalue<State>(L);
+    if (state.closing) return 0;
+    state.closing = true;
+    if (state.link != nullptr) releaseWaiters(*state.link);
+    destroyAllRecords(state);
+    if (state.link != nullptr) closeLink(*state.link);
+    state.closed = true;
+    for (Class* cls : state.classes) cls->clear();
+    for (Record* chunk : state.chunks) delete[] chunk;
+    state.freeRecords = nullptr;
+    state.slotCount = 1;
+    state.link = &closedLink();
+    state.classByKey.clear();
+    state.classByTable.clear();
+    state.identity.clear();
+    discard(state.classes);
+    discard(state.chunks);
+    discard(state.released);
+    discard(state.freeRefs);
+    discard(state.sharedLink);
+    discard(state.errorHandler);
+    return 0;
+}
+
+GB_COLD void pushNewState(lua_State* L) {
+    auto* state = ::new (lua_newuserdata(L, sizeof(State))) State();
+    lua_createtable(L, 0, 1);
+    pushClosure(L, closeState, state);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    state->handles = newTableRef(L, "v");
+    state->anchors = newTableRef(L, nullptr);
+    state->names = newTableRef(L, nullptr);
+    state->metamethods = newTableRef(L, nullptr);
+    state->strings = newTableRef(L, nullptr);
+    state->subclasses = newTableRef(L, "k");
+    state->heldResults = newTableRef(L, nullptr);
+    lua_pushcfunction(L, runProtectedJob);
+    state->protector = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua::pushMainThread(L);
+    state->mainThread = keepThread(L);
+    lua_newthread(L);
+    state->spare = keepThread(L);
+    if (!openLink(*state)) luaL_error(L, "not enough memory");
+}
+
+GB_COLD State& findOrCreateState(lua_State* L) {
+    luaL_checkstack(L, 8, nullptr);
+    lua_getfield(L, LUA_REGISTRYINDEX, kStateName);
+    if (lua_isnil(L, -1)) {
+        lua_pop(L, 1);
+        pushNewState(L);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, kStateName);
+    }
+    auto* state = static_cast<State*>(lua_touserdata(L, -1));
+    lua_pushlightuserdata(L, const_cast<char*>(&stateKey));
+    lua_insert(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    return *state;
+}
+
+}  // namespace
+
+State& stateOf(lua_State* L) {
+    lua_pushlightuserdata(L, const_cast<char*>(&stateKey));
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    auto* state = static_cast<State*>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    return state != nullptr ? *state : findOrCreateState(L);
+}
+
+void* permanentMemory(lua_State* L, std::size_t size) {
+    void* memory = lua_newuserdata(L, size);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    return memory;
+}
+
+// References are pooled, because luaL_unref may allocate, and so raise inside a destructor.
+int tryAcquireRef(State& state, lua_State* L, int index) noexcept {
+    if (lua_isnoneornil(L, index)) return LUA_REFNIL;
+    if (state.closed || lua_checkstack(L, 1) == 0) return LUA_NOREF;
+    int ref = LUA_NOREF;
+    if (!state.freeRefs.empty()) {
+        ref = state.freeRefs.back();
+        state.freeRefs.pop_back();
+        lua_pushvalue(L, index);
+        lua_rawseti(L, LUA_REGISTRYINDEX, ref);
+        return ref;
+    }
+    tryLua(state, L, index, [&] {
+        if (state.freeRefs.capacity() <= state.refCount) state.freeRefs.reserve(2 * state.refCount + 8);
+        lua_pushvalue(L, 1);
+        ref = luaL_ref(L, LUA_REGISTRYINDEX);
+        ++state.refCount;
+    });
+    return ref;
+}
+
+void releaseRef(State& state, int ref) noexcept {
+    if (ref < 0 || state.closed) return;
+    lua_pushboolean(state.spare, 0);
+    lua_rawseti(state.spare, LUA_REGISTRYINDEX, ref);
+    lua::pushRef(state.spare, state.heldResults);
+    lua_pushinteger(state.spare, ref);
+    lua::eraseKey(state.spare, -2);
+    lua_pop(state.spare, 1);
+    state.freeRefs.push_back(ref);
+}
+
+}  // namespace genbindings::detail
