@@ -1,0 +1,53 @@
+"""Runs Lua scripts on a module, by the clock or under callgrind."""
+
+import math
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from benchmarks.builder import INPUTS, LUA, Module
+from benchmarks.process import Command, run
+
+PerScenario = dict[str, float]
+
+
+def _lua(module: Module, script: str, *arguments: object, under: Command = ()) -> str:
+    command: Command = [*under, LUA, INPUTS / script, module.name, *map(str, arguments)]
+    return run(command, {"LUA_CPATH_5_3": module.search_path}).output
+
+
+def nanoseconds(modules: Mapping[str, Module], scenarios: str, count: int, rounds: int) -> dict[str, PerScenario]:
+    """CPU time per operation: the best of some rounds, in each of which every module has a turn."""
+    best: dict[str, PerScenario] = {label: {} for label in modules}
+    for _ in range(rounds):
+        for label, module in modules.items():
+            for line in _lua(module, "run.lua", INPUTS / scenarios, count).splitlines():
+                name, seconds = line.split()
+                best[label][name] = min(best[label].get(name, math.inf), float(seconds) / count * 1e9)
+    return best
+
+
+def instructions(module: Module, scenarios: str, count: int, profiles: Path) -> PerScenario:
+    """Instructions per operation. Leaves a profile of each scenario in `profiles`, for callgrind_annotate."""
+    shutil.rmtree(profiles, ignore_errors=True)
+    profiles.mkdir(parents=True)
+    callgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profiles}/part"]
+    _lua(module, "run.lua", INPUTS / scenarios, count, under=callgrind)
+    counts = {}
+    for dump in sorted(profiles.glob("part.*"), key=lambda path: int(path.suffix[1:])):
+        text = dump.read_text()
+        name, total = re.findall(r"^(?:desc: Trigger: Client Request|totals): (.+)$", text, re.MULTILINE)
+        counts[name] = int(total) / count
+        dump.rename(profiles / name)
+    return counts
+
+
+def bytes_per_object(module: Module, class_name: str, count: int = 1_000_000) -> float:
+    """What Lua's heap has asked for, and what malloc holds beside that."""
+    return sum(map(float, _lua(module, "memory.lua", class_name, count).split()))
+
+
+def load_seconds(modules: Mapping[str, Module], rounds: int) -> dict[str, float]:
+    times = [{label: float(_lua(module, "load.lua")) for label, module in modules.items()} for _ in range(rounds)]
+    return {label: min(turn[label] for turn in times) for label in modules}
