@@ -163,7 +163,7 @@ def test_a_header_may_break_and_be_deleted(consumer):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("config/zoo.ini", "enums = (\n", "zoo.ini:7: error: bad regex"),
+        ("config/zoo.ini", "enums = (\n", "zoo.ini:8: error: bad regex"),
         ("CMakeLists.txt", "genbindings_add_module(other)\n", "other needs CONFIG <ini>"),
     ],
 )
