@@ -1,0 +1,51 @@
+# Sourced by the other scripts. Each function installs only what is missing.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export PATH="$PWD/.venv/bin:$PWD/.tools/lua-language-server/bin:$PATH"
+
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "note: no apt-get here; going on as if the counterparts of these were installed: ${missing[*]}" >&2
+    return 0
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+}
+
+install_generator() {
+  # The copy says which dependencies the environment was made for.
+  cmp -s pyproject.toml .venv/installed.toml && return 0
+  [[ -x .venv/bin/pip ]] || python3 -m venv .venv
+  .venv/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+  cp pyproject.toml .venv/installed.toml
+}
+
+install_language_server() {
+  command -v lua-language-server >/dev/null && return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "error: the tests need lua-language-server 3.17; put it, or micromamba to install it, on PATH" >&2
+    return 1
+  fi
+  micromamba create --quiet --yes --prefix "$PWD/.tools/lua-language-server" -c conda-forge lua-language-server=3.17
+}
+
+install_for_samples() {
+  install_packages python3 python3-venv g++ make cmake pkg-config lua5.3 liblua5.3-dev libjsoncpp-dev
+  install_generator
+}
+
+install_for_tests() {
+  install_for_samples
+  # liblua5.3-dev also holds the Lua that is compiled as C++.
+  install_packages git clang libclang-rt-dev ninja-build chromium libgtest-dev swig \
+    lua5.1 liblua5.1-0-dev lua5.4 liblua5.4-dev luajit libluajit-5.1-dev \
+    libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev
+  install_language_server
+}
