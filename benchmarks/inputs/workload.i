@@ -1,6 +1,8 @@
 // workload.h for SWIG, with typemaps that give scripts the same tables and functions as the other binders do.
 %module wl
 %{
+#include <stdexcept>
+
 #include "workload.h"
 %}
 %include <std_string.i>

@@ -29,7 +29,7 @@ Scope::Scope(lua_State* thread) {
     claimThread(*state->link);
 }
 
-void Scope::enter(State& owner, lua_State* thread) {
+GB_DIRECT void Scope::enter(State& owner, lua_State* thread) {
     L = thread;
     state = &owner;
     outer = std::exchange(owner.current, this);
@@ -41,10 +41,11 @@ void Scope::enter(State& owner, lua_State* thread) {
     base = count = 0;
     flags = kHoldsObjects | kArgumentsEscape;
     operandMask = 0;
+    checkedIndex = 0;
     created = nullptr;
 }
 
-Scope::~Scope() {
+GB_DIRECT Scope::~Scope() {
     if (state == nullptr) return;
     if (GB_UNLIKELY(created != nullptr)) abandonCreated(*this);
     if (GB_UNLIKELY(flags & kNeedsFinish)) finishTemporaries(*this, true);
@@ -56,7 +57,7 @@ GB_COLD void Scope::pushCurrentError() {
     pushError(*this, std::current_exception());
 }
 
-void Invocation::start(Link& link, bool mayUnwind) {
+GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
     State* owner = link.state.load(std::memory_order_relaxed);
     state = nullptr;
     if (GB_UNLIKELY(owner == nullptr)) return;
@@ -71,19 +72,19 @@ void Invocation::start(Link& link, bool mayUnwind) {
 
 Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
 
-Invocation::Invocation(const Reference& function)
+GB_DIRECT Invocation::Invocation(const Reference& function)
     : function_(function.slot()->ref), copiesArguments_(function.slot()->copiesArguments) {
     start(*function.slot()->link, function.slot()->mayUnwind);
 }
 
-Invocation::~Invocation() {
+GB_DIRECT Invocation::~Invocation() {
     if (state == nullptr) return;
     operandMask = 0;
     lua_settop(L, top_);
     --state->callbackDepth;
 }
 
-void Invocation::prepare(int arguments) {
+GB_DIRECT void Invocation::prepare(int arguments) {
     if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
     if (GB_UNLIKELY(lua_checkstack(L, 2 * arguments + 12) == 0)) fail("stack overflow");
     if (GB_UNLIKELY(!unwinds_)) {
@@ -99,7 +100,7 @@ void Invocation::prepare(int arguments) {
     if (function_ != LUA_NOREF) lua::pushRef(L, function_);
 }
 
-void Invocation::run(int arguments, int results) {
+GB_DIRECT void Invocation::run(int arguments, int results) {
     count = results;
     if (GB_UNLIKELY(lua_pcall(L, arguments, results, unwinds_ ? 0 : base) != 0)) throwScriptError(*this);
 }

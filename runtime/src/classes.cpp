@@ -15,7 +15,6 @@ namespace genbindings::detail {
 namespace {
 
 constexpr unsigned kInheritedFlags = kIdForm | kLightForm | kExtensible | kTracked;
-constexpr std::size_t kLongestInternedString = 40;
 
 Ancestor notAnAncestor{};
 
@@ -206,10 +205,9 @@ GB_COLD const Ancestor* Class::searchAncestors(TypeKey wanted) {
     return found->cls != nullptr ? found : nullptr;
 }
 
-FieldBinding* Class::field(const char* internedName, std::size_t length) const {
-    if (length <= kLongestInternedString) return fields.find<FieldBinding>(internedName);
+FieldBinding* Class::searchFields(std::string_view longName) const {
     for (FieldBinding* candidate : allFields) {
-        if (std::string_view(internedName, length) == candidate->key) return candidate;
+        if (longName == candidate->key) return candidate;
     }
     return nullptr;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "state.h"
 
@@ -47,6 +48,7 @@ inline constexpr std::array<const char*, 21> kOperatorNames = {
     "__eq",  "__lt",  "__le",  "__add", "__sub",  "__mul",  "__div",      "__mod",   "__band",  "__bor",     "__bxor",
     "__shl", "__shr", "__unm", "__len", "__bnot", "__call", "__tostring", "__pairs", "__index", "__newindex"};
 inline constexpr std::size_t kEquals = 0;
+inline constexpr std::size_t kFirstArithmetic = 3;
 inline constexpr std::size_t kFirstUnary = 13;
 inline constexpr std::size_t kCallOperator = 16;
 inline constexpr std::size_t kToString = 17;
@@ -59,6 +61,8 @@ inline constexpr unsigned kHasAliases = 1U << 16U;   // a base has an address of
 inline constexpr unsigned kNeedsRecord = 1U << 17U;  // even if it is small
 inline constexpr unsigned kStale = 1U << 18U;        // its flattened members must be rebuilt
 inline constexpr unsigned kHasStatics = 1U << 19U;
+
+inline constexpr std::size_t kLongestInternedString = 40;
 
 struct OwnOperator {
     std::size_t which;
@@ -103,7 +107,11 @@ struct Class {
         return found->cls != nullptr ? found : nullptr;
     }
     const Ancestor* searchAncestors(TypeKey wanted);
-    FieldBinding* field(const char* internedName, std::size_t length) const;
+    FieldBinding* field(const char* internedName, std::size_t length) const {
+        if (GB_LIKELY(length <= kLongestInternedString)) return fields.find<FieldBinding>(internedName);
+        return searchFields({internedName, length});
+    }
+    FieldBinding* searchFields(std::string_view longName) const;
     bool hasOperator(std::size_t which) const { return operatorStart[which] != operatorStart[which + 1]; }
     void forgetDescents();
     void clear();

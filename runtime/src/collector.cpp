@@ -106,7 +106,9 @@ GB_COLD int sweep(lua_State* L) {
 
 }  // namespace
 
-bool mustWait(const State& state, const Record& record) { return record.keepers != 0 || isNeeded(state, record); }
+GB_DIRECT bool mustWait(const State& state, const Record& record) {
+    return record.keepers != 0 || isNeeded(state, record);
+}
 
 int finalizeHandle(lua_State* L) {
     Handle* handle = toHandle(L, 1);

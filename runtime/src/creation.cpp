@@ -80,7 +80,7 @@ void adoptCounted(State& state, Record& record) {
 
 }  // namespace
 
-void indexOwned(State& state, Record& record) {
+GB_DIRECT void indexOwned(State& state, Record& record) {
     void* address = record.handle->object;
     const auto isStale = [](const Record& other) { return !other.owns(); };
     while (auto* stale = state.identity.find<Record>(address, isStale)) {
@@ -91,6 +91,11 @@ void indexOwned(State& state, Record& record) {
 }
 
 void presentHandle(Call& call, Record& record) {
+    if (GB_UNLIKELY(call.state->onTracked != nullptr) && !record.announced &&
+        (record.handle->cls->flags & kTracked) != 0) {
+        call.state->onTracked(call, record);
+        record.announced = true;
+    }
     const unsigned form = record.handle->cls->flags & (kIdForm | kLightForm);
     if (GB_LIKELY(form == 0)) return;
     if (!record.exposed) {
@@ -112,7 +117,7 @@ GB_COLD void abandonCreated(Call& call) noexcept {
 
 }  // namespace detail
 
-void* Call::allocateObject(const detail::Layout& layout) {
+GB_DIRECT void* Call::allocateObject(const detail::Layout& layout) {
     detail::Class& cls = detail::classFor(*this, layout.key);
     if (GB_UNLIKELY((flags & detail::kIntoScratch) != 0 || (cls.flags & kTableForm) != 0)) {
         return detail::allocateScratch(*this, layout);
@@ -129,7 +134,7 @@ void* Call::allocateObject(const detail::Layout& layout) {
     return object;
 }
 
-int Call::adopt() {
+GB_DIRECT int Call::adopt() {
     if (created != nullptr) {
         detail::Record& record = *std::exchange(created, nullptr);
         if (GB_UNLIKELY(record.handle == nullptr)) fail("the object was destroyed while it was being made");

@@ -8,16 +8,20 @@
 namespace genbindings::detail {
 namespace {
 
+constexpr unsigned kOverloadFlags = std::numeric_limits<decltype(Overload::flags)>::max();
+
 bool takes(const Overload& overload, int count) {
     return count >= overload.minArguments && count <= overload.maxArguments;
 }
 
+template <int Base>
 int callFunction(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
+    const int count = lua_gettop(L) - Base;
     const Overload& overload = *binding.overloads.first;
     Call call;
     beginCall(call, L, binding);
-    useOverload(call, overload, 0, lua_gettop(L));
+    useOverload(call, overload, Base, count);
     return runCall(call, [&] {
         if (GB_UNLIKELY(!takes(overload, call.count))) refuseArity(call);
         return overload.wrapper(call);
@@ -26,13 +30,15 @@ int callFunction(lua_State* L) {
 
 int callMethod(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
+    Handle* self = toHandle(L, 1);
+    const int count = lua_gettop(L) - 1;
     const Overload& overload = *binding.overloads.first;
     Call call;
     beginCall(call, L, binding);
-    useOverload(call, overload, 1, lua_gettop(L) - 1);
+    useOverload(call, overload, 1, count);
     return runCall(call, [&] {
-        bindSelf(call, binding, toHandle(L, 1));
-        if (GB_UNLIKELY(!takes(overload, call.count))) refuseArity(call);
+        bindSelf(call, binding, self);
+        if (GB_UNLIKELY(!takes(overload, count))) refuseArity(call);
         return overload.wrapper(call);
     });
 }
@@ -69,6 +75,60 @@ int callOverloaded(lua_State* L) {
     });
 }
 
+/// Whether the arguments alone decide among the overloads, because all have these flags and the same `self`.
+bool areAlike(const Binding& binding, unsigned kind) {
+    const unsigned wanted = kind | (binding.overloads.first->flags & kConst);
+    for (const Overload& overload : binding.overloads) {
+        if ((overload.flags & (kMethod | kStatic | kConstructor | kConst | kAwait)) != wanted) return false;
+    }
+    return true;
+}
+
+/// Ranks the overloads from `first` on. Of equals the first wins, so a perfect match ends the search.
+const Overload* rankAlike(Call& call, const Overload* first, const Overload* end) {
+    const Overload* best = nullptr;
+    int lowest = kNoMatch;
+    call.flags |= kRanking;
+    for (const Overload* overload = first; overload != end && lowest != 0; ++overload) {
+        if (!takes(*overload, call.count)) continue;
+        const int cost = rankArguments(call, *overload, call.base, call.count);
+        if (cost < lowest) {
+            lowest = cost;
+            best = overload;
+        }
+    }
+    call.flags &= ~kRanking;
+    return best;
+}
+
+/// What choose() would pick, for overloads that are alike.
+[[gnu::always_inline]] inline const Overload* chooseAlike(Call& call, List<Overload> overloads, int count) {
+    const Overload* fitting = nullptr;
+    for (const Overload& overload : overloads) {
+        if (!takes(overload, count)) continue;
+        if (fitting != nullptr) return rankAlike(call, fitting, overloads.end());
+        fitting = &overload;
+    }
+    return fitting;
+}
+
+template <int Base>
+int callAlike(lua_State* L) {
+    auto& binding = upvalue<Binding>(L);
+    const int count = lua_gettop(L) - Base;
+    Call call;
+    beginCall(call, L, binding);
+    useOverload(call, *binding.overloads.first, Base, count);
+    return runCall(call, [&] {
+        const Overload* overload = chooseAlike(call, binding.overloads, count);
+        if (GB_UNLIKELY(overload == nullptr)) refuseChoice(call, binding);
+        call.overload = overload;
+        call.flags = (call.flags & ~kOverloadFlags) | overload->flags;
+        if (Base != 0 && (overload->flags & kMethod) != 0) bindSelf(call, binding, toHandle(L, 1));
+        return overload->wrapper(call);
+    });
+}
+
 /// Whether the first value only says where a static function was found: `Class:make()` or `object:make()`.
 bool startsWithReceiver(Call& call, const Binding& binding, const Overload& overload, int top) {
     if (top == 0) return false;
@@ -94,12 +154,18 @@ int rankSelf(Call& call, const Binding& binding, const Overload& overload) {
 }  // namespace
 
 lua_CFunction entryFor(const Binding& binding) {
-    const unsigned flags = binding.overloads.first->flags;
-    if (binding.overloads.count > 1 || (flags & (kStatic | kConstructor | kAwait)) != 0) return callOverloaded;
-    return (flags & kMethod) != 0 ? callMethod : callFunction;
+    const bool single = binding.overloads.count == 1;
+    if (areAlike(binding, kMethod)) return single ? callMethod : callAlike<1>;
+    if (areAlike(binding, 0)) return single ? callFunction<0> : callAlike<0>;
+    return callOverloaded;
 }
 
-int rankArguments(Call& call, const Overload& overload, int base, int count) {
+lua_CFunction entryForClassCall(const Binding& binding) {
+    if (!areAlike(binding, kConstructor)) return entryFor(binding);
+    return binding.overloads.count == 1 ? callFunction<1> : callAlike<1>;
+}
+
+GB_DIRECT int rankArguments(Call& call, const Overload& overload, int base, int count) {
     int total = 0;
     for (int i = 0; i < count && total < kNoMatch; ++i) {
         int cost = overload.matchers[i](call, base + 1 + i);
@@ -113,7 +179,7 @@ int rankArguments(Call& call, const Overload& overload, int base, int count) {
     return total;
 }
 
-Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool mustMatch) {
+GB_DIRECT Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool mustMatch) {
     constexpr std::size_t kListed = 64;
     const int top = lua_gettop(call.L);
     Choice fitting[kListed];
@@ -146,7 +212,7 @@ Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool must
     return best;
 }
 
-int runChoice(Call& call, const Choice& choice) {
+GB_DIRECT int runChoice(Call& call, const Choice& choice) {
     const Overload& overload = *choice.overload;
     const unsigned pending = call.flags & kNeedsFinish;
     call.binding = choice.binding;
@@ -160,7 +226,7 @@ int runChoice(Call& call, const Choice& choice) {
     return kMustWait;
 }
 
-void bindSelfSlowly(Call& call, Binding& binding) {
+GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding) {
     const TypeKey key = binding.owner->key;
     const bool isConst = (call.flags & kConst) != 0;
     if ((binding.owner->flags & kTableForm) != 0 && lua_type(call.L, 1) == LUA_TTABLE) {
@@ -199,7 +265,7 @@ GB_COLD int captureFailure(Call& call) {
     return kFailed;
 }
 
-int finishCall(Call& call, int results) {
+GB_DIRECT int finishCall(Call& call, int results) {
     finishTemporaries(call, results != kFailed);
     call.state->current = call.outer;
     if (results == kFailed) return lua_error(call.L);

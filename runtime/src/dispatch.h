@@ -9,6 +9,8 @@ namespace genbindings::detail {
 
 /// The C function for a binding, which must be its first upvalue.
 lua_CFunction entryFor(const Binding& binding);
+/// Likewise for the constructors as a class's __call, which Lua gives the class first.
+lua_CFunction entryForClassCall(const Binding& binding);
 /// Runs a hand-written body, which may raise Lua errors, where they can do the runtime no harm.
 int runHandWritten(Call& call, Wrapper body);
 
@@ -19,6 +21,7 @@ inline void beginCall(Call& call, lua_State* L, const Binding& binding) {
     call.selfHandle = nullptr;
     call.path = nullptr;
     call.operandMask = 0;
+    call.checkedIndex = 0;
     call.created = nullptr;
 }
 

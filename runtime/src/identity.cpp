@@ -264,7 +264,7 @@ void objectDestroyed(lua_State* L, void* object, TypeKey key) {
 
 }  // namespace detail
 
-detail::Record* Call::pushObject(void* object, TypeKey key, unsigned how) {
+GB_DIRECT detail::Record* Call::pushObject(void* object, TypeKey key, unsigned how) {
     if (GB_UNLIKELY(flags & detail::kDestroying)) detail::settleDestroyed(*this);
     if (object == nullptr) {
         lua_pushnil(L);

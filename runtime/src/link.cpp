@@ -91,11 +91,9 @@ Link& closedLink() {
     return link;
 }
 
-Link& linkOf(const Reference& reference) { return *reference.slot()->link; }
+GB_DIRECT Link& linkOf(const Reference& reference) { return *reference.slot()->link; }
 
-bool onStateThread(const Link& link) {
-    return link.thread.load(std::memory_order_relaxed) == std::this_thread::get_id();
-}
+GB_DIRECT bool onStateThread(const Link& link) { return link.thread.load(std::memory_order_relaxed) == thisThread(); }
 
 void enqueue(Link& link, std::unique_ptr<Job> job) {
     std::list<QueuedJob> entry;  // dropped after the lock, since dropping a reference takes it

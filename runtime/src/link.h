@@ -32,9 +32,22 @@ struct QueuedJob {
     Waiter* waiter;
 };
 
+#if defined(__linux__) && defined(__x86_64__)
+using ThreadId = void*;
+/// The thread's control block: one load, where std::this_thread::get_id() is a call into the C library.
+inline ThreadId thisThread() {
+    ThreadId id = nullptr;
+    asm volatile("mov{q %%fs:0, %0| %0, qword ptr fs:[0]}" : "=r"(id));
+    return id;
+}
+#else
+using ThreadId = std::thread::id;
+inline ThreadId thisThread() { return std::this_thread::get_id(); }
+#endif
+
 struct Link {
     std::atomic<State*> state{nullptr};
-    std::atomic<std::thread::id> thread{};  // the last to have run a bound function or the pump
+    std::atomic<ThreadId> thread{};  // the last to have run a bound function or the pump
     bool hasCallbacks = false;
 
     std::mutex mutex;  // for the rest
@@ -44,7 +57,7 @@ struct Link {
     bool refusesWaiters = false;
 };
 
-inline void claimThread(Link& link) { link.thread.store(std::this_thread::get_id(), std::memory_order_relaxed); }
+inline void claimThread(Link& link) { link.thread.store(thisThread(), std::memory_order_relaxed); }
 
 bool openLink(State& state) noexcept;
 /// Wakes every waiting thread with an error, and turns away those that come later.

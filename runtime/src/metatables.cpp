@@ -100,6 +100,28 @@ int operatorEntry(lua_State* L) {
     return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(1))));
 }
 
+/// For a binary operator of which a class has one overload. Its upvalues are that binding and the operator.
+int soleOperatorEntry(lua_State* L) {
+    auto& binding = upvalue<Binding>(L);
+    Handle* left = toHandle(L, 1);
+    Handle* right = toHandle(L, 2);
+    const bool alone = left != nullptr && left->cls == binding.owner && (right == nullptr || right->cls == left->cls);
+    if (GB_UNLIKELY(!alone || lua_gettop(L) != 2)) {
+        return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(2))));
+    }
+    const Overload& overload = *binding.overloads.first;
+    const int base = (overload.flags & kMethod) != 0 ? 1 : 0;
+    Call call;
+    beginCall(call, L, binding);
+    useOverload(call, overload, base, 2 - base);
+    call.checkedIndex = 2;
+    call.checkedHandle = right;
+    return runCall(call, [&] {
+        if (base != 0) bindSelf(call, binding, left);
+        return overload.wrapper(call);
+    });
+}
+
 int refuseOperands(Call& call, const Class& cls, std::size_t which) {
     const std::size_t start = cls.operatorStart[which];
     refuseOverloads(call, cls.operators.data() + start, cls.operatorStart[which + 1] - start);
@@ -170,6 +192,21 @@ void pushShared(State& state, lua_State* L, std::size_t which) {
     lua_remove(L, -2);
 }
 
+GB_COLD void pushOperator(Class& cls, lua_State* L, std::size_t which) {
+    const std::size_t start = cls.operatorStart[which];
+    if (which >= kFirstArithmetic && which < kFirstUnary && cls.operatorStart[which + 1] == start + 1) {
+        Binding* binding = cls.operators[start];
+        const Overload& overload = *binding->overloads.first;
+        const int operands = overload.maxArguments + ((overload.flags & kMethod) != 0 ? 1 : 0);
+        if (binding->overloads.count == 1 && operands == 2 && (overload.flags & kAwait) == 0) {
+            lua_pushlightuserdata(L, binding);
+            lua_pushinteger(L, static_cast<lua_Integer>(which));
+            return lua_pushcclosure(L, soleOperatorEntry, 2);
+        }
+    }
+    pushShared(*cls.state, L, which);
+}
+
 GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua::pushRef(L, ref);
     const bool special = (cls.flags & kExtensible) != 0 || cls.hasOperator(kGetElement);
@@ -188,7 +225,7 @@ GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua_setfield(L, -2, "__metatable");  // a script that removed __gc would leave a record dangling
     for (std::size_t which = 0; which <= kPairs; ++which) {
         if (!cls.hasOperator(which) && which != kToString) continue;
-        pushShared(*cls.state, L, which);
+        pushOperator(cls, L, which);
         lua_setfield(L, -2, kOperatorNames[which]);
     }
     lua_pop(L, 1);
@@ -204,7 +241,7 @@ GB_COLD void fillClassMetatable(Class& cls, lua_State* L) {
     pushClosure(L, classPairs, &cls);
     lua_setfield(L, -2, "__pairs");
     if (cls.constructors != nullptr) {
-        pushClosure(L, entryFor(*cls.constructors), cls.constructors);
+        pushClosure(L, entryForClassCall(*cls.constructors), cls.constructors);
     } else {
         pushClosure(L, refuseConstruction, &cls);
     }

@@ -12,10 +12,14 @@ namespace {
 
 constexpr int kCostPerBase = 2;
 
-void hold(Call& call, int index, Handle* handle) {
+inline void hold(Call& call, int index, Handle* handle) {
     if (GB_UNLIKELY(call.path != nullptr || index >= CallData::kMaxOperands)) return pin(call, index, handle);
     call.operands[index] = handle;
     call.operandMask |= 1U << static_cast<unsigned>(index);
+}
+
+inline Handle* handleAt(const Call& call, int index) {
+    return index == call.checkedIndex ? call.checkedHandle : toHandle(call.L, index);
 }
 
 bool escapes(const Call& call, unsigned how) {
@@ -82,7 +86,7 @@ bool acceptsConversion(const Class& cls, unsigned how) {
     refuseObject(call, index, cls, handle, how);
 }
 
-int costOf(Handle& handle, TypeKey key, unsigned how) {
+inline int costOf(Handle& handle, TypeKey key, unsigned how) {
     const Ancestor* ancestor = handle.cls->ancestor(key);
     if (ancestor == nullptr || !handle.alive() || (handle.isConst() && (how & kMutable) != 0)) return kNoMatch;
     return kCostPerBase * ancestor->distance + (!handle.isConst() && (how & kMutable) == 0 ? 1 : 0);
@@ -90,7 +94,7 @@ int costOf(Handle& handle, TypeKey key, unsigned how) {
 
 }  // namespace
 
-Handle* findHandle(Call& call, int index) {
+GB_DIRECT Handle* findHandle(Call& call, int index) {
     const int type = lua_type(call.L, index);
     if (type == LUA_TUSERDATA) return toHandle(call.L, index);
     const Record* record = nullptr;
@@ -175,8 +179,8 @@ void pushPeer(Call& call, int index) {
 
 }  // namespace detail
 
-void* Call::object(int index, TypeKey key, unsigned how) {
-    detail::Handle* handle = detail::toHandle(L, index);
+GB_DIRECT void* Call::object(int index, TypeKey key, unsigned how) {
+    detail::Handle* handle = detail::handleAt(*this, index);
     if (GB_LIKELY(handle != nullptr && handle->tag == detail::kHandleTag && handle->cls->counted == nullptr)) {
         const detail::Ancestor* ancestor = handle->cls->ancestor(key);
         if (GB_LIKELY(ancestor != nullptr && (handle->slot != 0 || !detail::escapes(*this, how)))) {
@@ -187,8 +191,14 @@ void* Call::object(int index, TypeKey key, unsigned how) {
     return detail::readObjectSlowly(*this, index, key, how);
 }
 
-int Call::matchObject(int index, TypeKey key, unsigned how) {
-    if (detail::Handle* handle = detail::toHandle(L, index)) return detail::costOf(*handle, key, how);
+GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {
+    if (detail::Handle* handle = detail::handleAt(*this, index)) {
+        if ((flags & detail::kRanking) != 0 && index <= base + count) {
+            checkedIndex = index;
+            checkedHandle = handle;
+        }
+        return detail::costOf(*handle, key, how);
+    }
     if (isNil(index)) return (how & detail::kNullable) != 0 ? 1 : kNoMatch;
     if (detail::Handle* handle = detail::findHandle(*this, index)) return detail::costOf(*handle, key, how);
     const detail::Class& cls = detail::classFor(*this, key);
@@ -197,7 +207,7 @@ int Call::matchObject(int index, TypeKey key, unsigned how) {
     return detail::kCostOfImplicit + detail::implicitConstructor(*this, cls, index).cost;
 }
 
-const char* Call::pinnedString(int index, std::size_t& size) {
+GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
     const char* data = string(index, size);
     if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr);
     return data;

@@ -1,8 +1,10 @@
 #include "pointer_map.h"
 
+#include "hints.h"
+
 namespace genbindings::detail {
 
-void PointerMap::insert(const void* key, void* value) {
+GB_DIRECT void PointerMap::insert(const void* key, void* value) {
     if (2 * (size_ + 1) > mask_) grow();
     std::size_t i = home(key);
     while (entries_[i].key != nullptr) i = (i + 1) & mask_;
@@ -10,7 +12,7 @@ void PointerMap::insert(const void* key, void* value) {
     ++size_;
 }
 
-void PointerMap::erase(const void* key, const void* value) noexcept {
+GB_DIRECT void PointerMap::erase(const void* key, const void* value) noexcept {
     std::size_t hole = home(key);
     for (; entries_[hole].key != key || entries_[hole].value != value; hole = (hole + 1) & mask_) {
         if (entries_[hole].key == nullptr) return;

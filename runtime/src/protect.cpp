@@ -46,7 +46,7 @@ bool tryJob(State& state, lua_State* L, int passedIndex, void (*body)(void*), vo
     return false;
 }
 
-void finishTemporaries(Call& call, bool succeeded) noexcept {
+GB_DIRECT void finishTemporaries(Call& call, bool succeeded) noexcept {
     if ((call.flags & kNeedsFinish) == 0) return;
     call.flags &= ~kCatches;
     while (Temporary* temporary = call.temporaries) {
@@ -58,7 +58,7 @@ void finishTemporaries(Call& call, bool succeeded) noexcept {
 }
 
 /// A script's finalizer ran while the call was off the books, and may have destroyed what the call is using.
-void recheckOperands(Call& call) {
+GB_DIRECT void recheckOperands(Call& call) {
     bool alive = call.selfHandle == nullptr || call.selfHandle->alive();
     for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) {
         alive = alive && call.operands[__builtin_ctz(mask)]->alive();
@@ -89,7 +89,7 @@ void Call::protect(void (*body)(Call&, void*), void* context, int passedIndex) {
     if (job.exception) std::rethrow_exception(job.exception);
 }
 
-detail::Temporary& Call::addTemporary(std::size_t size, std::size_t alignment) {
+GB_DIRECT detail::Temporary& Call::addTemporary(std::size_t size, std::size_t alignment) {
     using detail::Temporary;
     if ((flags & detail::kNeedsFinish) == 0) {
         flags |= detail::kNeedsFinish;

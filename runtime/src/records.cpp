@@ -116,7 +116,7 @@ bool descendsFrom(const Record* record, const Record& ancestor) {
     return record != nullptr;
 }
 
-Record& attachRecord(State& state, lua_State* L, Handle& handle) {
+GB_DIRECT Record& attachRecord(State& state, lua_State* L, Handle& handle) {
     if (GB_UNLIKELY(state.freeRecords == nullptr)) addSlot(state);
     Record& record = *state.freeRecords;
     lua::pushRef(L, state.handles);
@@ -196,7 +196,7 @@ void detachFromParent(State& state, Record& record) noexcept {
     lua_settop(spare, 0);
 }
 
-bool pushHandle(State& state, lua_State* L, const Record& record) {
+GB_DIRECT bool pushHandle(State& state, lua_State* L, const Record& record) {
     lua::pushRef(L, record.anchored ? state.anchors : state.handles);
     const bool found = lua::rawGetIndex(L, -1, record.slot) == LUA_TUSERDATA;
     lua_replace(L, -2);
@@ -214,7 +214,7 @@ void indexAliases(State& state, Record& record) {
     }
 }
 
-void unindex(State& state, Record& record) noexcept {
+GB_DIRECT void unindex(State& state, Record& record) noexcept {
     if (record.handle->object != nullptr) state.identity.erase(record.handle->object, &record);
     if (record.ties == nullptr) return;
     for (void* address : record.ties->aliases) state.identity.erase(address, &record);
@@ -240,7 +240,7 @@ void updateAnchor(State& state, Record& record) noexcept {
     if (wanted && record.ownership >= Ownership::Shared && !record.exposed) armSweep(state);  // to look again
 }
 
-bool inUse(const State& state, const Record& record, const Call* except) {
+GB_DIRECT bool inUse(const State& state, const Record& record, const Call* except) {
     const auto uses = [&](const Handle* handle) { return descendsFrom(state.recordOf(handle), record); };
     for (const Call* call = state.current; call != nullptr; call = call->outer) {
         if (call != except && (call->created == &record || anyOperand(*call, uses))) return true;
@@ -279,7 +279,7 @@ void destroyReleased(State& state) noexcept {
     state.draining = false;
 }
 
-void destroyRecord(State& state, Record& record, Death death) noexcept {
+GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept {
     Handle& handle = *record.handle;
     const RecordId id = idOf(record);
     if (handle.alive()) handle.kill(death);
@@ -313,7 +313,7 @@ GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
     runDestructor(state, record, nullptr);
 }
 
-void releaseRecord(State& state, Record& record, Death death) noexcept {
+GB_DIRECT void releaseRecord(State& state, Record& record, Death death) noexcept {
     if (GB_UNLIKELY(record.ownership >= Ownership::Shared) && (keepsAnything(record) || record.subclassed)) {
         const bool uncounted = record.ownership == Ownership::Counted && !hasCountMethod(record);
         if (record.subclassed && (uncounted || sharedElsewhere(record)) && record.anchored) {

@@ -9,11 +9,8 @@
 #include <vector>
 
 #include "genbindings/call.h"
+#include "hints.h"
 #include "pointer_map.h"
-
-#define GB_COLD [[gnu::cold]] [[gnu::noinline]]
-#define GB_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
-#define GB_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 
 namespace genbindings::detail {
 
@@ -68,6 +65,7 @@ struct Record {
     bool subclassed : 1;
     bool small : 1;
     bool marked : 1;
+    bool announced : 1;  // State::onTracked has seen it
 
     bool owns() const { return ownership != Ownership::Borrowed; }
 };
@@ -111,6 +109,7 @@ struct State {
     std::size_t refCount = 0;
     std::shared_ptr<Link> sharedLink;
     std::function<void(const std::string&)> errorHandler;
+    void (*onTracked)(Call&, Record&) = nullptr;  // sees each new handle of a tracked class, on top of the stack
 
     std::uint64_t keepSerial = 0;
     unsigned invocations = 0;

@@ -80,7 +80,7 @@ int matchElement(Call& call, int table, std::size_t position, Matcher matcher) {
 
 }  // namespace
 
-float narrowToFloat(Call& call, int index) {
+GB_DIRECT float narrowToFloat(Call& call, int index) {
     const double value = call.number(index);
     if (GB_UNLIKELY(std::fabs(value) > FLT_MAX)) return value > 0 ? HUGE_VALF : -HUGE_VALF;
     return static_cast<float>(value);
@@ -179,20 +179,20 @@ bool Call::onlyNilFrom(int position) const {
     return true;
 }
 
-bool Call::boolean(int index) {
+GB_DIRECT bool Call::boolean(int index) {
     if (GB_UNLIKELY(lua_type(L, index) != LUA_TBOOLEAN) && !(lenient(*this) && isNil(index)))
         mismatch(index, "boolean");
     return lua_toboolean(L, index) != 0;
 }
 
-int Call::int32(int index) {
+GB_DIRECT int Call::int32(int index) {
     std::int64_t value = 0;
     if (GB_LIKELY(lua::readInteger(L, index, value) && value == static_cast<int>(value)))
         return static_cast<int>(value);
     return static_cast<int>(detail::integerOrError(*this, index, INT32_MIN, INT32_MAX));
 }
 
-std::int64_t Call::integer(int index, std::int64_t min, std::int64_t max) {
+GB_DIRECT std::int64_t Call::integer(int index, std::int64_t min, std::int64_t max) {
     std::int64_t value = 0;
     if (GB_LIKELY(lua::readInteger(L, index, value) && value >= min && value <= max)) return value;
     return detail::integerOrError(*this, index, min, max);
@@ -204,19 +204,19 @@ std::uint64_t Call::uint64(int index) {
     return static_cast<std::uint64_t>(integer(index, INT64_MIN, INT64_MAX));
 }
 
-double Call::number(int index) {
+GB_DIRECT double Call::number(int index) {
     if (GB_UNLIKELY(lua_type(L, index) != LUA_TNUMBER) && !(lenient(*this) && lua_isnumber(L, index) != 0)) {
         mismatch(index, "number");
     }
     return static_cast<double>(lua_tonumber(L, index));
 }
 
-const char* Call::string(int index, std::size_t& size) {
+GB_DIRECT const char* Call::string(int index, std::size_t& size) {
     if (GB_LIKELY(lua_type(L, index) == LUA_TSTRING)) return lua_tolstring(L, index, &size);
     return detail::coerceToString(*this, index, size);
 }
 
-std::string& Call::stringCopy(int index) {
+GB_DIRECT std::string& Call::stringCopy(int index) {
     std::size_t size = 0;
     const char* data = string(index, size);
     return temporary<std::string>([&] { return std::string(data, size); });
@@ -232,7 +232,7 @@ int Call::matchBoolean(int index) {
     return lenient(*this) && isNil(index) ? detail::kCostOfCoercion : kNoMatch;
 }
 
-int Call::matchInteger(int index, std::int64_t min, std::int64_t max, int cost) {
+GB_DIRECT int Call::matchInteger(int index, std::int64_t min, std::int64_t max, int cost) {
     std::int64_t value = 0;
     std::uint64_t large = 0;
     if (!lua::readInteger(L, index, value)) {
@@ -244,14 +244,14 @@ int Call::matchInteger(int index, std::int64_t min, std::int64_t max, int cost) 
     return lenient(*this) && min == 0 && value < 0 && value >= -max ? cost + detail::kCostOfCoercion : kNoMatch;
 }
 
-int Call::matchNumber(int index, int cost) {
+GB_DIRECT int Call::matchNumber(int index, int cost) {
     std::int64_t value = 0;
     if (lua::readInteger(L, index, value)) return cost + detail::kCostOfIntegerAsFloat;
     if (lua_type(L, index) == LUA_TNUMBER) return cost;
     return lenient(*this) && lua_isnumber(L, index) != 0 ? cost + detail::kCostOfCoercion - 3 : kNoMatch;
 }
 
-int Call::matchString(int index, int cost) {
+GB_DIRECT int Call::matchString(int index, int cost) {
     const int type = lua_type(L, index);
     if (type == LUA_TSTRING) return cost;
     return lenient(*this) && (type == LUA_TNUMBER || type <= LUA_TNIL) ? 2 * detail::kCostOfCoercion : kNoMatch;
@@ -276,7 +276,7 @@ void Call::pushText(const char* data, std::size_t size) {
 }
 
 /// Short text waits in the scratch space until the wrapper's objects are gone, which saves a protected call.
-int Call::returnText(const char* data, std::size_t size) {
+GB_DIRECT int Call::returnText(const char* data, std::size_t size) {
     const std::size_t used = (flags & detail::kNeedsFinish) != 0 ? scratchUsed : 0;
     if ((flags & detail::kDefersText) == 0 || (flags & detail::kProtected) != 0 || size > kScratchSize - used) {
         pushText(data, size);

@@ -88,6 +88,7 @@ inline constexpr unsigned kDefersText = 1U << 25U;
 inline constexpr unsigned kInScratch = 1U << 26U;   // storage() has handed out `lastScratch`
 inline constexpr unsigned kConverting = 1U << 27U;  // an implicit conversion is under way, and allows no second
 inline constexpr unsigned kInTable = 1U << 28U;     // `self` is a temporary that a table is copied to or from
+inline constexpr unsigned kRanking = 1U << 31U;
 
 /// The runtime's view of a call. Only what the hot path reads is initialised; flags guard the rest.
 struct CallData {  // NOLINT(cppcoreguidelines-pro-type-member-init)
@@ -102,12 +103,14 @@ struct CallData {  // NOLINT(cppcoreguidelines-pro-type-member-init)
     void* selfObject;
     Handle* selfHandle;
     const Nested* path;
-    int base;  // the stack index below the first argument
-    int count;
-    int firstArgument;  // for messages, while `base` moves into a table
-    unsigned flags;
-    unsigned operandMask;  // by stack index
     Record* created;       // under construction
+    unsigned operandMask;  // by stack index
+    int checkedIndex;      // of `checkedHandle`, or 0
+    int base;              // the stack index below the first argument
+    int firstArgument;     // for messages, while `base` moves into a table
+    int count;
+    unsigned flags;
+    Handle* checkedHandle;  // the argument that choosing an overload looked at last
 
     Temporary* temporaries;  // from here to `text`: with kNeedsFinish
     std::size_t scratchUsed;

@@ -14,6 +14,40 @@ extern "C" {
 }
 #endif
 
+// From a shared object, these are called straight through the GOT, which saves a jump on each.
+#if defined(__ELF__) && __has_cpp_attribute(gnu::noplt)
+#define GENBINDINGS_NO_PLT(function) [[gnu::noplt]] decltype(function) function
+GENBINDINGS_NO_PLT(lua_checkstack);
+GENBINDINGS_NO_PLT(lua_gettop);
+GENBINDINGS_NO_PLT(lua_pushboolean);
+GENBINDINGS_NO_PLT(lua_pushinteger);
+GENBINDINGS_NO_PLT(lua_pushlstring);
+GENBINDINGS_NO_PLT(lua_pushnumber);
+GENBINDINGS_NO_PLT(lua_pushvalue);
+GENBINDINGS_NO_PLT(lua_rawget);
+GENBINDINGS_NO_PLT(lua_rawgeti);
+GENBINDINGS_NO_PLT(lua_rawseti);
+GENBINDINGS_NO_PLT(lua_setmetatable);
+GENBINDINGS_NO_PLT(lua_settop);
+GENBINDINGS_NO_PLT(lua_toboolean);
+GENBINDINGS_NO_PLT(lua_tolstring);
+GENBINDINGS_NO_PLT(lua_touserdata);
+GENBINDINGS_NO_PLT(lua_type);
+#if LUA_VERSION_NUM >= 503
+GENBINDINGS_NO_PLT(lua_copy);
+GENBINDINGS_NO_PLT(lua_isinteger);
+GENBINDINGS_NO_PLT(lua_pcallk);
+GENBINDINGS_NO_PLT(lua_rawlen);
+GENBINDINGS_NO_PLT(lua_tointegerx);
+GENBINDINGS_NO_PLT(lua_tonumberx);
+#else
+GENBINDINGS_NO_PLT(lua_objlen);
+GENBINDINGS_NO_PLT(lua_pcall);
+GENBINDINGS_NO_PLT(lua_tonumber);
+#endif
+#undef GENBINDINGS_NO_PLT
+#endif
+
 namespace genbindings::lua {
 
 #if LUA_VERSION_NUM >= 503
