@@ -246,6 +246,7 @@ private:
         return detail::invoke<Result, Parameters...>(call, [] { return 0; }, arguments...);
     }
 
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): the copy keeps the link alive while this thread waits
     static Result callFromAfar(Reference function, std::remove_reference_t<Parameters>&... arguments) {
         detail::Link& link = detail::linkOf(function);
         if constexpr (std::is_void_v<Result> && (detail::canQueue<Parameters>() && ...)) {
