@@ -72,7 +72,7 @@ GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
 
 Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
 
-GB_DIRECT Invocation::Invocation(const Reference& function)
+[[gnu::flatten]] GB_DIRECT Invocation::Invocation(const Reference& function)
     : function_(function.slot()->ref), copiesArguments_(function.slot()->copiesArguments) {
     start(*function.slot()->link, function.slot()->mayUnwind);
 }
@@ -85,9 +85,19 @@ GB_DIRECT Invocation::~Invocation() {
 }
 
 GB_DIRECT void Invocation::prepare(int arguments) {
+    const int slots = 2 * arguments + 12;
+    base = top_;
+    // A script that waits is inside a C function, which Lua has given LUA_MINSTACK slots.
+    if (GB_UNLIKELY(!unwinds_ || top_ + slots > LUA_MINSTACK || state->callbackDepth > kMaxCallbackDepth)) {
+        return prepareSlowly(slots);
+    }
+    if (function_ != LUA_NOREF) lua::pushRef(L, function_);
+}
+
+[[gnu::noinline]] void Invocation::prepareSlowly(int slots) {
     if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
-    if (GB_UNLIKELY(lua_checkstack(L, 2 * arguments + 12) == 0)) fail("stack overflow");
-    if (GB_UNLIKELY(!unwinds_)) {
+    if (GB_UNLIKELY(lua_checkstack(L, slots) == 0)) fail("stack overflow");
+    if (!unwinds_) {
         if (state->tracer == LUA_NOREF) {
             protect([&] {
                 lua_pushcfunction(L, addTraceback);

@@ -151,16 +151,63 @@ GB_COLD void inheritTraits(Class& cls) {
     if (special || cls.counted != nullptr || cls.info->heap != nullptr) cls.flags |= kNeedsRecord;
 }
 
+GB_COLD void dropLookup(Class& cls, lua_State* L) {
+    luaL_unref(L, LUA_REGISTRYINDEX, std::exchange(cls.lookup, LUA_NOREF));
+}
+
+/// Lets one table access find a method or a field. A class goes without if a script has stored a light userdata in it.
+GB_COLD void buildLookup(Class& cls, lua_State* L) {
+    dropLookup(cls, L);
+    if (cls.allFields.empty()) return;
+    lua_createtable(L, 0, 2 * static_cast<int>(cls.allFields.size() + cls.info->functions.count));
+    lua::pushRef(L, cls.members);
+    for (lua_pushnil(L); lua_next(L, -2) != 0; lua_rawset(L, -5)) {
+        if (lua_type(L, -1) == LUA_TLIGHTUSERDATA) return lua_pop(L, 4);
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_pop(L, 1);
+    for (std::size_t i = 0; i < cls.allFields.size(); ++i) {  // NOLINT(modernize-loop-convert): Lua code may run
+        lua_pushlightuserdata(L, cls.allFields[i]);
+        lua_setfield(L, -2, cls.allFields[i]->key);
+    }
+    cls.lookup = luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+/// Copies the member whose key is on top of the stack to the class's lookup table, unless a field hides it.
+GB_COLD void updateLookup(Class& cls, lua_State* L) {
+    const int key = lua_gettop(L);
+    lua::pushRef(L, cls.members);
+    lua::pushRef(L, cls.lookup);
+    lua_pushvalue(L, key);
+    if (lua::rawGet(L, -2) != LUA_TLIGHTUSERDATA) {
+        lua_pushvalue(L, key);
+        lua_pushvalue(L, key);
+        if (lua::rawGet(L, key + 1) != LUA_TLIGHTUSERDATA) {
+            lua_rawset(L, key + 2);
+        } else {
+            dropLookup(cls, L);
+            fillMetatables(cls, L);
+        }
+    }
+    lua_settop(L, key);
+}
+
 GB_COLD void refresh(Class& cls, lua_State* L) {
     inheritTraits(cls);
     cls.fields.clear();
     cls.allFields.clear();
-    lua_newtable(L);
+    std::size_t functions = cls.info->functions.count;
+    for (const Ancestor& ancestor : cls.ancestors) {
+        if (ancestor.cls->info != nullptr) functions += ancestor.cls->info->functions.count;
+    }
+    lua_createtable(L, 0, static_cast<int>(functions + functions / 2));  // with room, for fewer collisions
     if ((cls.flags & kNoParents) == 0) {
         for (std::size_t i = cls.ancestors.size(); i-- > 0;) overlay(cls, L, *cls.ancestors[i].cls);
     }
     overlay(cls, L, cls);
     lua_rawseti(L, LUA_REGISTRYINDEX, cls.members);
+    buildLookup(cls, L);
     collectOperators(cls);
     fillMetatables(cls, L);
 }
@@ -186,6 +233,7 @@ void refreshMember(Class& cls, lua_State* L) {
     }
     lua_rawset(L, -3);
     lua_pop(L, 1);
+    if (cls.lookup != LUA_NOREF) updateLookup(cls, L);
 }
 
 template <class T>

@@ -61,6 +61,7 @@ inline constexpr unsigned kHasAliases = 1U << 16U;   // a base has an address of
 inline constexpr unsigned kNeedsRecord = 1U << 17U;  // even if it is small
 inline constexpr unsigned kStale = 1U << 18U;        // its flattened members must be rebuilt
 inline constexpr unsigned kHasStatics = 1U << 19U;
+inline constexpr unsigned kPlainValue = 1U << 30U;  // its objects have been seen to need no record and no padding
 
 inline constexpr std::size_t kLongestInternedString = 40;
 
@@ -84,6 +85,7 @@ struct Class {
     int table = LUA_NOREF;           // what scripts see: empty, so that every write is noticed
     int own = LUA_NOREF;             // its own members; a null light userdata hides an inherited one
     int members = LUA_NOREF;         // with the inherited ones
+    int lookup = LUA_NOREF;          // `members` and, as light userdata, the fields; see buildLookup
 
     PointerMap casts;   // TypeKey -> Ancestor, whose class is null for "no"
     PointerMap fields;  // an interned name -> FieldBinding

@@ -33,6 +33,7 @@ void* allocateScratch(Call& call, const Layout& layout) {
     }
     Record* record = nullptr;
     allocating(call, [&] {
+        paceCollector(state, call.L);
         Handle& handle = pushUserdata(call.L, cls, heap != nullptr ? 0 : layout.size, layout.alignment);
         void* object = std::exchange(handle.object, nullptr);
         record = &attachRecord(state, call.L, handle);
@@ -49,6 +50,31 @@ void* allocateScratch(Call& call, const Layout& layout) {
     record->owned = record->handle->object;
     indexOwned(state, *record);
     return record->owned;
+}
+
+[[gnu::always_inline]] inline void* allocateValue(Call& call, Class& cls, std::size_t size, std::size_t alignment) {
+    void* object = nullptr;
+    allocating(call, [&object, &cls, L = call.L, size, alignment] {
+        object = pushUserdata(L, cls, size, alignment).object;
+        lua::pushRef(L, cls.valueMetatable);
+        lua_setmetatable(L, -2);
+    });
+    return object;
+}
+
+[[gnu::noinline]] void* allocateValueSlowly(Call& call, Class& cls, const Layout& layout) {
+    if (cls.valueMetatable == LUA_NOREF) call.protect([&] { createValueMetatable(cls, call.L); });
+    if (layout.alignment <= alignof(Handle)) cls.flags |= kPlainValue;
+    return allocateValue(call, cls, layout.size, layout.alignment);
+}
+
+[[gnu::noinline]] void* allocateAnyObject(Call& call, Class* known, const Layout& layout) {
+    Class& cls = GB_LIKELY(known != nullptr) ? *known : declareClassProtected(call, layout.key);
+    if (GB_UNLIKELY((call.flags & kIntoScratch) != 0 || (cls.flags & kTableForm) != 0))
+        return allocateScratch(call, layout);
+    cls.size = layout.size;
+    if (!layout.small || (cls.flags & kNeedsRecord) != 0) return allocateRecorded(call, cls, layout);
+    return allocateValueSlowly(call, cls, layout);
 }
 
 void adoptCounted(State& state, Record& record) {
@@ -78,9 +104,7 @@ void adoptCounted(State& state, Record& record) {
     presentHandle(call, record);
 }
 
-}  // namespace
-
-GB_DIRECT void indexOwned(State& state, Record& record) {
+[[gnu::noinline]] void indexAtKnownAddress(State& state, Record& record) {
     void* address = record.handle->object;
     const auto isStale = [](const Record& other) { return !other.owns(); };
     while (auto* stale = state.identity.find<Record>(address, isStale)) {
@@ -90,11 +114,18 @@ GB_DIRECT void indexOwned(State& state, Record& record) {
     state.identity.insert(address, &record);
 }
 
+}  // namespace
+
+GB_DIRECT void indexOwned(State& state, Record& record) {
+    void* address = record.handle->object;
+    if (GB_UNLIKELY(!state.identity.insertIfNew(address, &record))) indexAtKnownAddress(state, record);
+}
+
 void presentHandle(Call& call, Record& record) {
     if (GB_UNLIKELY(call.state->onTracked != nullptr) && !record.announced &&
         (record.handle->cls->flags & kTracked) != 0) {
-        call.state->onTracked(call, record);
         record.announced = true;
+        call.state->onTracked(call, record);
     }
     const unsigned form = record.handle->cls->flags & (kIdForm | kLightForm);
     if (GB_LIKELY(form == 0)) return;
@@ -118,20 +149,12 @@ GB_COLD void abandonCreated(Call& call) noexcept {
 }  // namespace detail
 
 GB_DIRECT void* Call::allocateObject(const detail::Layout& layout) {
-    detail::Class& cls = detail::classFor(*this, layout.key);
-    if (GB_UNLIKELY((flags & detail::kIntoScratch) != 0 || (cls.flags & kTableForm) != 0)) {
-        return detail::allocateScratch(*this, layout);
+    auto* cls = state->classByKey.find<detail::Class>(layout.key);
+    const bool plain = cls != nullptr && (cls->flags & detail::kPlainValue) != 0;
+    if (GB_UNLIKELY(!plain || (flags & (detail::kIntoScratch | detail::kAllocatesWithCare)) != 0)) {
+        return detail::allocateAnyObject(*this, cls, layout);
     }
-    cls.size = layout.size;
-    if (!layout.small || (cls.flags & detail::kNeedsRecord) != 0) return detail::allocateRecorded(*this, cls, layout);
-    if (GB_UNLIKELY(cls.valueMetatable == LUA_NOREF)) protect([&] { detail::createValueMetatable(cls, L); });
-    void* object = nullptr;
-    detail::allocating(*this, [&] {
-        object = detail::pushUserdata(L, cls, layout.size, layout.alignment).object;
-        lua::pushRef(L, cls.valueMetatable);
-        lua_setmetatable(L, -2);
-    });
-    return object;
+    return detail::allocateValue(*this, *cls, layout.size, alignof(detail::Handle));
 }
 
 GB_DIRECT int Call::adopt() {

@@ -19,28 +19,19 @@ int callFunction(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     const int count = lua_gettop(L) - Base;
     const Overload& overload = *binding.overloads.first;
-    Call call;
-    beginCall(call, L, binding);
-    useOverload(call, overload, Base, count);
-    return runCall(call, [&] {
-        if (GB_UNLIKELY(!takes(overload, call.count))) refuseArity(call);
-        return overload.wrapper(call);
-    });
+    if (GB_UNLIKELY(!takes(overload, count))) return runUnchecked(L, binding, overload, nullptr, Base, count);
+    return runChecked(L, binding, overload, nullptr, Base, count);
 }
 
 int callMethod(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
-    Handle* self = toHandle(L, 1);
+    Handle* self = toPossibleHandle(L, 1);
     const int count = lua_gettop(L) - 1;
     const Overload& overload = *binding.overloads.first;
-    Call call;
-    beginCall(call, L, binding);
-    useOverload(call, overload, 1, count);
-    return runCall(call, [&] {
-        bindSelf(call, binding, self);
-        if (GB_UNLIKELY(!takes(overload, count))) refuseArity(call);
-        return overload.wrapper(call);
-    });
+    if (GB_LIKELY(isUsualSelf(self, binding, overload.flags) && takes(overload, count))) {
+        return runChecked(L, binding, overload, self, 1, count);
+    }
+    return runUnchecked(L, binding, overload, self, 1, count);
 }
 
 /// Says as exactly as it can why nothing was chosen.
@@ -75,6 +66,20 @@ int callOverloaded(lua_State* L) {
     });
 }
 
+[[gnu::always_inline]] inline int sumCosts(Call& call, const Overload& overload, int base, int count) {
+    int total = 0;
+    for (int i = 0; i < count && total < kNoMatch; ++i) {
+        int cost = overload.matchers[i](call, base + 1 + i);
+        if (cost >= kNoMatch && i >= overload.minArguments) {
+            call.base = base;
+            call.count = count;
+            if (call.onlyNilFrom(i + 1)) return total + kCostOfTable;
+        }
+        total += cost;
+    }
+    return total;
+}
+
 /// Whether the arguments alone decide among the overloads, because all have these flags and the same `self`.
 bool areAlike(const Binding& binding, unsigned kind) {
     const unsigned wanted = kind | (binding.overloads.first->flags & kConst);
@@ -91,7 +96,7 @@ const Overload* rankAlike(Call& call, const Overload* first, const Overload* end
     call.flags |= kRanking;
     for (const Overload* overload = first; overload != end && lowest != 0; ++overload) {
         if (!takes(*overload, call.count)) continue;
-        const int cost = rankArguments(call, *overload, call.base, call.count);
+        const int cost = sumCosts(call, *overload, call.base, call.count);
         if (cost < lowest) {
             lowest = cost;
             best = overload;
@@ -165,18 +170,20 @@ lua_CFunction entryForClassCall(const Binding& binding) {
     return binding.overloads.count == 1 ? callFunction<1> : callAlike<1>;
 }
 
+[[gnu::noinline]] GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self,
+                                             int base, int count) {
+    Call call;
+    beginCall(call, L, binding);
+    useOverload(call, overload, base, count);
+    return runCall(call, [&] {
+        if ((overload.flags & kMethod) != 0) bindSelf(call, binding, ifTagged(self));
+        if (GB_UNLIKELY(!takes(overload, count))) refuseArity(call);
+        return overload.wrapper(call);
+    });
+}
+
 GB_DIRECT int rankArguments(Call& call, const Overload& overload, int base, int count) {
-    int total = 0;
-    for (int i = 0; i < count && total < kNoMatch; ++i) {
-        int cost = overload.matchers[i](call, base + 1 + i);
-        if (cost >= kNoMatch && i >= overload.minArguments) {
-            call.base = base;
-            call.count = count;
-            if (call.onlyNilFrom(i + 1)) return total + kCostOfTable;
-        }
-        total += cost;
-    }
-    return total;
+    return sumCosts(call, overload, base, count);
 }
 
 GB_DIRECT Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool mustMatch) {
@@ -226,7 +233,7 @@ GB_DIRECT int runChoice(Call& call, const Choice& choice) {
     return kMustWait;
 }
 
-GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding) {
+GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding, Handle* handle) {
     const TypeKey key = binding.owner->key;
     const bool isConst = (call.flags & kConst) != 0;
     if ((binding.owner->flags & kTableForm) != 0 && lua_type(call.L, 1) == LUA_TTABLE) {
@@ -234,7 +241,7 @@ GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding) {
         if (!isConst) writeBackAtEnd(call, *binding.owner, call.selfObject, 1);
         return;
     }
-    Handle* handle = findHandle(call, 1);
+    if (handle == nullptr) handle = findHandle(call, 1);
     const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
     if (ancestor == nullptr || !handle->alive()) {
         const char* hint = handle == nullptr && (binding.owner->flags & (kIdForm | kLightForm | kTableForm)) == 0
@@ -266,7 +273,7 @@ GB_COLD int captureFailure(Call& call) {
 }
 
 GB_DIRECT int finishCall(Call& call, int results) {
-    finishTemporaries(call, results != kFailed);
+    endTemporaries(call, results != kFailed);
     call.state->current = call.outer;
     if (results == kFailed) return lua_error(call.L);
     if (results == kMustWait) return waitForCompletion(call.L, call.base + call.count);

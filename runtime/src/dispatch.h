@@ -39,17 +39,24 @@ inline constexpr int kMustWait = -2;
 /// Inside a catch block: pushes the error for the exception, and returns kFailed.
 int captureFailure(Call& call);
 int finishCall(Call& call, int results);
-void bindSelfSlowly(Call& call, Binding& binding);
+/// `handle` is that of the value at index 1, if the caller knows it.
+void bindSelfSlowly(Call& call, Binding& binding, Handle* handle = nullptr);
+
+/// Whether a handle is live, mutable, and of the class that the binding saw last.
+inline bool isUsualSelf(const Handle* handle, const Binding& binding, unsigned flags) {
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY(handle->tag == kHandleTag) &&
+           GB_LIKELY(handle->cls == binding.lastClass) && GB_LIKELY((flags & kSelfEscapes) == 0 || handle->slot != 0);
+}
+
+inline void bindUsualSelf(Call& call, const Binding& binding, Handle* handle) {
+    call.selfHandle = handle;
+    call.selfObject = static_cast<char*>(handle->object) + binding.lastOffset;
+}
 
 /// Checks the value at index 1, and makes it the call's object.
 inline void bindSelf(Call& call, Binding& binding, Handle* handle) {
-    const bool known = handle != nullptr && handle->cls == binding.lastClass;
-    if (GB_LIKELY(known && handle->tag == kHandleTag && (handle->slot != 0 || (call.flags & kSelfEscapes) == 0))) {
-        call.selfHandle = handle;
-        call.selfObject = static_cast<char*>(handle->object) + binding.lastOffset;
-    } else {
-        bindSelfSlowly(call, binding);
-    }
+    if (GB_LIKELY(isUsualSelf(handle, binding, call.flags))) return bindUsualSelf(call, binding, handle);
+    bindSelfSlowly(call, binding, handle);
 }
 
 /// Runs `body`, which returns the number of results, as the innermost call.
@@ -66,9 +73,22 @@ template <class Body>
         results = captureFailure(call);
     }
     if (GB_UNLIKELY(results < 0 || (call.flags & kNeedsFinish) != 0)) return finishCall(call, results);
-    state.current = call.outer;
+    call.state->current = call.outer;
     return results;
 }
+
+/// The whole of a call whose object and number of arguments have been checked. `self` may be null.
+[[gnu::always_inline]] inline int runChecked(lua_State* L, const Binding& binding, const Overload& overload,
+                                             Handle* self, int base, int count) {
+    Call call;
+    beginCall(call, L, binding);
+    useOverload(call, overload, base, count);
+    if (self != nullptr) bindUsualSelf(call, binding, self);
+    return runCall(call, [&] { return overload.wrapper(call); });
+}
+
+/// Like runChecked, but checks the number of arguments, and for a method `self`, its tag included.
+int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self, int base, int count);
 
 /// The best overload so far.
 struct Choice {

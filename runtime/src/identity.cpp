@@ -18,13 +18,16 @@ struct Target {
 };
 
 /// Whether the record's object has a part of that type at that address. It reads nothing of the object.
-const Ancestor* partAt(const Record& record, void* address, TypeKey key) {
+[[gnu::noinline]] const Ancestor* partAt(const Record& record, void* address, TypeKey key) {
     const Ancestor* part = record.handle->cls->ancestor(key);
     return part != nullptr && (part->isVirtual || part->locate(record.handle->object) == address) ? part : nullptr;
 }
 
-Record* findRecord(const State& state, void* address, TypeKey key) {
-    return state.identity.find<Record>(address, [&](const Record& found) { return partAt(found, address, key); });
+inline Record* findRecord(const State& state, void* address, TypeKey key) {
+    return state.identity.find<Record>(address, [&](const Record& found) {
+        return (found.handle->cls->key == key && found.handle->object == address) ||
+               partAt(found, address, key) != nullptr;
+    });
 }
 
 GB_COLD Descent& searchDescendants(Class& base, void* object, const DynamicType& dynamic) {
@@ -271,7 +274,7 @@ GB_DIRECT detail::Record* Call::pushObject(void* object, TypeKey key, unsigned h
         return nullptr;
     }
     detail::Record* record = detail::findRecord(*state, object, key);
-    if (record != nullptr && record->owns() && !record->finalized && !record->exposed) {
+    if (GB_LIKELY(record != nullptr && record->owns() && !record->finalized && !record->exposed)) {
         if (GB_LIKELY(detail::pushHandle(*state, L, *record))) {
             if ((how & detail::kMutable) != 0) record->handle->tag &= ~detail::kConstHandle;
             return record;

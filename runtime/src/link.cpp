@@ -95,6 +95,8 @@ GB_DIRECT Link& linkOf(const Reference& reference) { return *reference.slot()->l
 
 GB_DIRECT bool onStateThread(const Link& link) { return link.thread.load(std::memory_order_relaxed) == thisThread(); }
 
+GB_DIRECT bool onStateThread(const Reference& reference) { return onStateThread(linkOf(reference)); }
+
 void enqueue(Link& link, std::unique_ptr<Job> job) {
     std::list<QueuedJob> entry;  // dropped after the lock, since dropping a reference takes it
     Job* pending = job.get();

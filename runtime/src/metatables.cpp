@@ -31,27 +31,21 @@ FieldBinding* findField(const Class& cls, lua_State* L) {
     return cls.field(name, length);
 }
 
+/// `handle` need not have been checked for its tag.
 [[gnu::always_inline]] inline int accessField(lua_State* L, FieldBinding& field, const Overload& accessor,
                                               Handle* handle, int base, int count) {
-    Call call;
-    beginCall(call, L, field.binding);
-    useOverload(call, accessor, base, count);
-    return runCall(call, [&] {
-        if ((accessor.flags & kMethod) != 0) bindSelf(call, field.binding, handle);
-        return accessor.wrapper(call);
-    });
+    if (GB_LIKELY(isUsualSelf(handle, field.binding, accessor.flags))) {
+        return runChecked(L, field.binding, accessor, handle, base, count);
+    }
+    return runUnchecked(L, field.binding, accessor, handle, base, count);
 }
 
-/// For a class with fields and nothing else that is special. Its members are the upvalue.
+/// For a class with fields and nothing else that is special. The upvalue is its Class::lookup.
 int indexFields(lua_State* L) {
-    Handle* handle = toHandle(L, 1);
-    if (GB_UNLIKELY(handle == nullptr)) return indexAnyObject(L);
-    std::size_t length = 0;
-    const char* name = lua_tolstring(L, 2, &length);
-    if (FieldBinding* field = handle->cls->field(name, length))
-        return accessField(L, *field, field->getter, handle, 1, 0);
-    lua_rawget(L, lua_upvalueindex(1));
-    return 1;
+    if (GB_UNLIKELY(lua_gettop(L) != 2)) return indexAnyObject(L);
+    if (lua::rawGet(L, lua_upvalueindex(1)) != LUA_TLIGHTUSERDATA) return 1;
+    auto& field = *static_cast<FieldBinding*>(lua_touserdata(L, 2));
+    return accessField(L, field, field.getter, toPossibleHandle(L, 1), 1, 0);
 }
 
 int assignFields(lua_State* L) {
@@ -103,23 +97,23 @@ int operatorEntry(lua_State* L) {
 /// For a binary operator of which a class has one overload. Its upvalues are that binding and the operator.
 int soleOperatorEntry(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
-    Handle* left = toHandle(L, 1);
+    Handle* left = toPossibleHandle(L, 1);
     Handle* right = toHandle(L, 2);
-    const bool alone = left != nullptr && left->cls == binding.owner && (right == nullptr || right->cls == left->cls);
-    if (GB_UNLIKELY(!alone || lua_gettop(L) != 2)) {
+    const Overload& overload = *binding.overloads.first;
+    const bool alone = left != nullptr && left->tag == kHandleTag && left->cls == binding.owner &&
+                       (right == nullptr || right->cls == left->cls);
+    if (GB_UNLIKELY(!alone || lua_gettop(L) != 2 || ((overload.flags & kSelfEscapes) != 0 && left->slot == 0))) {
         return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(2))));
     }
-    const Overload& overload = *binding.overloads.first;
     const int base = (overload.flags & kMethod) != 0 ? 1 : 0;
     Call call;
     beginCall(call, L, binding);
     useOverload(call, overload, base, 2 - base);
+    call.selfHandle = base != 0 ? left : nullptr;
+    call.selfObject = left->object;
     call.checkedIndex = 2;
     call.checkedHandle = right;
-    return runCall(call, [&] {
-        if (base != 0) bindSelf(call, binding, left);
-        return overload.wrapper(call);
-    });
+    return runCall(call, [&] { return overload.wrapper(call); });
 }
 
 int refuseOperands(Call& call, const Class& cls, std::size_t which) {
@@ -210,11 +204,13 @@ GB_COLD void pushOperator(Class& cls, lua_State* L, std::size_t which) {
 GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua::pushRef(L, ref);
     const bool special = (cls.flags & kExtensible) != 0 || cls.hasOperator(kGetElement);
-    if (special) {
+    if (!special && cls.allFields.empty()) {
+        lua::pushRef(L, cls.members);
+    } else if (special || cls.lookup == LUA_NOREF) {
         lua_pushcfunction(L, indexAnyObject);
     } else {
-        lua::pushRef(L, cls.members);
-        if (!cls.allFields.empty()) lua_pushcclosure(L, indexFields, 1);
+        lua::pushRef(L, cls.lookup);
+        lua_pushcclosure(L, indexFields, 1);
     }
     lua_setfield(L, -2, "__index");
     lua_pushcfunction(L, special ? assignAnyObject : assignFields);
@@ -263,6 +259,13 @@ GB_COLD void installLightMetatable(lua_State* L) {
     lua_pop(L, 1);
 }
 
+/// The first key of a table that never grows is found without a collision, so that is __index.
+GB_COLD void pushObjectMetatable(lua_State* L) {
+    lua_createtable(L, 0, 16);
+    lua_pushboolean(L, 0);
+    lua_setfield(L, -2, "__index");
+}
+
 int newTableRef(lua_State* L) {
     lua_newtable(L);
     return luaL_ref(L, LUA_REGISTRYINDEX);
@@ -289,12 +292,12 @@ const char* keyText(lua_State* L, int index) {
 }
 
 int getField(lua_State* L, FieldBinding& field, Handle* handle) {
-    return accessField(L, field, field.getter, handle, lua_gettop(L), 0);
+    return runUnchecked(L, field.binding, field.getter, handle, lua_gettop(L), 0);
 }
 
 int setField(lua_State* L, FieldBinding& field, Handle* handle) {
     if (field.setter.wrapper == nullptr) raise(L, field.binding.scope, ".", field.key, " is read-only");
-    return accessField(L, field, field.setter, handle, lua_gettop(L) - 1, 1);
+    return runUnchecked(L, field.binding, field.setter, handle, lua_gettop(L) - 1, 1);
 }
 
 int indexAnyObject(lua_State* L) {
@@ -355,7 +358,7 @@ GB_COLD void createClassTables(Class& cls, lua_State* L) {
     cls.table = newTableRef(L);
     lua::pushRef(L, cls.table);
     cls.state->classByTable.insert(lua_topointer(L, -1), &cls);
-    lua_createtable(L, 0, 8);
+    pushObjectMetatable(L);
     lua_pushcfunction(L, finalizeHandle);
     lua_setfield(L, -2, "__gc");
     cls.metatable = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -364,7 +367,8 @@ GB_COLD void createClassTables(Class& cls, lua_State* L) {
 }
 
 GB_COLD void createValueMetatable(Class& cls, lua_State* L) {
-    const int ref = newTableRef(L);
+    pushObjectMetatable(L);
+    const int ref = luaL_ref(L, LUA_REGISTRYINDEX);
     fillObjectMetatable(cls, L, ref);
     cls.valueMetatable = ref;
 }

@@ -12,14 +12,14 @@ namespace {
 
 constexpr int kCostPerBase = 2;
 
-inline void hold(Call& call, int index, Handle* handle) {
-    if (GB_UNLIKELY(call.path != nullptr || index >= CallData::kMaxOperands)) return pin(call, index, handle);
+inline void holdOperand(Call& call, int index, Handle* handle) {
     call.operands[index] = handle;
     call.operandMask |= 1U << static_cast<unsigned>(index);
 }
 
-inline Handle* handleAt(const Call& call, int index) {
-    return index == call.checkedIndex ? call.checkedHandle : toHandle(call.L, index);
+void hold(Call& call, int index, Handle* handle) {
+    call.path != nullptr || index >= CallData::kMaxOperands ? pin(call, index, handle)
+                                                            : holdOperand(call, index, handle);
 }
 
 bool escapes(const Call& call, unsigned how) {
@@ -86,10 +86,33 @@ bool acceptsConversion(const Class& cls, unsigned how) {
     refuseObject(call, index, cls, handle, how);
 }
 
+/// Whether a handle is live and mutable, and needs neither a record nor counting to be passed.
+inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY(handle->tag == kHandleTag) &&
+           GB_LIKELY(handle->cls->counted == nullptr) && (handle->slot != 0 || GB_LIKELY(!escapes(call, how)));
+}
+
+[[gnu::noinline]] void* readPlainObject(Call& call, int index, TypeKey key, unsigned how, Handle& handle) {
+    const Ancestor* ancestor = handle.cls->ancestor(key);
+    if (ancestor == nullptr) return readObjectSlowly(call, index, key, how);
+    if ((how & kCopied) == 0) hold(call, index, &handle);
+    return ancestor->locate(handle.object);
+}
+
 inline int costOf(Handle& handle, TypeKey key, unsigned how) {
     const Ancestor* ancestor = handle.cls->ancestor(key);
     if (ancestor == nullptr || !handle.alive() || (handle.isConst() && (how & kMutable) != 0)) return kNoMatch;
     return kCostPerBase * ancestor->distance + (!handle.isConst() && (how & kMutable) == 0 ? 1 : 0);
+}
+
+/// For anything but a full userdata of ours.
+[[gnu::noinline]] int matchOtherValue(Call& call, int index, TypeKey key, unsigned how) {
+    if (call.isNil(index)) return (how & kNullable) != 0 ? 1 : kNoMatch;
+    if (Handle* handle = findHandle(call, index)) return costOf(*handle, key, how);
+    const Class& cls = classFor(call, key);
+    if (!acceptsConversion(cls, how) && (cls.flags & kTableForm) == 0) return kNoMatch;
+    if (lua_type(call.L, index) == LUA_TTABLE) return matchTable(call, cls, index);
+    return kCostOfImplicit + implicitConstructor(call, cls, index).cost;
 }
 
 }  // namespace
@@ -180,37 +203,38 @@ void pushPeer(Call& call, int index) {
 }  // namespace detail
 
 GB_DIRECT void* Call::object(int index, TypeKey key, unsigned how) {
-    detail::Handle* handle = detail::handleAt(*this, index);
-    if (GB_LIKELY(handle != nullptr && handle->tag == detail::kHandleTag && handle->cls->counted == nullptr)) {
-        const detail::Ancestor* ancestor = handle->cls->ancestor(key);
-        if (GB_LIKELY(ancestor != nullptr && (handle->slot != 0 || !detail::escapes(*this, how)))) {
-            if ((how & detail::kCopied) == 0) detail::hold(*this, index, handle);
-            return ancestor->locate(handle->object);
-        }
+    detail::Handle* handle = index == checkedIndex ? checkedHandle : detail::toPossibleHandle(L, index);
+    if (GB_UNLIKELY(!detail::isPlain(*this, handle, how))) return detail::readObjectSlowly(*this, index, key, how);
+    if (GB_UNLIKELY(handle->cls->key != key || path != nullptr || index >= kMaxOperands)) {
+        return detail::readPlainObject(*this, index, key, how, *handle);
     }
-    return detail::readObjectSlowly(*this, index, key, how);
+    if ((how & detail::kCopied) == 0) detail::holdOperand(*this, index, handle);
+    return handle->object;
 }
 
 GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {
-    if (detail::Handle* handle = detail::handleAt(*this, index)) {
-        if ((flags & detail::kRanking) != 0 && index <= base + count) {
-            checkedIndex = index;
-            checkedHandle = handle;
-        }
-        return detail::costOf(*handle, key, how);
+    detail::Handle* handle = index == checkedIndex ? checkedHandle : detail::toHandle(L, index);
+    if (GB_UNLIKELY(handle == nullptr)) return detail::matchOtherValue(*this, index, key, how);
+    if ((flags & detail::kRanking) != 0 && index <= base + count) {
+        checkedIndex = index;
+        checkedHandle = handle;
     }
-    if (isNil(index)) return (how & detail::kNullable) != 0 ? 1 : kNoMatch;
-    if (detail::Handle* handle = detail::findHandle(*this, index)) return detail::costOf(*handle, key, how);
-    const detail::Class& cls = detail::classFor(*this, key);
-    if (!detail::acceptsConversion(cls, how) && (cls.flags & kTableForm) == 0) return kNoMatch;
-    if (lua_type(L, index) == LUA_TTABLE) return detail::matchTable(*this, cls, index);
-    return detail::kCostOfImplicit + detail::implicitConstructor(*this, cls, index).cost;
+    return detail::costOf(*handle, key, how);
 }
 
 GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
     const char* data = string(index, size);
     if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr);
     return data;
+}
+
+void Call::takeSelf(TypeKey key, unsigned how) {
+    const bool escapes = (flags & kSelfEscapes) != 0;
+    selfObject = object(1, key, how | (escapes ? detail::kAddressEscapes : 0));
+    selfHandle = detail::findHandle(*this, 1);
+    flags |= kMethod;
+    ++base;
+    --count;
 }
 
 bool Call::selfIsConst() const { return selfHandle != nullptr && selfHandle->isConst(); }

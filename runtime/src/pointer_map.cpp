@@ -1,7 +1,5 @@
 #include "pointer_map.h"
 
-#include "hints.h"
-
 namespace genbindings::detail {
 
 GB_DIRECT void PointerMap::insert(const void* key, void* value) {
@@ -34,7 +32,7 @@ void PointerMap::clear() noexcept {
     mask_ = size_ = 0;
 }
 
-void PointerMap::grow() {
+[[gnu::noinline]] void PointerMap::grow() {
     Entry* old = entries_;
     const std::size_t oldCapacity = mask_ + 1;
     const std::size_t capacity = old == &none_ ? 8 : 2 * oldCapacity;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "hints.h"
+
 namespace genbindings::detail {
 
 class PointerMap {
@@ -16,8 +18,8 @@ public:
     /// The first value for `key` that `accept` likes, or null. `accept` must not change the map.
     template <class T, class Accept>
     T* find(const void* key, Accept accept) const {
-        for (std::size_t i = home(key); entries_[i].key != nullptr; i = (i + 1) & mask_) {
-            if (entries_[i].key == key && accept(*static_cast<T*>(entries_[i].value))) {
+        for (std::size_t i = home(key); GB_LIKELY(entries_[i].key != nullptr); i = (i + 1) & mask_) {
+            if (GB_LIKELY(entries_[i].key == key && accept(*static_cast<T*>(entries_[i].value)))) {
                 return static_cast<T*>(entries_[i].value);
             }
         }
@@ -29,6 +31,17 @@ public:
     }
 
     void insert(const void* key, void* value);
+    /// False, and nothing is inserted, if the key has an entry already.
+    bool insertIfNew(const void* key, void* value) {
+        if (GB_UNLIKELY(2 * (size_ + 1) > mask_)) grow();
+        std::size_t i = home(key);
+        for (; entries_[i].key != nullptr; i = (i + 1) & mask_) {
+            if (entries_[i].key == key) return false;
+        }
+        entries_[i] = {key, value};
+        ++size_;
+        return true;
+    }
     void erase(const void* key, const void* value) noexcept;
     void clear() noexcept;
 

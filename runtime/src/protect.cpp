@@ -46,25 +46,7 @@ bool tryJob(State& state, lua_State* L, int passedIndex, void (*body)(void*), vo
     return false;
 }
 
-GB_DIRECT void finishTemporaries(Call& call, bool succeeded) noexcept {
-    if ((call.flags & kNeedsFinish) == 0) return;
-    call.flags &= ~kCatches;
-    while (Temporary* temporary = call.temporaries) {
-        call.temporaries = temporary->next;
-        if (temporary->destruct != nullptr) temporary->destruct(temporary->object);
-        if (temporary->finish != nullptr) temporary->finish(call, temporary->object, succeeded);
-        if (temporary->onHeap) ::operator delete(temporary);
-    }
-}
-
-/// A script's finalizer ran while the call was off the books, and may have destroyed what the call is using.
-GB_DIRECT void recheckOperands(Call& call) {
-    bool alive = call.selfHandle == nullptr || call.selfHandle->alive();
-    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) {
-        alive = alive && call.operands[__builtin_ctz(mask)]->alive();
-    }
-    if (!alive) call.fail("a finalizer destroyed an object that the call was using");
-}
+GB_DIRECT void finishTemporaries(Call& call, bool succeeded) noexcept { endTemporaries(call, succeeded); }
 
 }  // namespace detail
 
@@ -90,21 +72,7 @@ void Call::protect(void (*body)(Call&, void*), void* context, int passedIndex) {
 }
 
 GB_DIRECT detail::Temporary& Call::addTemporary(std::size_t size, std::size_t alignment) {
-    using detail::Temporary;
-    if ((flags & detail::kNeedsFinish) == 0) {
-        flags |= detail::kNeedsFinish;
-        temporaries = nullptr;
-        scratchUsed = 0;
-    }
-    constexpr std::size_t kGrain = alignof(Temporary);
-    const std::size_t total = (sizeof(Temporary) + (alignment > kGrain ? alignment : 0) + size + kGrain - 1) & -kGrain;
-    const bool onHeap = scratchUsed + total > kScratchSize;
-    void* memory = onHeap ? ::operator new(total) : scratch + scratchUsed;
-    if (!onHeap) scratchUsed += total;
-    char* after = static_cast<char*>(memory) + sizeof(Temporary);
-    void* object = after + (-reinterpret_cast<std::uintptr_t>(after) & (alignment - 1));
-    temporaries = ::new (memory) Temporary{temporaries, object, size, nullptr, nullptr, onHeap};
-    return *temporaries;
+    return detail::beginTemporary(*this, size, alignment);
 }
 
 void Call::reserveStack(int slots) {

@@ -45,19 +45,57 @@ void pushError(Call& call, const std::exception_ptr& exception) noexcept;
 void reportError(State& state, const std::exception_ptr& exception) noexcept;
 /// Destroys a call's temporaries, and does what it had left to do.
 void finishTemporaries(Call& call, bool succeeded) noexcept;
-void recheckOperands(Call& call);
+
+/// finishTemporaries, for the hot paths.
+[[gnu::always_inline]] inline void endTemporaries(Call& call, bool succeeded) noexcept {
+    if ((call.flags & kNeedsFinish) == 0) return;
+    call.flags &= ~kCatches;
+    while (Temporary* temporary = call.temporaries) {
+        call.temporaries = temporary->next;
+        if (temporary->destruct != nullptr) temporary->destruct(temporary->object);
+        if (temporary->finish != nullptr) temporary->finish(call, temporary->object, succeeded);
+        if (temporary->onHeap) ::operator delete(temporary);
+    }
+}
+
+/// Call::addTemporary, likewise.
+[[gnu::always_inline]] inline Temporary& beginTemporary(Call& call, std::size_t size, std::size_t alignment) {
+    if ((call.flags & kNeedsFinish) == 0) {
+        call.flags |= kNeedsFinish;
+        call.temporaries = nullptr;
+        call.scratchUsed = 0;
+    }
+    constexpr std::size_t kGrain = alignof(Temporary);
+    const std::size_t total = (sizeof(Temporary) + (alignment > kGrain ? alignment : 0) + size + kGrain - 1) & -kGrain;
+    const bool onHeap = call.scratchUsed + total > Call::kScratchSize;
+    void* memory = GB_UNLIKELY(onHeap) ? ::operator new(total) : call.scratch + call.scratchUsed;
+    if (!onHeap) call.scratchUsed += total;
+    char* object = static_cast<char*>(memory) + sizeof(Temporary);
+    if (alignment > kGrain) object += -reinterpret_cast<std::uintptr_t>(object) & (alignment - 1);
+    call.temporaries = ::new (memory) Temporary{call.temporaries, object, size, nullptr, nullptr, onHeap};
+    return *call.temporaries;
+}
+
+/// A script's finalizer ran while the call was off the books, and may have destroyed what the call is using.
+[[gnu::always_inline]] inline void recheckOperands(Call& call) {
+    std::uint32_t tags = call.selfHandle != nullptr ? call.selfHandle->tag : 0;
+    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) tags |= call.operands[__builtin_ctz(mask)]->tag;
+    if (GB_UNLIKELY(tags & kDeathMask)) call.fail("a finalizer destroyed an object that the call was using");
+}
+
+inline constexpr unsigned kAllocatesWithCare = kProtected | kNeedsFinish | kHoldsObjects;
 
 /// Runs Lua operations that allocate, by the cheapest means that lets no Lua error jump over a C++ object.
 template <class Body>
 [[gnu::always_inline]] inline void allocating(Call& call, Body body) {
-    if (GB_UNLIKELY(call.flags & (kProtected | kNeedsFinish | kHoldsObjects))) {
+    if (GB_UNLIKELY(call.flags & kAllocatesWithCare)) {
         if ((call.flags & kProtected) != 0) return body();
         return call.protect(body);
     }
     call.state->current = call.outer;  // an error here leaves for good, without passing the dispatcher
     body();
     call.state->current = &call;
-    if (call.operandMask != 0 || call.selfHandle != nullptr) recheckOperands(call);
+    recheckOperands(call);
 }
 
 /// Leaves `finish` to run when the call ends. The note is plain data.

@@ -50,6 +50,14 @@ bool descendsFrom(const Record* record, const Record& ancestor);
 
 // These need Lua errors to be allowed.
 
+/// Goes before a handle is allocated. Lua takes objects that await their finalizer for live ones, and cannot see their
+/// records, so under a stream of short-lived objects its heap would grow without bound.
+inline void paceCollector(const State& state, lua_State* L) {
+    constexpr int kKilobytesPerChunk = 128;
+    if (GB_UNLIKELY(state.freeRecords == nullptr) && state.slotCount % State::kRecordsPerChunk == 0) {
+        lua::chargeCollector(L, kKilobytesPerChunk);
+    }
+}
 /// Gives the handle on top of the stack a record, and with it a finalizer.
 Record& attachRecord(State& state, lua_State* L, Handle& handle);
 /// Pushes the Lua table of the record whose handle is at `index`.

@@ -134,11 +134,17 @@ struct State {
 /// Creates the state on first use, which may raise a Lua error.
 State& stateOf(lua_State* L);
 
-inline Handle* toHandle(lua_State* L, int index) {
+/// Any userdata that is large enough to be a handle. Its tag is yet to be checked.
+inline Handle* toPossibleHandle(lua_State* L, int index) {
     auto* handle = static_cast<Handle*>(lua_touserdata(L, index));
-    if (handle == nullptr || lua::rawLength(L, index) < sizeof(Handle)) return nullptr;
-    return (handle->tag & ~0xFFU) == kHandleTag ? handle : nullptr;
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY(lua::rawLength(L, index) >= sizeof(Handle)) ? handle : nullptr;
 }
+
+inline Handle* ifTagged(Handle* handle) {
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY((handle->tag & ~0xFFU) == kHandleTag) ? handle : nullptr;
+}
+
+inline Handle* toHandle(lua_State* L, int index) { return ifTagged(toPossibleHandle(L, index)); }
 
 /// Pushes a C function with one light userdata as its upvalue.
 inline void pushClosure(lua_State* L, lua_CFunction function, void* upvalue) {

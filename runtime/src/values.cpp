@@ -49,6 +49,15 @@ GB_COLD std::int64_t integerOrError(Call& call, int index, std::int64_t min, std
     call.mismatch(index, expected);
 }
 
+GB_COLD int int32OrError(Call& call, int index) {
+    return static_cast<int>(integerOrError(call, index, INT32_MIN, INT32_MAX));
+}
+
+GB_COLD double coerceToNumber(Call& call, int index) {
+    if (!lenient(call) || lua_isnumber(call.L, index) == 0) call.mismatch(index, "number");
+    return static_cast<double>(lua_tonumber(call.L, index));
+}
+
 GB_COLD const char* coerceToString(Call& call, int index, std::size_t& size) {
     size = 0;
     if (lenient(call) && call.isNil(index)) return "";
@@ -187,9 +196,10 @@ GB_DIRECT bool Call::boolean(int index) {
 
 GB_DIRECT int Call::int32(int index) {
     std::int64_t value = 0;
-    if (GB_LIKELY(lua::readInteger(L, index, value) && value == static_cast<int>(value)))
+    if (GB_LIKELY(lua::readInteger(L, index, value) && value == static_cast<int>(value))) {
         return static_cast<int>(value);
-    return static_cast<int>(detail::integerOrError(*this, index, INT32_MIN, INT32_MAX));
+    }
+    return detail::int32OrError(*this, index);
 }
 
 GB_DIRECT std::int64_t Call::integer(int index, std::int64_t min, std::int64_t max) {
@@ -205,9 +215,7 @@ std::uint64_t Call::uint64(int index) {
 }
 
 GB_DIRECT double Call::number(int index) {
-    if (GB_UNLIKELY(lua_type(L, index) != LUA_TNUMBER) && !(lenient(*this) && lua_isnumber(L, index) != 0)) {
-        mismatch(index, "number");
-    }
+    if (GB_UNLIKELY(lua_type(L, index) != LUA_TNUMBER)) return detail::coerceToNumber(*this, index);
     return static_cast<double>(lua_tonumber(L, index));
 }
 
@@ -216,10 +224,13 @@ GB_DIRECT const char* Call::string(int index, std::size_t& size) {
     return detail::coerceToString(*this, index, size);
 }
 
-GB_DIRECT std::string& Call::stringCopy(int index) {
+[[gnu::flatten]] GB_DIRECT std::string& Call::stringCopy(int index) {
     std::size_t size = 0;
     const char* data = string(index, size);
-    return temporary<std::string>([&] { return std::string(data, size); });
+    detail::Temporary& slot = detail::beginTemporary(*this, sizeof(std::string), alignof(std::string));
+    auto* copy = ::new (slot.object) std::string(data, size);
+    slot.destruct = detail::destruct<std::string>;
+    return *copy;
 }
 
 void* Call::lightPointer(int index) {

@@ -77,6 +77,19 @@ class ClassList(Enum):
     TRACKED = "tracked_classes"  # the host owns these and reports their deaths
 
 
+class Omission(Enum):
+    """A kind of declaration that `leave_out` names. The value is the word in the ini."""
+
+    STRUCTS = "structs"
+    NESTED_TYPES = "nested_types"
+    FIELDS = "fields"
+    OPERATORS = "operators"
+    DEPRECATED = "deprecated"
+    OVERRIDES = "overrides"
+    IMPLICIT_CONSTRUCTORS = "implicit_constructors"
+    UNSELECTED_MEMBERS = "unselected_members"
+
+
 @dataclass(frozen=True)
 class RefCount:
     """An entry of `ref_counted`: `Class::[retain release]`, then optionally `count=method` and `starts=1`."""
@@ -86,6 +99,7 @@ class RefCount:
     release: str
     count: str = ""
     starts_at_one: bool = False
+    hand_over: str = ""  # `Class::[hand_over=method]`: Lua holds no count, and gives a new object to this method
 
 
 @dataclass(frozen=True)
@@ -109,6 +123,8 @@ class Settings:
     macro_judgement: str = ""
     script_control_cpp: bool = False  # the old generator's switch: Lua's collector deletes what `new` makes
     parts: int = 0  # exactly this many NAME_part*.cpp files; 0 lets the module's size decide
+    lenient_arguments: bool = False
+    void_returns_self: bool = False
 
     classes: tuple[Pattern, ...] = ()
     functions: tuple[Pattern, ...] = ()
@@ -129,6 +145,13 @@ class Settings:
     converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type
     sequence_templates: tuple[str, ...] = ()  # qualified template names
     map_templates: tuple[str, ...] = ()
+
+    leave_out: frozenset[Omission] = frozenset()
+    flat_names: bool = False  # classes stand directly in the module's table, and `cpp_namespace` selects
+    keep_class_names: bool = False  # `rename_classes` and `remove_prefix` have no effect
+    classes_name_enums: bool = False  # an item of `classes` that is exactly an enum's name selects it
+    type_names: tuple[Assignment, ...] = ()  # `ns::ui=nsui`: a C++ namespace, and the prefix of its type names
+    on_open: tuple[str, ...] = ()  # C++ functions that get the lua_State once the module is open
 
     def where(self, key: str) -> str:
         return self.key_lines.get(key, str(self.ini))

@@ -18,6 +18,41 @@ std::u16string decodeUtf8To16(Call& call, int index);
 
 }  // namespace detail
 
+// Values that C++ may change, and that go back to Lua after the result.
+
+template <class T>
+T& output(Call& call) {
+    return call.temporary<T>([] { return T(); });
+}
+
+template <class T>
+T& input(Call& call, int position) {
+    return call.temporary<T>([&] { return Converter<T>::get(call, call.stackIndex(position)); });
+}
+
+template <class T>
+T& inputOrDefault(Call& call, int position) {
+    return call.omits(position) ? output<T>(call) : input<T>(call, position);
+}
+
+template <class T>
+T* inputOrNull(Call& call, int position) {
+    return call.isNil(call.stackIndex(position)) ? nullptr : std::addressof(input<T>(call, position));
+}
+
+/// Pushes exactly one Lua value, and moves out of `value` unless it is const.
+template <class T>
+int pushOutput(Call& call, T& value) {
+    using Plain = std::remove_const_t<T>;
+    using Source = std::conditional_t<std::is_const_v<T>, T&, T&&>;
+    if constexpr (detail::kInfallible<Plain>) {
+        Converter<Plain>::push(call, static_cast<Source>(value));
+    } else {
+        call.protect([&] { Converter<Plain>::push(call, static_cast<Source>(value)); });
+    }
+    return 1;
+}
+
 /// Elements that the call owns. One spare zero follows them, so that a buffer of characters is terminated.
 template <class T>
 struct Buffer {
@@ -65,6 +100,15 @@ inline Buffer<char>& byteBuffer(Call& call, int position) {
     return buffer;
 }
 
+inline Buffer<char>& fixedBytes(Call& call, std::size_t size) {
+    return call.temporary<Buffer<char>>([&] { return Buffer<char>(size); });
+}
+
+inline void requireLength(Call& call, int position, std::size_t size) {
+    const int index = call.stackIndex(position);
+    if (lua::rawLength(call.L, index) != size) call.refuse(index, "expected " + std::to_string(size) + " bytes");
+}
+
 /// The length of a string argument, for a length parameter of that type.
 template <class Length>
 Length lengthOf(Call& call, std::string_view bytes) {
@@ -92,6 +136,12 @@ int pushArray(Call& call, T* data, Length length) {
     };
     const Span span{data, length > 0 ? static_cast<std::size_t>(length) : 0};
     call.protect([&] { detail::pushList<std::remove_cv_t<T>>(call, span, span.size); });
+    return 1;
+}
+
+template <class Span>
+int pushSpan(Call& call, Span span) {
+    call.protect([&] { detail::pushList<typename Span::value_type>(call, span, span.size()); });
     return 1;
 }
 

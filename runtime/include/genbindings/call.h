@@ -210,6 +210,7 @@ public:
     int returnText(const char* data, std::size_t size);
     /// Returns the object's record, or null if the object is null or became a table.
     detail::Record* pushObject(void* object, TypeKey key, unsigned how);
+    void takeSelf(TypeKey key, unsigned how);
     bool selfIsConst() const;
     void reserveStack(int slots);
 

@@ -74,6 +74,7 @@ struct JobFor final : Job {
 
 Link& linkOf(const Reference& reference);
 bool onStateThread(const Link& link);
+bool onStateThread(const Reference& reference);
 void enqueue(Link& link, std::unique_ptr<Job> job);
 /// Blocks until the state's thread has run the job. Throws ScriptError if the state closes first.
 void runAtPump(Link& link, Job& job);
@@ -117,6 +118,7 @@ public:
 
 private:
     void start(Link& link, bool mayUnwind);
+    void prepareSlowly(int slots);
 
     int function_ = LUA_NOREF;
     int top_ = 0;
@@ -235,7 +237,7 @@ public:
     const Reference& function() const { return function_; }
 
     Result operator()(Parameters... arguments) const {
-        if (detail::onStateThread(detail::linkOf(function_))) return callHere(function_, arguments...);
+        if (detail::onStateThread(function_)) return callHere(function_, arguments...);
         return callFromAfar(function_, arguments...);
     }
 

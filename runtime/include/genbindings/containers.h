@@ -49,6 +49,15 @@ void pushElement(Call& call, Element&& element) {
     }
 }
 
+/// Fetching an element has told its type, which is all that there is to check about a double.
+template <class T>
+T readElement(Call& call, int index, [[maybe_unused]] int type) {
+    if constexpr (std::is_same_v<T, double>) {
+        if (type == LUA_TNUMBER) return lua_tonumber(call.L, index);
+    }
+    return Converter<T>::get(call, index);
+}
+
 /// Calls `add` with each of a list's first `length` elements.
 template <class T, class Add>
 void readList(Call& call, int index, std::size_t length, Add add) {
@@ -59,8 +68,8 @@ void readList(Call& call, int index, std::size_t length, Add add) {
     int slot = top;
     for (std::size_t position = 1; position <= length; ++position) {
         nested.atElement(position);
-        lua::rawGetIndex(L, index, static_cast<lua_Integer>(position));
-        add(Converter<T>::get(call, ++slot));
+        const int type = lua::rawGetIndex(L, index, static_cast<lua_Integer>(position));
+        add(readElement<T>(call, ++slot, type));
         if (slot == top + kBatch) lua_settop(L, slot = top);
     }
     lua_settop(L, top);

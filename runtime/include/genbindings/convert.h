@@ -372,6 +372,14 @@ int Call::member(T& value) {
     return 1;
 }
 
+inline LightPointer lightPointer(const volatile void* pointer) { return {const_cast<void*>(pointer)}; }
+
+/// Makes the first argument the call's object, for a method that scripts call as a flat function.
+template <class T>
+void takeSelf(Call& call) {
+    call.takeSelf(typeKey<std::remove_const_t<T>>, detail::kAccess<T>);
+}
+
 /// The value for a bit-field of that width.
 template <class T>
 T bitField(Call& call, int bits) {

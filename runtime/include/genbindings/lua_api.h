@@ -177,6 +177,13 @@ inline void eraseKey(lua_State* L, int table) {
     lua_rawset(L, table);
 }
 
+/// Lets the collector work as if that much had been allocated, unless the host has stopped it.
+inline void chargeCollector([[maybe_unused]] lua_State* L, [[maybe_unused]] int kilobytes) {
+#ifdef LUA_GCISRUNNING
+    if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) lua_gc(L, LUA_GCSTEP, kilobytes);
+#endif
+}
+
 inline void pushRef(lua_State* L, int ref) { lua_rawgeti(L, LUA_REGISTRYINDEX, ref); }
 
 }  // namespace genbindings::lua

@@ -1,0 +1,257 @@
+"""Plans one class: its members, its bases and how its objects are stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from genbindings.errors import Diagnostic, InputError
+from genbindings.model import api
+from genbindings.model.declarations import Access, Function, FunctionKind, Record
+from genbindings.model.plan import ClassPlan, Trampoline
+from genbindings.model.result import ReportEntry
+from genbindings.model.settings import ClassList, RefCount
+from genbindings.plan.constructors import add_constructors
+from genbindings.plan.context import Context, origin_of
+from genbindings.plan.conversion import NOTHING, Needs, Unbindable, header
+from genbindings.plan.hierarchy import Ancestor
+from genbindings.plan.members import MemberSet, by_name
+from genbindings.plan.names import Path, lua_name
+from genbindings.plan.operators import add_container_protocol, add_operator, api_operators, is_metamethod, symbol_of
+from genbindings.plan.properties import add_properties
+from genbindings.plan.subclasses import plan_trampoline
+from genbindings.plan.wrappers import Bound
+
+_FORM_FLAGS = {api.Form.TABLE: "kTableForm", api.Form.ID: "kIdForm", api.Form.LIGHT: "kLightForm"}
+
+
+class Detail(IntEnum):
+    OUTLINE = 0  # only mentioned: its bases and its storage
+    MEMBERS = 1  # a base of a bound class, or a table: scripts use its members, but cannot name it
+    BOUND = 2
+
+
+@dataclass(frozen=True)
+class PlannedClass:
+    plans: tuple[ClassPlan, ...]
+    api: api.Class
+    entries: tuple[ReportEntry, ...]
+    needs: Needs
+    overloads: dict[str, list[Bound]]
+
+
+def visible_ancestors(context: Context, record: Record) -> list[Ancestor]:
+    return [one for one in context.hierarchy.ancestors(record) if one.record.complete]
+
+
+def inherits_members_of(context: Context, record: Record, base: Record) -> bool:
+    rules = context.rules
+    if rules.lists(ClassList.NO_PARENTS, record) or rules.lists(ClassList.SKIPPED_BASE, base):
+        return False
+    return not (base.standard and base.template) and not context.selection.skips(base)
+
+
+def plan_class(
+    context: Context, record: Record, detail: Detail, operators: Sequence[tuple[Function, bool]]
+) -> PlannedClass:
+    """`operators` are the free ones that take it, each with whether this class is the one to report it."""
+    names, selection = context.names, context.selection
+    type_name = names.type_name(record)
+    paths = _claim_paths(context, record) if detail is Detail.BOUND else []
+    members = MemberSet(context, names.path(record) if paths else ("unnamed", record.key), type_name)
+    members.prefix = names.path(record)
+    form = selection.form(record)
+    if paths:
+        members.entries.append(ReportEntry(origin_of(record).cpp, str(record.location), True, names.dotted(paths[0])))
+    if detail is Detail.BOUND or (detail is Detail.MEMBERS and form is api.Form.TABLE):
+        add_constructors(members, record)
+    if detail is Detail.BOUND or (detail is Detail.MEMBERS and form is not api.Form.TABLE):
+        _add_functions(members, record, operators)
+    for variable in record.variables if detail >= Detail.MEMBERS else ():
+        if variable.access is Access.PUBLIC and variable.name:
+            members.add_variable(variable)
+    subclass, subclass_needs = _plan_subclass(members, record) if detail is Detail.BOUND else (None, NOTHING)
+    if detail >= Detail.MEMBERS:
+        add_properties(members, record)
+        members.hidden = _hidden_names(members, record)
+    plan = _describe(members, record, detail, paths)
+    if subclass is not None:
+        plan = replace(plan, trampoline=subclass.trampoline)
+        subclass = replace(subclass, trampoline=None)
+    stub = _stub(members, record, paths, subclassable=subclass is not None)
+    plans = (plan, subclass) if subclass else (plan,)
+    return PlannedClass(plans, stub, tuple(members.entries), members.needs | subclass_needs, members.overloads)
+
+
+def _claim_paths(context: Context, record: Record) -> list[Path]:
+    paths = [context.names.path(record)]
+    context.claims.claim(paths[0], record)
+    for path in context.names.alias_paths(record):
+        if path not in paths and context.claims.is_free(path):
+            context.claims.claim(path, record)
+            paths.append(path)
+    return paths
+
+
+def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple[Function, bool]]) -> None:
+    context = members.context
+    count = context.selection.count(record)
+    for siblings in by_name(record.functions).values():
+        for function in siblings:
+            if function.access is not Access.PUBLIC or function.deleted or function.kind is FunctionKind.CONSTRUCTOR:
+                continue
+            if count is not None and function.name in (count.retain, count.release):
+                members.skip(function, Unbindable("Lua holds exactly one reference, and counts by itself", ""))
+            elif symbol_of(function) and not context.rules.renamed(function):
+                add_operator(members, function, siblings)
+            else:
+                members.add_function(function, siblings)
+    for function, reported in operators:
+        add_operator(members, function, [other for other, _ in operators if other.name == function.name], reported)
+    add_container_protocol(members, record)
+
+
+def _hidden_names(members: MemberSet, record: Record) -> list[str]:
+    """Inherited names that C++ would not find: hidden by a declaration that is not bound, or ambiguous."""
+    context = members.context
+    ancestors = [one.record for one in visible_ancestors(context, record)]
+    sources: dict[str, list[Record]] = {}
+    for base in ancestors:
+        for name in {one.name for one in (*base.functions, *base.variables) if one.access is Access.PUBLIC}:
+            sources.setdefault(name, []).append(base)
+    declared = {one.name for one in (*record.functions, *record.variables)}
+    hiding = {
+        one.name
+        for one in (*record.functions, *record.variables)
+        if one.name in sources and not getattr(one, "virtual", False) and not context.rules.skips(one)
+    }
+    for name, bases in sources.items() if len(record.bases) > 1 else ():
+        below_first = {member.key for member in context.hierarchy.lineage(bases[0])}
+        all_virtual = all(one.virtual for base in bases for one in base.functions if one.name == name)
+        is_data = any(one.name == name for base in bases for one in base.variables)
+        if name not in declared and any(base.key not in below_first for base in bases) and (is_data or not all_virtual):
+            hiding.add(name)
+    return sorted({lua_name(name) for name in hiding if name.isidentifier()} - members.names())
+
+
+def _plan_subclass(members: MemberSet, record: Record) -> tuple[ClassPlan | None, Needs]:
+    context = members.context
+    if not context.rules.lists(ClassList.SUBCLASSABLE, record):
+        return None, NOTHING
+    makers = MemberSet(context, ("Lua", *members.path), members.title)
+    try:
+        if context.selection.form(record) is not api.Form.USERDATA:
+            raise Unbindable("only a class in the default form can have them", "")
+        context.require(f"struct @ : {record.spelling} {{ ~@() {{}} }};")
+        trampoline, needs = plan_trampoline(members, record)
+    except Unbindable as problem:
+        message = f"{record.key} cannot have Lua subclasses: {problem.reason}"
+        context.warnings.append(Diagnostic(str(record.location), message, "remove it from classes_need_extend"))
+        return None, NOTHING
+    add_constructors(makers, record, trampoline.name)
+    plan = _describe(makers, record, Detail.BOUND, [], trampoline)
+    merged = replace(plan.members, headers=plan.members.headers | needs.headers)
+    return replace(plan, members=merged, trampoline=trampoline), needs | makers.needs
+
+
+def _describe(
+    members: MemberSet, record: Record, detail: Detail, paths: list[Path], trampoline: Trampoline | None = None
+) -> ClassPlan:
+    context = members.context
+    rules, selection = context.rules, context.selection
+    spelling = trampoline.name if trampoline else record.spelling
+    ancestors = visible_ancestors(context, record)
+    if trampoline:
+        ancestors = [Ancestor(record, 1, False), *(replace(one, distance=one.distance + 1) for one in ancestors)]
+    has_rtti = record.traits.polymorphic and not record.missing_type_info
+    flags = {
+        "kUnselected": detail is not Detail.BOUND,
+        "kAggregate": record.traits.aggregate and not trampoline,
+        _FORM_FLAGS.get(selection.form(record), ""): True,
+        "kExtensible": rules.lists(ClassList.EXTENSIBLE, record),
+        "kTracked": rules.lists(ClassList.TRACKED, record),
+        "kLuaSubclass": trampoline is not None,
+        "kNoParents": rules.lists(ClassList.NO_PARENTS, record) and not trampoline,
+    }
+    heap = _heap(context, record, spelling, trampoline is not None)
+    finished = members.finish()
+    if "sharedOnHeap" in heap:
+        finished = replace(finished, headers=finished.headers | header("ownership.h").headers)
+    count = selection.own_count(record) if not trampoline else None
+    return ClassPlan(
+        identifier=context.names.unique_identifier(*members.prefix, "class"),
+        group=record.key,
+        spelling=spelling,
+        type_name=members.title,
+        paths=" ".join(".".join(path) for path in paths),
+        flags=tuple(name for name, is_set in flags.items() if name and is_set),
+        bases=tuple(_base(spelling, one, has_rtti and not trampoline) for one in ancestors),
+        members=finished,
+        identify=f"gb::identify<{spelling}>" if has_rtti else "nullptr",
+        heap=heap,
+        counting=_counting(context, record, count) if count else (),
+    )
+
+
+def _base(spelling: str, ancestor: Ancestor, has_rtti: bool) -> str:
+    base = ancestor.record
+    maker = "polymorphicBase" if has_rtti and base.traits.polymorphic and not base.missing_type_info else "base"
+    return f"gb::{maker}<{spelling}, {base.spelling}>({min(ancestor.distance, 255)}{', true' * ancestor.virtual})"
+
+
+def _heap(context: Context, record: Record, spelling: str, is_subclass: bool) -> str:
+    traits, selection = record.traits, context.selection
+    concrete = is_subclass or (not traits.abstract and not record.missing_vtable)
+    if concrete and selection.count(record):
+        return f"&gb::countedOnHeap<{spelling}>"
+    if not concrete or not selection.needs_heap(record):
+        return "nullptr"
+    if not is_subclass and not (traits.heap_allocatable and traits.destructible):
+        return "nullptr"
+    return f"&gb::{'sharedOnHeap' if selection.knows_its_share(record) else 'onHeap'}<{spelling}>"
+
+
+def _counting(context: Context, record: Record, count: RefCount) -> tuple[str, ...]:
+    known = {
+        one.name
+        for member in context.hierarchy.lineage(record)
+        for one in member.functions
+        if one.access is Access.PUBLIC
+    }
+    for name in filter(None, (count.retain, count.release, count.count)):
+        if name not in known:
+            problem = Diagnostic(
+                count.scope.where, f"{record.key} has no public method '{name}'", "correct the ref_counted rule"
+            )
+            raise InputError(problem)
+
+    def method(name: str) -> str:
+        return f"static_cast<{record.spelling}*>(object)->{name}()"
+
+    return (
+        f"[](void* object) {{ {method(count.retain)}; }}",
+        f"[](void* object) {{ {method(count.release)}; }}",
+        f"[](void* object) {{ return static_cast<long>({method(count.count)}); }}" if count.count else "nullptr",
+        str(count.starts_at_one).lower(),
+    )
+
+
+def _stub(members: MemberSet, record: Record, paths: list[Path], subclassable: bool) -> api.Class:
+    context = members.context
+    ancestors = [one.record for one in visible_ancestors(context, record)]
+    indirect = {above.record.key for base in ancestors for above in context.hierarchy.ancestors(base)}
+    return api.Class(
+        type_name=members.title,
+        origin=origin_of(record),
+        paths=tuple(paths),
+        bases=tuple(context.names.type_name(base) for base in ancestors if base.key not in indirect),
+        form=context.selection.form(record),
+        extensible=context.selection.inherits(ClassList.EXTENSIBLE, record),
+        subclassable=subclassable,
+        table_type_name=f"{members.title}.table" if context.resolver.reads_from_table(record) else "",
+        constructors=members.signatures("new") if paths else (),
+        functions=members.api_functions(["new", *filter(is_metamethod, members.overloads)]),
+        fields=tuple(members.fields),
+        static_fields=tuple(members.static_fields),
+        operators=api_operators(members, members.title),
+        hidden=tuple(members.hidden),
+    )

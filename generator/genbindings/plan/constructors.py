@@ -1,0 +1,90 @@
+"""Which constructors a class offers to Lua, the implicit ones among them."""
+
+from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
+from genbindings.model.settings import ClassList
+from genbindings.model.types import Builtin, Category, Reference
+from genbindings.plan.context import Context
+from genbindings.plan.conversion import Unbindable
+from genbindings.plan.members import MemberSet
+from genbindings.plan.operators import self_parameter
+from genbindings.plan.rules import annotation
+from genbindings.plan.wrappers import Variation, bind_function
+
+_VOID = Builtin(spelling="void", display="void", category=Category.VOID)
+
+
+def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> None:
+    """With `subclass`, they make that generated subclass, which may use protected ones too."""
+    context = members.context
+    declared = [one for one in record.functions if one.kind is FunctionKind.CONSTRUCTOR]
+    allowed = (Access.PUBLIC, Access.PROTECTED) if subclass else (Access.PUBLIC,)
+    usable = [one for one in declared if one.access in allowed and not one.deleted and not _moves(one)]
+    problem = None if subclass else _why_not_constructible(context, record)
+    for constructor in usable + _implicit(context, record, declared, subclass):
+        is_declared = constructor in declared and not subclass
+        try:
+            if problem is not None:
+                raise problem
+            if annotation(constructor.annotations, "skip") is not None:
+                raise Unbindable("it is marked GB_SKIP", "")
+            if constructor.copies_or_moves and (subclass or not _can_copy(context, record)):
+                raise Unbindable("a copy would not compile", "")
+            bound = bind_function(context, constructor, declared, Variation(creates=subclass))
+        except Unbindable as refusal:
+            if is_declared:
+                members.skip(constructor, refusal)
+            continue
+        members.add("new", bound, reported=not subclass and not (constructor.copies_or_moves and not is_declared))
+
+
+def _moves(constructor: Function) -> bool:
+    first = constructor.parameters[0].type if constructor.parameters else None
+    return constructor.copies_or_moves and isinstance(first, Reference) and first.rvalue
+
+
+def _can_copy(context: Context, record: Record) -> bool:
+    """A copy would share the count of a counted object, and slip past the host that tracks them."""
+    managed = context.selection.count(record) or context.selection.inherits(ClassList.TRACKED, record)
+    return record.traits.copyable and not managed
+
+
+def _why_not_constructible(context: Context, record: Record) -> Unbindable | None:
+    if context.rules.lists(ClassList.ABSTRACT, record):
+        return Unbindable("its class is listed under abstract_classes", "")
+    if record.traits.abstract:
+        return Unbindable("its class is abstract", "", fix=f"classes_need_extend = {record.name}")
+    if record.missing_vtable:
+        return Unbindable("the libraries lack the class's destructor or vtable", "an undefined function")
+    if not record.traits.destructible and not context.selection.count(record):
+        return Unbindable("Lua could not destroy the object", "a class that cannot be destroyed")
+    return None
+
+
+def _implicit(context: Context, record: Record, declared: list[Function], subclass: str) -> list[Function]:
+    def make(*parameters: Parameter) -> Function:
+        return Function(
+            name=record.name,
+            location=record.location,
+            namespaces=record.namespaces,
+            parent=record.key,
+            key=f"{record.key} implicit {len(parameters)}",
+            kind=FunctionKind.CONSTRUCTOR,
+            callee=record.spelling,
+            parameters=parameters,
+            result=_VOID,
+            copies_or_moves=bool(parameters),
+        )
+
+    found = []
+    if not any(not one.is_template and all(p.has_default for p in one.parameters) for one in declared):
+        if subclass:
+            base = record.spelling.removeprefix("struct ").removeprefix("class ")
+            exists = not context.error_in(f"struct @ : {base} {{ @() : {base}() {{}} }};")
+        else:
+            exists = record.traits.default_constructible
+        found += [make()] * exists
+    # A lone copy constructor could never make the first object, and would only blur the message.
+    others = bool(found) or any(one.access is Access.PUBLIC and not one.deleted for one in declared)
+    if others and record.traits.copyable and not any(one.copies_or_moves and not _moves(one) for one in declared):
+        found.append(make(Parameter("other", self_parameter(record, const=True).type)))
+    return found

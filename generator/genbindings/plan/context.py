@@ -1,0 +1,78 @@
+"""What every part of the planner works with."""
+
+from collections.abc import Mapping
+
+from genbindings.errors import Diagnostic
+from genbindings.model.api import Origin
+from genbindings.model.declarations import Declaration, Declarations, Function, FunctionKind
+from genbindings.model.result import ReportEntry
+from genbindings.model.settings import Settings
+from genbindings.plan.conversion import Unbindable
+from genbindings.plan.hierarchy import Hierarchy
+from genbindings.plan.names import Claims, Names
+from genbindings.plan.resolver import Resolver
+from genbindings.plan.rules import RuleBook, qualified_name
+from genbindings.plan.selection import Selection
+
+
+class Context:
+    def __init__(self, settings: Settings, declarations: Declarations, failed: Mapping[str, str]) -> None:
+        self.settings = settings
+        self.declarations = declarations
+        self.records = declarations.records
+        self.rules = RuleBook(settings, declarations)
+        self.hierarchy = Hierarchy(declarations.records)
+        self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
+        self.names = Names(settings, declarations, self.rules, self.selection)
+        self.resolver = Resolver(declarations, self.selection, self.hierarchy, self.names)
+        self.claims = Claims()
+        self.checks: dict[str, None] = {}
+        self.warnings: list[Diagnostic] = []
+        self._failed = failed
+
+    def error_in(self, check: str) -> str:
+        """The compiler's complaint about a line of C++. A line that it has not seen yet is taken to compile."""
+        self.checks[check] = None
+        return self._failed.get(check, "")
+
+    def require(self, check: str) -> None:
+        if error := self.error_in(check):
+            raise Unbindable(f"a call would not compile: {error}", "a call that does not compile")
+
+    def rule_scope(self, declaration: Declaration) -> str:
+        """What stands before `::[` in a rule about it."""
+        parent = self.records.get(declaration.parent)
+        return parent.name if parent else ""
+
+    def skipped(self, declaration: Declaration, problem: Unbindable) -> ReportEntry:
+        return ReportEntry(
+            describe(declaration),
+            str(declaration.location),
+            bound=False,
+            reason=problem.reason,
+            fix=problem.fix,
+            blocker=problem.blocker,
+        )
+
+
+def describe(declaration: Declaration) -> str:
+    name = qualified_name(declaration)
+    if not isinstance(declaration, Function):
+        return name
+    if declaration.instance_name and "<" in declaration.callee:
+        name += declaration.callee[declaration.callee.rindex(declaration.name) + len(declaration.name) :]
+    parameters = [f"{one.type.display} {one.name}".rstrip() for one in declaration.parameters]
+    listed = ", ".join(parameters + ["..."] * declaration.variadic)
+    qualifiers = " const" * declaration.const + f" {declaration.ref_qualifier}".rstrip()
+    return f"{name}({listed}){qualifiers}"
+
+
+def origin_of(declaration: Declaration) -> Origin:
+    return Origin(describe(declaration), declaration.location, declaration.comment, declaration.deprecated)
+
+
+def has_self(function: Function) -> bool:
+    return function.kind in (FunctionKind.METHOD, FunctionKind.CONVERSION)
+
+
+ASKED_FOR = Unbindable("it is listed under skip", "")

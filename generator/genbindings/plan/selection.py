@@ -1,0 +1,178 @@
+"""Which declarations a module selects, and what its settings make of each class."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from genbindings.model.api import Form
+from genbindings.model.declarations import Access, Alias, Declaration, Declarations, Function, Record
+from genbindings.model.settings import ClassList, Meaning, Pattern, RefCount, Settings
+from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
+from genbindings.plan.hierarchy import Hierarchy
+from genbindings.plan.rules import RuleBook, annotation, names_of
+
+_SMART_POINTERS = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr"}
+_FORMS = {ClassList.TABLE: Form.TABLE, ClassList.HANDLE: Form.ID, ClassList.LIGHT: Form.LIGHT}
+
+
+def matching_namespace(settings: Settings, declaration: Declaration) -> int | None:
+    """How many of the declaration's namespaces the longest fitting `cpp_namespace` item covers."""
+    items = [tuple(item.strip(":").split("::")) for item in settings.cpp_namespace]
+    return max((len(item) for item in items if declaration.namespaces[: len(item)] == item), default=None)
+
+
+def _in_namespace(settings: Settings, declaration: Declaration) -> bool:
+    return not settings.cpp_namespace or matching_namespace(settings, declaration) is not None
+
+
+def _exported(declaration: Declaration) -> bool:
+    return annotation(declaration.annotations, "export") is not None
+
+
+def wanted_by(settings: Settings) -> Callable[[Declaration], bool]:
+    """A generous guess at the selection, with which the parser saves work."""
+    patterns = [*settings.classes, *settings.functions, *settings.class_lists.get(ClassList.TABLE, ())]
+    nested = [pattern.text for pattern in settings.classes if "::" in pattern.text]
+
+    def wanted(declaration: Declaration) -> bool:
+        names = names_of(declaration)
+        if declaration.annotations or any(declaration.name in text for text in nested):
+            return True
+        return any(pattern.matches(*names) for pattern in patterns)
+
+    return wanted
+
+
+def parts_of(whole: Type) -> Iterator[Type]:
+    """The type, and every type that it is made of."""
+    yield whole
+    inner: Iterable[Type | int | str] = ()
+    match whole:
+        case Pointer(pointee=part) | Reference(referent=part) | Array(element=part):
+            inner = [part]
+        case RecordType(arguments=arguments):
+            inner = arguments
+        case FunctionType(result=result, parameters=parameters):
+            inner = [result, *parameters]
+    for item in inner:
+        if isinstance(item, Type):
+            yield from parts_of(item)
+
+
+class Selection:
+    def __init__(self, settings: Settings, declarations: Declarations, rules: RuleBook, hierarchy: Hierarchy) -> None:
+        self._settings = settings
+        self._declarations = declarations
+        self._rules = rules
+        self._hierarchy = hierarchy
+        self._selected: dict[str, bool] = {}
+        self._forms: dict[str, Form] = {}
+        self._counts: dict[str, RefCount | None] = {}
+        self.aliases: dict[str, list[Alias]] = {}
+        for alias in declarations.aliases:
+            if alias.access is Access.PUBLIC and alias.counts and isinstance(alias.target, RecordType):
+                self.aliases.setdefault(alias.target.key, []).append(alias)
+
+    def picks(self, patterns: Iterable[Pattern], declaration: Declaration, *other_names: str) -> bool:
+        """Whether a pattern, an annotation or the enclosing class selects it."""
+        if declaration.access is not Access.PUBLIC:
+            return False
+        eligible = declaration.counts and _in_namespace(self._settings, declaration)
+        if eligible and self._rules.selects(patterns, *names_of(declaration), *other_names):
+            return True
+        parent = self._declarations.records.get(declaration.parent)
+        return _exported(declaration) or (parent is not None and not parent.template and self.selects(parent))
+
+    def selects(self, record: Record) -> bool:
+        if record.key not in self._selected:
+            self._selected[record.key] = self.can_bind(record) and self._is_chosen(record) and not self.skips(record)
+        return self._selected[record.key]
+
+    def can_bind(self, record: Record) -> bool:
+        return record.complete and bool(record.spelling) and not record.standard and not self.converter_of(record)
+
+    def skips(self, record: Record) -> bool:
+        parent = self._declarations.records.get(record.parent)
+        return self._rules.skips_class(record) or (parent is not None and self._rules.skips_class(parent))
+
+    def converter_of(self, record: Record) -> str:
+        """The stub type of a class that has a converter of the user's; "table" for a container of theirs."""
+        if record.key in self._converters:
+            return self._converters[record.key]
+        if self.is_sequence(record) or self.is_map(record):
+            return "table"
+        return annotation(record.annotations, "converters") or ""
+
+    def is_sequence(self, record: Record) -> bool:
+        return self._is_container(record, "sequence_templates", self._settings.sequence_templates)
+
+    def is_map(self, record: Record) -> bool:
+        return self._is_container(record, "map_templates", self._settings.map_templates)
+
+    def form(self, record: Record) -> Form:
+        if record.key not in self._forms:
+            listed = [form for key, form in _FORMS.items() if self._rules.lists(key, record)]
+            inherited = [self.form(ancestor.record) for ancestor in self._hierarchy.ancestors(record)]
+            forms = listed + [form for form in inherited if form in (Form.ID, Form.LIGHT)]
+            self._forms[record.key] = forms[0] if forms else Form.USERDATA
+        return self._forms[record.key]
+
+    def inherits(self, key: ClassList, record: Record) -> bool:
+        return any([self._rules.lists(key, member) for member in self._hierarchy.lineage(record)])  # noqa: C419
+
+    def own_count(self, record: Record) -> RefCount | None:
+        if record.key not in self._counts:
+            self._counts[record.key] = self._rules.ref_count(record)
+        return self._counts[record.key]
+
+    def count(self, record: Record) -> RefCount | None:
+        return next(filter(None, map(self.own_count, self._hierarchy.lineage(record))), None)
+
+    def knows_its_share(self, record: Record) -> bool:
+        return any(base.template == "std::enable_shared_from_this" for base in self._hierarchy.lineage(record))
+
+    def needs_heap(self, record: Record) -> bool:
+        return (
+            any(member.key in self._handed_over for member in self._hierarchy.lineage(record))
+            or self.knows_its_share(record)
+            or self.inherits(ClassList.HEAP, record)
+            or self.inherits(ClassList.TRACKED, record)
+        )
+
+    def _is_chosen(self, record: Record) -> bool:
+        classes = self._settings.classes
+        aliased = [self.picks(classes, alias) for alias in self.aliases.get(record.key, ()) if not alias.parent]
+        if record.template:
+            return bool(record.instance_name) or any(aliased)
+        return bool(record.name) and self.picks(classes, record)
+
+    @staticmethod
+    def _is_container(record: Record, key: str, listed: Iterable[str]) -> bool:
+        if not record.template:
+            return False
+        return annotation(record.annotations, key) is not None or record.template in (n.strip(":") for n in listed)
+
+    @cached_property
+    def _converters(self) -> dict[str, str]:
+        keys = self._declarations.converter_types
+        return {keys[entry.name]: entry.value or "any" for entry in self._settings.converters if entry.name in keys}
+
+    @cached_property
+    def _handed_over(self) -> set[str]:
+        """The classes that appear in a smart pointer, or in a parameter that takes ownership."""
+        records = self._declarations.records.values()
+        functions: list[Function] = [*self._declarations.functions, *(f for one in records for f in one.functions)]
+        variables = [*self._declarations.variables, *(variable for one in records for variable in one.variables)]
+        types = {id(variable.type): variable.type for variable in variables if variable.access is Access.PUBLIC}
+        keys: set[str] = set()
+        says_takes = Meaning.TAKES in self._settings.meanings
+        for function in functions:
+            types[id(function.result)] = function.result
+            for index, parameter in enumerate(function.parameters):
+                types[id(parameter.type)] = parameter.type
+                said = self._rules.meanings(function) if says_takes or parameter.annotations else {}
+                if Meaning.TAKES in said.get(index, {}):
+                    keys.update(part.key for part in parts_of(parameter.type) if isinstance(part, RecordType))
+        for part in (part for whole in types.values() for part in parts_of(whole)):
+            if isinstance(part, RecordType) and part.template in _SMART_POINTERS:
+                keys.update(first.key for first in part.arguments[:1] if isinstance(first, RecordType))
+        return keys

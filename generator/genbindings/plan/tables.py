@@ -1,0 +1,187 @@
+"""The module's plain tables: namespaces with their functions and variables, and enums."""
+
+from dataclasses import dataclass, field, replace
+
+from genbindings.model import api
+from genbindings.model.declarations import Access, Declaration, Enumeration, Function, FunctionKind, Record
+from genbindings.model.plan import TablePlan
+from genbindings.model.result import ReportEntry
+from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of
+from genbindings.plan.conversion import Unbindable
+from genbindings.plan.members import MemberSet
+from genbindings.plan.names import Path, lua_name
+from genbindings.plan.operators import self_parameter, symbol_of
+from genbindings.plan.rules import annotation, qualified_name
+from genbindings.plan.wrappers import Bound, Variation, bind_function
+
+
+@dataclass
+class Table:
+    members: MemberSet
+    constants: list[api.Field] = field(default_factory=list)
+    is_enum: bool = False
+
+
+def signed(value: int) -> int:
+    return value - (1 << 64) if value >= 1 << 63 else value
+
+
+def _literal(value: int) -> str:
+    return "INT64_MIN" if value == -(1 << 63) else str(value)
+
+
+class Tables:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.tables: dict[Path, Table] = {}
+        self.enums: dict[str, api.Enumeration] = {}
+        self.entries: list[ReportEntry] = []
+
+    def at(self, path: Path) -> Table:
+        if path not in self.tables:
+            self.tables[path] = Table(MemberSet(self._context, path, self._context.names.dotted(path)))
+        return self.tables[path]
+
+    def add_functions(self) -> None:
+        context = self._context
+        overloads: dict[str, list[Function]] = {}
+        for function in context.declarations.functions:
+            overloads.setdefault(qualified_name(function), []).append(function)
+        for siblings in overloads.values():
+            for function in siblings:
+                if function.deleted or (symbol_of(function) and not context.rules.renamed(function)):
+                    continue
+                if function.instance_name or self._is_picked(function, "functions"):
+                    self.at(context.names.scope(function)).members.add_function(function, siblings)
+
+    def add_variables(self) -> None:
+        for variable in self._context.declarations.variables:
+            if self._is_picked(variable, "variables"):
+                self.at(self._context.names.scope(variable)).members.add_variable(variable)
+
+    def add_enums(self, bound_classes: set[str]) -> None:
+        context = self._context
+        for enum in context.declarations.enums.values():
+            values = [] if enum.name else [value.name for value in enum.values]
+            in_bound_class = enum.parent in bound_classes and enum.access is Access.PUBLIC
+            if not (context.selection.picks(context.settings.enums, enum, *values) or in_bound_class):
+                continue
+            parent = context.records.get(enum.parent)
+            if (enum.name and context.rules.skips(enum)) or (parent and context.selection.skips(parent)):
+                self.entries.append(context.skipped(enum, ASKED_FOR))
+            elif enum.values:
+                self._add_enum(enum)
+
+    def mention_enum(self, enum: Enumeration) -> None:
+        if enum.key not in self.enums and enum.name and enum.values:
+            self.enums[enum.key] = api.Enumeration(
+                self._context.names.type_name(enum), self._values(enum), origin_of(enum)
+            )
+
+    def add_commands(self, record: Record, overloads: dict[str, list[Bound]]) -> None:
+        """Flat functions of the module that take the object first."""
+        context = self._context
+        if not context.settings.commands and not any(one.annotations for one in record.functions):
+            return
+        inherited = [
+            one for base in context.hierarchy.ancestors(record) for one in base.record.functions if has_self(one)
+        ]
+        own = {id(bound.function): bound for group in overloads.values() for bound in group}
+        hidden = {one.name for one in record.functions}
+        for function in [
+            *(bound.function for bound in own.values()),
+            *(one for one in inherited if one.name not in hidden),
+        ]:
+            rules = context.rules.matching(context.settings.commands, replace(function, parent=record.key))
+            by_annotation = annotation(function.annotations, "commands") if function.parent == record.key else None
+            name = rules[-1].argument if rules else by_annotation
+            if name and function.access is Access.PUBLIC and not function.copies_or_moves:
+                self._add_command(record, function, lua_name(name), own.get(id(function)))
+
+    def plans(self) -> tuple[TablePlan, ...]:
+        return tuple(
+            TablePlan(
+                self._context.names.unique_identifier(*(path or ["module"]), "table"),
+                ".".join(path),
+                table.members.title,
+                table.members.finish(),
+                tuple((one.name, _literal(one.value)) for one in table.constants if one.value is not None),
+            )
+            for path, table in sorted(self.tables.items())
+            if table.constants or table.members.names()
+        )
+
+    def _add_command(self, record: Record, function: Function, name: str, bound: Bound | None) -> None:
+        members = self.at(()).members
+        try:
+            variation = Variation(through=record.spelling if function.parent != record.key else "")
+            bound = bound or bind_function(self._context, function, variation=variation)
+        except Unbindable as problem:
+            return members.skip(function, problem)
+        members.claim(name, function, f"command {name}")
+        parameters = bound.signature.parameters
+        if has_self(function):
+            receiver = self_parameter(record, function.const)
+            lines = (f"gb::takeSelf<{receiver.type.spelling.removesuffix('&')}>(call);", *bound.lines)
+            parameters = (api.Value("self", self._context.names.type_name(record)), *parameters)
+            flags = tuple(flag for flag in bound.flags if flag not in ("kMethod", "kAwait", "kVirtual"))
+            matchers = (receiver.type.spelling, *bound.matchers)
+            least = bound.least + 1 + ("kAwait" in bound.flags)
+            bound = replace(bound, lines=lines, least=least, matchers=matchers, flags=flags)
+        elif function.kind is FunctionKind.CONSTRUCTOR:
+            bound = replace(bound, flags=tuple(flag for flag in bound.flags if flag != "kImplicit"))
+        else:
+            bound = replace(bound, flags=tuple(flag for flag in bound.flags if flag != "kStatic"))
+        members.add(
+            name,
+            replace(bound, signature=replace(bound.signature, style=api.CallStyle.FUNCTION, parameters=parameters)),
+        )
+        return None
+
+    def _is_picked(self, declaration: Declaration, key: str) -> bool:
+        context = self._context
+        if context.selection.picks(getattr(context.settings, key), declaration):
+            return True
+        if declaration.counts:
+            problem = Unbindable("nothing selects it", "", fix=f"{key} = {declaration.name}")
+            self.entries.append(context.skipped(declaration, problem))
+        return False
+
+    def _values(self, enum: Enumeration) -> tuple[api.Field, ...]:
+        type_name = self._context.names.type_name(enum) if enum.name else "integer"
+        return tuple(
+            api.Field(
+                lua_name(annotation(value.annotations, "name") or value.name),
+                type_name,
+                writable=False,
+                origin=api.Origin(
+                    f"{qualified_name(enum).removesuffix('::')}::{value.name}",
+                    value.location,
+                    value.comment,
+                    value.deprecated,
+                ),
+                value=signed(value.value),
+            )
+            for value in enum.values
+            if annotation(value.annotations, "skip") is None
+        )
+
+    def _add_enum(self, enum: Enumeration) -> None:
+        names, values = self._context.names, self._values(enum)
+        scope = names.scope(enum)
+        if enum.name:
+            path = names.path(enum)
+            self._context.claims.claim(path, enum)
+            table = self.at(path)
+            table.constants, table.is_enum = list(values), True
+            self.enums[enum.key] = api.Enumeration(names.type_name(enum), values, origin_of(enum), (path,))
+            self.entries.append(ReportEntry(qualified_name(enum), str(enum.location), True, names.dotted(path)))
+        for value in values:
+            lua = names.dotted((*(scope if not enum.scoped else names.path(enum)), value.name))
+            self.entries.append(ReportEntry(value.origin.cpp, str(value.origin.location), True, lua, str(value.value)))
+            if not enum.scoped:
+                constant = Declaration(
+                    name=value.name, location=value.origin.location, namespaces=enum.namespaces, parent=enum.parent
+                )
+                self.at(scope).members.claim(value.name, constant)
+                self.at(scope).constants.append(value)
