@@ -14,3 +14,4 @@ local heapBefore, outsideBefore = usage()
 for i = 1, n do objects[i] = Class() end
 local heap, outside = usage()
 print((heap - heapBefore) / n, (outside - outsideBefore) / n)
+os.exit(true)  -- without closing the state, which would unload the probe and its allocator first
