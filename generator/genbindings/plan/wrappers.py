@@ -222,7 +222,8 @@ class _WrapperBuilder:
         ):
             return ""
         types = [_passed_as(one.type) for one in function.parameters[:count]]
-        declared = [f"{self._self_type()}& self"] * has_self(function) + [f"{t} a{i}" for i, t in enumerate(types)]
+        declared = [f"{self._self_type()}& self"] if has_self(function) else []
+        declared += [f"{t} a{i}" for i, t in enumerate(types)]
         call = self._expression([f"static_cast<{t}>(a{i})" for i, t in enumerate(types)])
         if self.constructs:
             call = f"::new (static_cast<void*>(nullptr)) {call}"
