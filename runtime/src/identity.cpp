@@ -284,6 +284,24 @@ GB_DIRECT detail::Record* Call::pushObject(void* object, TypeKey key, unsigned h
     return detail::pushObjectSlowly(*this, object, key, how);
 }
 
+GB_DIRECT int Call::returnObject(void* object, TypeKey key, unsigned how) {
+    // Lua takes a call's result from the top of the stack, so the table that holds the handle may stay below it.
+    if (GB_LIKELY((flags & (detail::kDefersText | detail::kProtected | detail::kDestroying)) == detail::kDefersText)) {
+        const auto isExact = [&](const detail::Record& found) {
+            return found.handle->cls->key == key && found.handle->object == object;
+        };
+        const auto* record = state->identity.find<detail::Record>(object, isExact);
+        if (record != nullptr && record->owns() && !record->finalized && !record->exposed &&
+            !record->handle->isConst()) {
+            lua::pushRef(L, record->anchored ? state->anchors : state->handles);
+            if (GB_LIKELY(lua::rawGetIndex(L, -1, record->slot) == LUA_TUSERDATA)) return 1;
+            lua_pop(L, 2);
+        }
+    }
+    pushObject(object, key, how);
+    return 1;
+}
+
 int Call::view(int position, int results) {
     const int index = lua_gettop(L) - results + 1;
     detail::Handle* source = position == 0 ? selfHandle : detail::findHandle(*this, stackIndex(position));

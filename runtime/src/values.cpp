@@ -302,4 +302,10 @@ GB_DIRECT int Call::returnText(const char* data, std::size_t size) {
     return 1;
 }
 
+GB_DIRECT int Call::adoptText() {
+    const std::unique_ptr<std::string, void (*)(void*)> made(std::launder(reinterpret_cast<std::string*>(newText)),
+                                                             detail::destruct<std::string>);
+    return returnText(made->data(), made->size());
+}
+
 }  // namespace genbindings

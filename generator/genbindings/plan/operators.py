@@ -180,10 +180,10 @@ def _indexing(context: Context, function: Function, siblings: Sequence[Function]
     def counting_from_one(bound: Bound, check: list[str]) -> Bound:
         if not sequence:
             return bound
-        read = re.sub(
-            r"call\.arg<.*>\(1\)", lambda _: f"gb::sequenceIndex<{key_type}>(call, self.size())", bound.lines[1]
-        )
-        lines = (bound.lines[0], *check, read, *bound.lines[2:])
+        declaration = next(line for line in bound.lines if " self = call.self<" in line)
+        first, *rest = (line for line in bound.lines if line != declaration)
+        read = re.sub(r"call\.arg<.*>\(1\)", lambda _: f"gb::sequenceIndex<{key_type}>(call, self.size())", first)
+        lines = (declaration, *check, read, *rest)
         matchers = ("std::int64_t", *bound.matchers[1:])
         return replace(bound, lines=lines, matchers=matchers, needs=bound.needs | header("ranges.h"))
 

@@ -24,6 +24,7 @@ class Outcome:
     constructs: str = ""  # the class of an object that Lua will own
     borrows: bool = False
     note: str = ""
+    new_text: bool = False  # a std::string by value
 
 
 def plan_outcome(
@@ -121,4 +122,5 @@ def _by_type(context: Context, cpp_type: Type, meanings: Meanings) -> Outcome:
     borrows = bool(conversion.needs.records) and conversion.kind is not Kind.FUNCTION
     if isinstance(value_type, Array) and is_char(value_type.element):
         return Outcome(f"call.result(gb::textIn({VALUE}, {value_type.length}))", ("string",), header("buffers.h"))
-    return Outcome(f"call.result({VALUE})", lua_types, conversion.needs, borrows=borrows)
+    new_text = conversion.cpp == "std::string" and not isinstance(cpp_type, Reference)
+    return Outcome(f"call.result({VALUE})", lua_types, conversion.needs, borrows=borrows, new_text=new_text)

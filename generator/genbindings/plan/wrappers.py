@@ -95,9 +95,7 @@ class _WrapperBuilder:
         least = self._least(arguments, cuts)
         arrives_as = "const " * self.function.const + self.variation.through if self.variation.through else ""
         declared = f"{self._self_type()}&" if arrives_as else "auto&"
-        lines = (
-            [f"{declared} self = call.self<{arrives_as or self._self_type()}>();"] if has_self(self.function) else []
-        )
+        lines: list[str] = []
         for index, argument in enumerate(arguments):
             if index in cuts:
                 test = f"call.count < {argument.position}" if argument.nullable else f"call.omits({argument.position})"
@@ -107,6 +105,8 @@ class _WrapperBuilder:
                 [argument.optional_read] if argument.optional_read and argument.position > least else argument.reads
             )
         lines += self._call(arguments, outcome, keeping.lines)
+        if has_self(self.function):
+            _declare_self(lines, f"{declared} self = call.self<{arrives_as or self._self_type()}>();")
         passed = [argument for argument in arguments if argument.value is not None]
         awaits = self._awaits(arguments)
         return Bound(
@@ -246,6 +246,8 @@ class _WrapperBuilder:
         call = self._expression([argument.expression for argument in arguments])
         if not outcome.constructs:
             lines += [*rules, *(line for one in moving for line in one.last_reads)]
+            if outcome.new_text and self._view_source(arguments) is None and not any(one.outputs for one in arguments):
+                return [*lines, f"::new (call.textStorage()) std::string({call});", "return call.adoptText();"]
             lines += [outcome.statement.replace(VALUE, call)] if outcome.statement else []
             lines += [] if outcome.push else [f"{call};"]
         else:
@@ -358,6 +360,14 @@ def _passed_as(cpp_type: Type) -> str:
             else f"{with_const(cpp_type.element)}*"
         )
     return cpp_type.spelling if isinstance(cpp_type, Reference) else f"{cpp_type.spelling}&&"
+
+
+def _declare_self(lines: list[str], declaration: str) -> None:
+    """As late as can be, so that it takes no register while the arguments are read."""
+    position = next((index for index, line in enumerate(lines) if re.search(r"\bself\b", line)), 0)
+    while position > 0 and lines[position].startswith(" "):
+        position -= 1
+    lines.insert(position, declaration)
 
 
 def _indented(lines: list[str]) -> list[str]:

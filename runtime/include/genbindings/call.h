@@ -119,6 +119,7 @@ struct CallData {  // NOLINT(cppcoreguidelines-pro-type-member-init)
     Temporary* lastScratch;
     const Layout* lastLayout;
     Handle* operands[kMaxOperands];
+    alignas(std::string) char newText[sizeof(std::string)];
     alignas(std::max_align_t) char scratch[kScratchSize];
 };
 
@@ -157,6 +158,9 @@ public:
         return allocateObject(detail::layoutOf<T>);
     }
     int adopt();
+    /// Likewise for a std::string that is the only result. It spares the wrapper the code that destroys one.
+    void* textStorage() { return newText; }
+    int adoptText();
 
     // Lifetime rules. They go between reading the arguments and calling C++. Position 0 is `self`.
 
@@ -211,6 +215,7 @@ public:
     /// Returns the object's record, or null if the object is null or became a table.
     detail::Record* pushObject(void* object, TypeKey key, unsigned how);
     void takeSelf(TypeKey key, unsigned how);
+    int returnObject(void* object, TypeKey key, unsigned how);
     bool selfIsConst() const;
     void reserveStack(int slots);
 

@@ -53,6 +53,10 @@ template <class T, class = void>
 inline constexpr bool kHasMatch = false;
 template <class T>
 inline constexpr bool kHasMatch<T, std::void_t<decltype(&Converter<T>::match)>> = true;
+template <class T, class = void>
+inline constexpr bool kHasPushResult = false;
+template <class T>
+inline constexpr bool kHasPushResult<T*, std::void_t<decltype(&Converter<T*>::pushResult)>> = true;
 /// Pairs and tuples, which become several results.
 template <class T, class = void>
 inline constexpr bool kSpreads = false;
@@ -183,6 +187,9 @@ struct Converter<T*> {
     static int match(Call& call, int index) { return call.matchObject(index, typeKey<Object>, kHow); }
     static void push(Call& call, T* value) {
         call.pushObject(detail::erased(value), typeKey<Object>, detail::kAccess<T>);
+    }
+    static int pushResult(Call& call, T* value) {
+        return call.returnObject(detail::erased(value), typeKey<Object>, detail::kAccess<T>);
     }
 };
 
@@ -360,6 +367,8 @@ int Call::result(Value&& value) {
         return detail::returnCString(*this, value);
     } else if constexpr (detail::kIsText<T>) {
         return returnText(value.data(), value.size());
+    } else if constexpr (detail::kHasPushResult<T>) {
+        return Converter<T>::pushResult(*this, value);
     } else {
         return push(std::forward<Value>(value));
     }
