@@ -1,4 +1,4 @@
-# Defines the targets genbindings::runtime and genbindings::lua,
+# Defines the targets genbindings::runtime, genbindings::compat and genbindings::lua,
 # and the functions genbindings_add_bindings and genbindings_add_module.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
@@ -16,4 +16,5 @@ include("${CMAKE_CURRENT_LIST_DIR}/target_flags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/bindings.cmake")
 _genbindings_add_lua()
 _genbindings_add_runtime()
+_genbindings_add_compat()
 cmake_policy(POP)

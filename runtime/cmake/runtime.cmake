@@ -41,3 +41,19 @@ function(_genbindings_add_runtime)
   target_compile_definitions(genbindings_runtime PUBLIC
     "$<TARGET_PROPERTY:genbindings_lua,INTERFACE_COMPILE_DEFINITIONS>")
 endfunction()
+
+# The tolua++ API, with the headers of the shipped profiles. It is built only for those who link it.
+function(_genbindings_add_compat)
+  get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+  get_filename_component(root "${runtime}" DIRECTORY)
+  set(profiles "${root}/profiles") # in a wheel
+  if(NOT IS_DIRECTORY "${profiles}")
+    set(profiles "${root}/config/profiles")
+  endif()
+  file(GLOB sources "${runtime}/compat/src/*.cpp")
+  add_library(genbindings_compat STATIC EXCLUDE_FROM_ALL ${sources})
+  add_library(genbindings::compat ALIAS genbindings_compat)
+  set_target_properties(genbindings_compat PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(genbindings_compat PUBLIC "${runtime}/compat/include" "${profiles}/include")
+  target_link_libraries(genbindings_compat PUBLIC genbindings_runtime)
+endfunction()

@@ -42,6 +42,19 @@ def read_converters(text: Text, context: Context) -> tuple[Assignment, ...]:
     return tuple(converters)
 
 
+def read_type_names(text: Text, context: Context) -> tuple[Assignment, ...]:
+    prefixes = []
+    for entry in _split_entries(text, context, separators=", \t\n"):
+        namespace, equals, prefix = entry.string.partition("=")
+        if not equals:
+            context.problems.error(
+                entry.where, f"cannot read '{entry.string}' in {context.key}", "write ns::inner=prefix"
+            )
+        elif not prefix or all(_check_lua_name(part, entry, context) for part in prefix.split(".")):
+            prefixes.append(_assignment(namespace.strip(":"), prefix, entry, context))
+    return tuple(prefixes)
+
+
 def _assignment(name: str, value: str, entry: Text, context: Context) -> Assignment:
     return Assignment(name, value, entry.where, warn_unmatched=not context.in_profile)
 

@@ -34,6 +34,10 @@ def _plain(value: object) -> object:
         case Rule(scope, member, target, argument):
             item = (member.text if member else "*") + (f":{target.text}" if target else "")
             return f"{scope.text}::[{item}{argument and (':' if target else '=') + argument}]"
+        case frozenset():
+            return sorted(item.value for item in value)
+        case RefCount(scope, hand_over=method) if method:
+            return f"{scope.text}::[hand_over={method}]"
         case RefCount(scope, retain, release, count, starts_at_one):
             options = (f" count={count}" if count else "") + (" starts=1" if starts_at_one else "")
             return f"{scope.text}::[{retain} {release}{options}]"

@@ -86,13 +86,15 @@ def read_ref_counts(text: Text, context: Context) -> tuple[RefCount, ...]:
         options = dict(word.split("=", 1) for word in words if "=" in word)
         count, starts = options.pop("count", ""), options.pop("starts", "0")
         named = all(NAME.fullmatch(name) for name in (*methods, count or "_"))
-        if len(methods) == 2 and named and starts in ("0", "1") and not options:
+        if len(words) == 1 and NAME.fullmatch(options.get("hand_over", "")):
+            counts.append(RefCount(entry.scope, "", "", hand_over=options["hand_over"]))
+        elif len(methods) == 2 and named and starts in ("0", "1") and not options:
             counts.append(RefCount(entry.scope, methods[0], methods[1], count, starts == "1"))
         else:
             context.problems.error(
                 entry.scope.where,
                 f"cannot read '{' '.join(words)}' in {context.key}",
-                "write Class::[retain release], then optionally count=method and starts=1",
+                "write Class::[retain release], then optionally count=method and starts=1; or Class::[hand_over=method]",
             )
     return tuple(counts)
 

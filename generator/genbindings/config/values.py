@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genbindings.config.patterns import compile_regex, name_pattern
 from genbindings.config.text import Context, Text
-from genbindings.model.settings import Pattern
+from genbindings.model.settings import Omission, Pattern
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 NAME_REMEDY = "use letters, digits and underscores, and no digit first"
@@ -70,6 +70,15 @@ def read_switch(text: Text, context: Context) -> bool:
     if value.lower() not in _SWITCH:
         context.problems.error(text.where, f"{context.key} is '{value}'", "write yes or no")
     return _SWITCH.get(value.lower(), False)
+
+
+def read_omissions(text: Text, context: Context) -> frozenset[Omission]:
+    kinds = {kind.value: kind for kind in Omission}
+    items = _split_names(text, context)
+    for item in items:
+        if item.string not in kinds:
+            context.problems.error(item.where, f"{context.key} has '{item.string}'", f"choose from: {' '.join(kinds)}")
+    return frozenset(kinds[item.string] for item in items if item.string in kinds)
 
 
 def read_program(text: Text, context: Context) -> str:

@@ -7,7 +7,7 @@ from genbindings.driver.console import print_failure
 from genbindings.driver.options import Options, parse_options
 from genbindings.driver.workers import Generate, run_pipeline
 from genbindings.errors import InputError
-from genbindings.resources import CMAKE_DIR, RUNTIME_DIR
+from genbindings.resources import CMAKE_DIR, PROFILES_DIR, RUNTIME_DIR
 
 
 def dispatch(arguments: Sequence[str], generate: Generate | None) -> int:
@@ -23,6 +23,8 @@ def dispatch(arguments: Sequence[str], generate: Generate | None) -> int:
 def _run_mode(options: Options, generate: Generate) -> int:
     if options.runtime_dir or options.cmake_dir:
         print(RUNTIME_DIR if options.runtime_dir else CMAKE_DIR)
+    elif options.profile_dir:
+        print(PROFILES_DIR)
     elif options.version:
         from importlib.metadata import version
 

@@ -25,6 +25,7 @@ class Options(argparse.Namespace):
     init: list[str] | None
     runtime_dir: bool
     cmake_dir: bool
+    profile_dir: bool
     version: bool
     compiler: str | None
     libclang: Path | None
@@ -80,6 +81,7 @@ def _add_modes(parser: argparse.ArgumentParser) -> None:
     add("--init", nargs="+", metavar="HEADER", help="write a first ini and a .luarc.json")
     add("--runtime-dir", action="store_true", help="print the folder with the runtime's include/ and src/")
     add("--cmake-dir", action="store_true", help="print the folder for find_package(genbindings)")
+    add("--profile-dir", action="store_true", help="print the folder with the shipped profiles and their include/")
     add("--version", action="store_true", help="print the version")
 
 

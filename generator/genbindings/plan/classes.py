@@ -9,13 +9,14 @@ from genbindings.model import api
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.plan import ClassPlan, Trampoline
 from genbindings.model.result import ReportEntry
-from genbindings.model.settings import ClassList, RefCount
+from genbindings.model.settings import ClassList, Omission, RefCount
 from genbindings.plan.constructors import add_constructors
 from genbindings.plan.context import Context, origin_of
 from genbindings.plan.conversion import NOTHING, Needs, Unbindable, header
 from genbindings.plan.hierarchy import Ancestor
 from genbindings.plan.members import MemberSet, by_name
 from genbindings.plan.names import Path, lua_name
+from genbindings.plan.omissions import omits, why_left_out
 from genbindings.plan.operators import add_container_protocol, add_operator, api_operators, is_metamethod, symbol_of
 from genbindings.plan.properties import add_properties
 from genbindings.plan.subclasses import plan_trampoline
@@ -47,6 +48,8 @@ def inherits_members_of(context: Context, record: Record, base: Record) -> bool:
     rules = context.rules
     if rules.lists(ClassList.NO_PARENTS, record) or rules.lists(ClassList.SKIPPED_BASE, base):
         return False
+    if omits(context, Omission.UNSELECTED_MEMBERS, base):
+        return False
     return not (base.standard and base.template) and not context.selection.skips(base)
 
 
@@ -68,7 +71,8 @@ def plan_class(
         _add_functions(members, record, operators)
     for variable in record.variables if detail >= Detail.MEMBERS else ():
         if variable.access is Access.PUBLIC and variable.name:
-            members.add_variable(variable)
+            left_out = why_left_out(context, record, variable)
+            members.skip(variable, left_out) if left_out else members.add_variable(variable)
     subclass, subclass_needs = _plan_subclass(members, record) if detail is Detail.BOUND else (None, NOTHING)
     if detail >= Detail.MEMBERS:
         add_properties(members, record)
@@ -101,10 +105,15 @@ def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple
                 continue
             if count is not None and function.name in (count.retain, count.release):
                 members.skip(function, Unbindable("Lua holds exactly one reference, and counts by itself", ""))
+            elif left_out := why_left_out(context, record, function):
+                context.rules.skips(function)  # or a skip that names it would seem to match nothing
+                members.skip(function, left_out)
             elif symbol_of(function) and not context.rules.renamed(function):
                 add_operator(members, function, siblings)
             else:
                 members.add_function(function, siblings)
+    if omits(context, Omission.OPERATORS, record):
+        return
     for function, reported in operators:
         add_operator(members, function, [other for other, _ in operators if other.name == function.name], reported)
     add_container_protocol(members, record)
@@ -113,6 +122,8 @@ def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple
 def _hidden_names(members: MemberSet, record: Record) -> list[str]:
     """Inherited names that C++ would not find: hidden by a declaration that is not bound, or ambiguous."""
     context = members.context
+    if omits(context, Omission.OVERRIDES, record):  # the base's binding is meant to serve
+        return []
     ancestors = [one.record for one in visible_ancestors(context, record)]
     sources: dict[str, list[Record]] = {}
     for base in ancestors:
@@ -217,7 +228,7 @@ def _counting(context: Context, record: Record, count: RefCount) -> tuple[str, .
         for one in member.functions
         if one.access is Access.PUBLIC
     }
-    for name in filter(None, (count.retain, count.release, count.count)):
+    for name in filter(None, (count.retain, count.release, count.count, count.hand_over)):
         if name not in known:
             problem = Diagnostic(
                 count.scope.where, f"{record.key} has no public method '{name}'", "correct the ref_counted rule"
@@ -227,6 +238,8 @@ def _counting(context: Context, record: Record, count: RefCount) -> tuple[str, .
     def method(name: str) -> str:
         return f"static_cast<{record.spelling}*>(object)->{name}()"
 
+    if count.hand_over:
+        return ("nullptr", "nullptr", "nullptr", "true", f"[](void* object) {{ {method(count.hand_over)}; }}")
     return (
         f"[](void* object) {{ {method(count.retain)}; }}",
         f"[](void* object) {{ {method(count.release)}; }}",

@@ -1,11 +1,12 @@
 """Which constructors a class offers to Lua, the implicit ones among them."""
 
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
-from genbindings.model.settings import ClassList
+from genbindings.model.settings import ClassList, Omission
 from genbindings.model.types import Builtin, Category, Reference
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet
+from genbindings.plan.omissions import omits, why_left_out
 from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation
 from genbindings.plan.wrappers import Variation, bind_function
@@ -20,11 +21,17 @@ def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> 
     allowed = (Access.PUBLIC, Access.PROTECTED) if subclass else (Access.PUBLIC,)
     usable = [one for one in declared if one.access in allowed and not one.deleted and not _moves(one)]
     problem = None if subclass else _why_not_constructible(context, record)
-    for constructor in usable + _implicit(context, record, declared, subclass):
+    if not subclass and omits(context, Omission.IMPLICIT_CONSTRUCTORS, record):
+        usable = [one for one in usable if not one.copies_or_moves]
+    else:
+        usable += _implicit(context, record, declared, subclass)
+    for constructor in usable:
         is_declared = constructor in declared and not subclass
         try:
             if problem is not None:
                 raise problem
+            if left_out := why_left_out(context, record, constructor):
+                raise left_out
             if annotation(constructor.annotations, "skip") is not None:
                 raise Unbindable("it is marked GB_SKIP", "")
             if constructor.copies_or_moves and (subclass or not _can_copy(context, record)):

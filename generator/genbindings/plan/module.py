@@ -9,7 +9,7 @@ from genbindings.model import api
 from genbindings.model.declarations import Access, Declarations, Function, Record
 from genbindings.model.plan import Plan
 from genbindings.model.result import ReportEntry
-from genbindings.model.settings import Settings
+from genbindings.model.settings import Omission, Settings
 from genbindings.model.types import RecordType
 from genbindings.plan.classes import Detail, PlannedClass, inherits_members_of, plan_class, visible_ancestors
 from genbindings.plan.context import ASKED_FOR, Context
@@ -182,4 +182,8 @@ class _ModulePlanner:
             return Unbindable("it has a converter of its own", "")
         if not record.spelling:
             return Unbindable("it cannot be named outside its class", "")
+        if record.keyword != "class" and Omission.STRUCTS in self.context.settings.leave_out:
+            return Unbindable("leave_out lists structs", "")
+        if namesake := selection.namesake(record):
+            return Unbindable(f"{namesake.key} has its name, and flat_names is set", "")
         return Unbindable("nothing selects it", "", fix=f"classes = {record.name}")

@@ -71,6 +71,8 @@ class Names:
 
     def scope(self, declaration: Declaration) -> Path:
         """The path of the table that holds it."""
+        if self._settings.flat_names:
+            return ()
         if declaration.parent in self._records:
             return self.path(self._records[declaration.parent])
         dropped = matching_namespace(self._settings, declaration)
@@ -91,7 +93,8 @@ class Names:
     def type_name(self, declared: Record | Enumeration) -> str:
         if declared.key not in self._type_names:
             standard = declared.namespaces[:1] == ("std",)
-            name = ".".join(["std" if standard else self.root, *self.path(declared)])
+            prefix = "std" if standard else self._type_prefix(declared)
+            name = ".".join(filter(None, [prefix, *self.path(declared)]))
             if self._taken.setdefault(name, declared.key) != declared.key:
                 name = f"{name}_{crc32(declared.key.encode()):08x}"
             self._type_names[declared.key] = name
@@ -109,8 +112,17 @@ class Names:
         self._identifiers.add(name)
         return name
 
+    def _type_prefix(self, declaration: Declaration) -> str:
+        """Of the innermost namespace that `type_names` lists. The global one stands only for itself."""
+        prefixes = {entry.name: entry.value for entry in self._settings.type_names}
+        namespaces = declaration.namespaces
+        around = ["::".join(namespaces[:depth]) for depth in range(len(namespaces), 0, -1)] or [""]
+        return next((prefixes[name] for name in around if name in prefixes), self.root)
+
     def _own_name(self, declaration: Declaration) -> str:
         name = self._rules.renamed_type(declaration) or declaration.name
+        if self._settings.keep_class_names:
+            return lua_name(declaration.name)
         prefix = self._settings.remove_prefix.match(name) if self._settings.remove_prefix else None
         rest = name[prefix.end() :] if prefix else name
         return lua_name(rest if rest.isidentifier() else name)

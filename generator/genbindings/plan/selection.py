@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from genbindings.model.api import Form
-from genbindings.model.declarations import Access, Alias, Declaration, Declarations, Function, Record
-from genbindings.model.settings import ClassList, Meaning, Pattern, RefCount, Settings
+from genbindings.model.declarations import Access, Alias, Declaration, Declarations, Enumeration, Function, Record
+from genbindings.model.settings import ClassList, Meaning, Omission, Pattern, RefCount, Settings
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.rules import RuleBook, annotation, names_of
@@ -76,16 +77,34 @@ class Selection:
         """Whether a pattern, an annotation or the enclosing class selects it."""
         if declaration.access is not Access.PUBLIC:
             return False
+        parent = self._declarations.records.get(declaration.parent)
+        in_selected = parent is not None and not parent.template and self.selects(parent)
+        if in_selected and Omission.NESTED_TYPES in self._settings.leave_out:
+            return _exported(declaration)
         eligible = declaration.counts and _in_namespace(self._settings, declaration)
         if eligible and self._rules.selects(patterns, *names_of(declaration), *other_names):
             return True
-        parent = self._declarations.records.get(declaration.parent)
-        return _exported(declaration) or (parent is not None and not parent.template and self.selects(parent))
+        return _exported(declaration) or in_selected
+
+    def picks_enum(self, enum: Enumeration, *other_names: str) -> bool:
+        classes = self._settings.classes if self._settings.classes_name_enums else ()
+        return self.picks(
+            [*self._settings.enums, *(one for one in classes if one.text == enum.name)], enum, *other_names
+        )
 
     def selects(self, record: Record) -> bool:
         if record.key not in self._selected:
             self._selected[record.key] = self.can_bind(record) and self._is_chosen(record) and not self.skips(record)
+            if self._selected[record.key] and self.namesake(record):
+                self._selected[record.key] = False
         return self._selected[record.key]
+
+    def namesake(self, record: Record) -> Record | None:
+        """Under `flat_names`, an earlier selected class that has taken its name."""
+        if not self._settings.flat_names or record.template:
+            return None
+        earlier = takewhile(lambda one: one is not record, self._by_name[record.name])
+        return next(filter(self.selects, earlier), None)
 
     def can_bind(self, record: Record) -> bool:
         return record.complete and bool(record.spelling) and not record.standard and not self.converter_of(record)
@@ -143,6 +162,8 @@ class Selection:
         aliased = [self.picks(classes, alias) for alias in self.aliases.get(record.key, ()) if not alias.parent]
         if record.template:
             return bool(record.instance_name) or any(aliased)
+        if record.keyword != "class" and Omission.STRUCTS in self._settings.leave_out:
+            return _exported(record)
         return bool(record.name) and self.picks(classes, record)
 
     @staticmethod
@@ -150,6 +171,14 @@ class Selection:
         if not record.template:
             return False
         return annotation(record.annotations, key) is not None or record.template in (n.strip(":") for n in listed)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Record]]:
+        records: dict[str, list[Record]] = {}
+        for record in self._declarations.records.values():
+            if not record.template:
+                records.setdefault(record.name, []).append(record)
+        return records
 
     @cached_property
     def _converters(self) -> dict[str, str]:

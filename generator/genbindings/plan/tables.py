@@ -6,6 +6,7 @@ from genbindings.model import api
 from genbindings.model.declarations import Access, Declaration, Enumeration, Function, FunctionKind, Record
 from genbindings.model.plan import TablePlan
 from genbindings.model.result import ReportEntry
+from genbindings.model.settings import Omission
 from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet
@@ -64,7 +65,8 @@ class Tables:
         for enum in context.declarations.enums.values():
             values = [] if enum.name else [value.name for value in enum.values]
             in_bound_class = enum.parent in bound_classes and enum.access is Access.PUBLIC
-            if not (context.selection.picks(context.settings.enums, enum, *values) or in_bound_class):
+            comes_along = in_bound_class and Omission.NESTED_TYPES not in context.settings.leave_out
+            if not (context.selection.picks_enum(enum, *values) or comes_along):
                 continue
             parent = context.records.get(enum.parent)
             if (enum.name and context.rules.skips(enum)) or (parent and context.selection.skips(parent)):

@@ -1,0 +1,83 @@
+// Declares the types that both engines have. The including header sets GENBINDINGS_COCOS_NS to their namespace.
+#pragma once
+
+#include "genbindings/cocos/tables.h"
+#include "genbindings/compat.h"
+
+namespace GENBINDINGS_COCOS_NS {
+class Vec2;
+class Vec3;
+class Vec4;
+class Quaternion;
+class Rect;
+class Mat4;
+class Value;
+struct Color3B;
+struct Color4B;
+struct Color4F;
+struct BlendFunc;
+struct AffineTransform;
+struct FontDefinition;
+}  // namespace GENBINDINGS_COCOS_NS
+
+namespace genbindings {
+namespace cocos {
+
+namespace engine = ::GENBINDINGS_COCOS_NS;
+
+/// Whether the base class has the ids of script support. Without them, the host must call objectDestroyed.
+template <class T, class = void>
+inline constexpr bool kHasScriptIds = false;
+template <class T>
+inline constexpr bool
+    kHasScriptIds<T, std::void_t<decltype(std::declval<T&>()._luaID), decltype(std::declval<T&>()._ID)>> = true;
+
+/// The engine's destructor reports only an object whose `_luaID` is set.
+template <class Base>
+int markAsScripted(void* object) {
+    Base& base = *static_cast<Base*>(object);
+    if (base._luaID == 0) base._luaID = static_cast<int>(base._ID);
+    return base._luaID;
+}
+
+/// Of `Bases`, those that the module's headers do not define are passed over.
+template <class... Bases>
+void openFor(lua_State* L) {
+    compat::open(L);
+    compat::reportErrorsTo(L, "__G__TRACKBACK__");
+    const auto track = [L](auto* none) {
+        using Base = std::remove_pointer_t<decltype(none)>;
+        if constexpr (kHasScriptIds<Base>) compat::identifyTracked(L, typeKey<Base>, markAsScripted<Base>);
+    };
+    (track(static_cast<Bases*>(nullptr)), ...);
+}
+
+}  // namespace cocos
+
+template <>
+struct Converter<cocos::engine::Vec3> : cocos::TableConverter<cocos::engine::Vec3, cocos::Point3> {};
+template <>
+struct Converter<cocos::engine::Vec4> : cocos::TableConverter<cocos::engine::Vec4, cocos::Point4> {};
+template <>
+struct Converter<cocos::engine::Quaternion> : cocos::TableConverter<cocos::engine::Quaternion, cocos::Point4> {};
+template <>
+struct Converter<cocos::engine::Rect> : cocos::TableConverter<cocos::engine::Rect, cocos::Area> {};
+template <>
+struct Converter<cocos::engine::Color3B> : cocos::TableConverter<cocos::engine::Color3B, cocos::Rgb> {};
+template <>
+struct Converter<cocos::engine::Color4B> : cocos::TableConverter<cocos::engine::Color4B, cocos::Rgba<255>> {};
+template <>
+struct Converter<cocos::engine::Color4F> : cocos::TableConverter<cocos::engine::Color4F, cocos::Rgba<0>> {};
+template <>
+struct Converter<cocos::engine::BlendFunc> : cocos::TableConverter<cocos::engine::BlendFunc, cocos::Blending> {};
+template <>
+struct Converter<cocos::engine::AffineTransform>
+    : cocos::TableConverter<cocos::engine::AffineTransform, cocos::Affine> {};
+template <>
+struct Converter<cocos::engine::FontDefinition> : cocos::TableConverter<cocos::engine::FontDefinition, cocos::Font> {};
+template <>
+struct Converter<cocos::engine::Mat4> : cocos::MatrixConverter<cocos::engine::Mat4> {};
+template <>
+struct Converter<cocos::engine::Value> : cocos::ValueConverter<cocos::engine::Value> {};
+
+}  // namespace genbindings

@@ -1,0 +1,30 @@
+// What a host or a profile needs to set up the tolua++ compatibility part.
+#pragma once
+
+#include "genbindings/description.h"
+#include "genbindings/lua_api.h"
+#include "tolua_fix.h"
+
+namespace genbindings::compat {
+
+/// Makes the global `tolua`, enters each class in the registry under its type name, and lets raw writes to the
+/// table of an extensible class reach its objects and subclasses. Call it after opening a module.
+void open(lua_State* L);
+
+/// Asks `idOf` about each object of a tracked class when it gets a handle. The handle then lasts until
+/// toluafix_remove_ccobject_by_refid is given that id.
+void identifyTracked(lua_State* L, TypeKey key, int (*idOf)(void* object));
+
+/// Sends the errors of handlers and callbacks to the global function of that name, while there is one.
+void reportErrorsTo(lua_State* L, const char* globalName);
+
+/// Calls a handler with the top `arguments` values, and pops them. An error is reported, not raised.
+/// Returns the handler's result if that is a number or a boolean, and otherwise 0.
+int runHandler(lua_State* L, int handler, int arguments);
+
+/// The object at an index as the class of that type name, for a live object of that class or nil.
+bool readObject(lua_State* L, int index, const char* type, void*& object);
+/// The type name of the C++ class `key` if it is bound and is a `type`, and otherwise `type`.
+const char* nearestTypeName(lua_State* L, TypeKey key, const char* type);
+
+}  // namespace genbindings::compat
