@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 RUNTIME = ROOT / "runtime"
 CACHE = ROOT / "build" / "test-objects"
 HOST = ROOT / "tests" / "host.cpp"
+EXPECT = ROOT / "tests" / "expect.lua"
 GENBINDINGS = [sys.executable, "-m", "genbindings"]
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 SANITIZERS = {

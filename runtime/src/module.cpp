@@ -121,6 +121,27 @@ GB_COLD void pushVariables(lua_State* L) {
     lua_setmetatable(L, -3);
 }
 
+/// One that a double cannot hold becomes a variable that raises when it is read.
+GB_COLD void installConstant(State& state, lua_State* L, const Constant& constant) {
+    const bool wrapped = constant.isLarge && !lua::kHasIntegers;
+    const auto large = static_cast<lua_Number>(static_cast<std::uint64_t>(constant.value));
+    const bool exact = wrapped ? large < 0x1p64 && static_cast<std::int64_t>(static_cast<std::uint64_t>(large)) == constant.value
+                               : lua::holdsExactly(constant.value);
+    if (exact) {
+        lua_pushstring(L, constant.name);
+        wrapped ? lua_pushnumber(L, large) : lua::pushInteger(L, constant.value);
+        return store(state, L, -3);
+    }
+    if (classOfTable(state, L, -1) != nullptr) return;  // it is still in its enum's own table
+    auto& fields = *static_cast<Field(*)[1]>(permanentMemory(L, sizeof(Field)));
+    fields[0] = {constant.name, "integer", [](Call& call) { return call.push(INT64_MAX); }, nullptr, 0, 0};
+    FieldBinding* variable = bindFields(state, L, fields, nullptr, "");
+    pushVariables(L);
+    lua_pushlightuserdata(L, variable);
+    lua_setfield(L, -2, constant.name);
+    lua_pop(L, 1);
+}
+
 GB_COLD void installTable(State& state, lua_State* L, const TableInfo& info) {
     lua_pushvalue(L, -1);
     descend(state, L, info.path);
@@ -130,11 +151,7 @@ GB_COLD void installTable(State& state, lua_State* L, const TableInfo& info) {
         store(*binding.state, thread, -5);
     };
     bindFunctions(state, L, info.functions, nullptr, info.name, add, nullptr);
-    for (const Constant& constant : info.constants) {
-        lua_pushstring(L, constant.name);
-        lua::pushInteger(L, constant.value);
-        store(state, L, -3);
-    }
+    for (const Constant& constant : info.constants) installConstant(state, L, constant);
     if (FieldBinding* variables = bindFields(state, L, info.variables, nullptr, info.name)) {
         pushVariables(L);
         for (std::size_t i = 0; i < info.variables.count; ++i) {

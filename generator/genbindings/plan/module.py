@@ -18,7 +18,7 @@ from genbindings.plan.facts import enum_facts, record_facts
 from genbindings.plan.operators import symbol_of
 from genbindings.plan.resolver import referent_of
 from genbindings.plan.rules import qualified_name
-from genbindings.plan.tables import Tables
+from genbindings.plan.tables import Tables, as_seen
 
 
 def plan_module(settings: Settings, declarations: Declarations, failed: Mapping[str, str]) -> Plan:
@@ -142,7 +142,7 @@ class _ModulePlanner:
         classes = {planned.api.paths[0]: planned.api for planned in self.classes.values() if planned.api.paths}
         namespaces: dict[tuple[str, ...], api.Namespace] = {(): api.Namespace(())}
         for path, table in sorted(self.tables.tables.items()):
-            fields = (*table.members.static_fields, *table.constants)
+            fields = (*table.members.static_fields, *as_seen(table.constants))
             if path in classes:
                 classes[path] = replace(classes[path], static_fields=classes[path].static_fields + fields)
             elif not table.is_enum and (fields or table.members.overloads):

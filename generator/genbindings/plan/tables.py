@@ -1,5 +1,6 @@
 """The module's plain tables: namespaces with their functions and variables, and enums."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from genbindings.model import api
@@ -27,8 +28,15 @@ def signed(value: int) -> int:
     return value - (1 << 64) if value >= 1 << 63 else value
 
 
+def as_seen(constants: Iterable[api.Field]) -> tuple[api.Field, ...]:
+    """With the upper half of uint64_t wrapped, as a script sees it."""
+    return tuple(one if one.value is None else replace(one, value=signed(one.value)) for one in constants)
+
+
 def _literal(value: int) -> str:
-    return "INT64_MIN" if value == -(1 << 63) else str(value)
+    """The initialisers of a Constant, after its name."""
+    text = "INT64_MIN" if signed(value) == -(1 << 63) else str(signed(value))
+    return text if value == signed(value) else f"{text}, true"
 
 
 class Tables:
@@ -77,7 +85,7 @@ class Tables:
     def mention_enum(self, enum: Enumeration) -> None:
         if enum.key not in self.enums and enum.name and enum.values:
             self.enums[enum.key] = api.Enumeration(
-                self._context.names.type_name(enum), self._values(enum), origin_of(enum)
+                self._context.names.type_name(enum), as_seen(self._values(enum)), origin_of(enum)
             )
 
     def add_commands(self, record: Record, overloads: dict[str, list[Bound]]) -> None:
@@ -162,7 +170,7 @@ class Tables:
                     value.comment,
                     value.deprecated,
                 ),
-                value=signed(value.value),
+                value=value.value,
             )
             for value in enum.values
             if annotation(value.annotations, "skip") is None
@@ -176,7 +184,7 @@ class Tables:
             self._context.claims.claim(path, enum)
             table = self.at(path)
             table.constants, table.is_enum = list(values), True
-            self.enums[enum.key] = api.Enumeration(names.type_name(enum), values, origin_of(enum), (path,))
+            self.enums[enum.key] = api.Enumeration(names.type_name(enum), as_seen(values), origin_of(enum), (path,))
             self.entries.append(ReportEntry(qualified_name(enum), str(enum.location), True, names.dotted(path)))
         for value in values:
             lua = names.dotted((*(scope if not enum.scoped else names.path(enum)), value.name))

@@ -76,6 +76,7 @@ struct Field {
 struct Constant {
     const char* name;
     std::int64_t value;
+    bool isLarge = false;  // unsigned, and wrapped
 };
 
 /// An unambiguous public base, direct or not. A class lists each one before that base's own bases.
