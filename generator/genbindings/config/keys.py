@@ -41,6 +41,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "flat_names": values.read_switch,
     "keep_class_names": values.read_switch,
     "classes_name_enums": values.read_switch,
+    "skip_by_lua_name": values.read_switch,
     "leave_out": values.read_omissions,
     "type_names": assignments.read_type_names,
     "on_open": values.read_cpp_names,

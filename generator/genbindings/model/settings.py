@@ -150,6 +150,7 @@ class Settings:
     flat_names: bool = False  # classes stand directly in the module's table, and `cpp_namespace` selects
     keep_class_names: bool = False  # `rename_classes` and `remove_prefix` have no effect
     classes_name_enums: bool = False  # an item of `classes` that is exactly an enum's name selects it
+    skip_by_lua_name: bool = False  # `skip` does not see the C++ name of a renamed function
     type_names: tuple[Assignment, ...] = ()  # `ns::ui=nsui`: a C++ namespace, and the prefix of its type names
     on_open: tuple[str, ...] = ()  # C++ functions that get the lua_State once the module is open
 

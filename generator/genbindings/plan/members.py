@@ -49,8 +49,9 @@ class MemberSet:
     def add_function(self, function: Function, siblings: Sequence[Function]) -> Bound | None:
         """Binds it under its own name, or reports why not."""
         renamed = function.instance_name or self.context.rules.renamed(function)
-        name = lua_name(renamed or function.name)
-        if self.context.rules.skips(function, renamed or function.name, function.name):
+        name = function.name if renamed == function.name else lua_name(renamed or function.name)  # `end=end` is meant
+        cpp_names = () if self.context.settings.skip_by_lua_name else (function.name,)
+        if self.context.rules.skips(function, renamed or function.name, *cpp_names):
             self.skip(function, ASKED_FOR)
             return None
         try:

@@ -1,8 +1,8 @@
 """What `leave_out` keeps from a class's members."""
 
 from genbindings.model.api import Form
-from genbindings.model.declarations import Function, Record, Variable
-from genbindings.model.settings import Omission
+from genbindings.model.declarations import Access, Function, Record, Variable
+from genbindings.model.settings import ClassList, Omission
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.operators import symbol_of
@@ -21,7 +21,7 @@ def why_left_out(context: Context, record: Record, member: Function | Variable) 
         Omission.DEPRECATED: member.deprecated is not None,
         Omission.FIELDS: function is None,
         Omission.OPERATORS: function and symbol_of(function) and not context.rules.renamed(function),
-        Omission.OVERRIDES: function and function.marked_override and _first_bases_declare(context, record, function),
+        Omission.OVERRIDES: function and _base_serves(context, record, function),
     }
     for kind, holds in is_of_kind.items():
         if holds and omits(context, kind, record):
@@ -29,10 +29,22 @@ def why_left_out(context: Context, record: Record, member: Function | Variable) 
     return None
 
 
-def _first_bases_declare(context: Context, record: Record, function: Function) -> bool:
-    """Only the chain of first bases counts: scripts would not otherwise reach what a second base declares."""
-    while record.bases:
-        record = context.records[record.bases[0].key]
-        if any(one.name == function.name for one in record.functions):
+def _base_serves(context: Context, record: Record, function: Function) -> bool:
+    """Whether it repeats a public method of that Lua name from the chain of first bases, be that one skipped or not."""
+    if not function.marked_override and not function.inherited_from:
+        return False
+    rules = context.rules
+    base = _first_base(context, record)
+    while base is not None:
+        namesakes = (one for one in base.functions if one.name == function.name and one.access is Access.PUBLIC)
+        if any(rules.renamed(one) == rules.renamed(function) for one in namesakes):
             return True
+        base = _first_base(context, base)
     return False
+
+
+def _first_base(context: Context, record: Record) -> Record | None:
+    if context.rules.lists(ClassList.NO_PARENTS, record):
+        return None
+    bases = (context.records[base.key] for base in record.bases)
+    return next((base for base in bases if not context.rules.lists(ClassList.SKIPPED_BASE, base)), None)

@@ -7,7 +7,7 @@ from genbindings.stubs.blocks import AssignedField, DeclaredField, Overload
 from genbindings.stubs.doxygen import Comment, parse_comment
 from genbindings.stubs.hover import Hover, make_hover, tail_comment
 from genbindings.stubs.links import Links
-from genbindings.stubs.syntax import call_shape, identifier, integer_literal, parameter_names, result_type
+from genbindings.stubs.syntax import call_shape, identifier, integer_literal, is_keyword, parameter_names, result_type
 
 _VISIBILITIES = ("public", "protected", "private", "package")
 
@@ -86,6 +86,7 @@ class Members:
         return tuple(
             self._overload(function.name, signature, table_type, self_type)
             for function in functions
+            if not is_keyword(function.name)  # `function Class:end()` would not parse
             for signature in distinct(function.signatures)
         )
 

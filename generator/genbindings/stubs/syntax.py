@@ -13,6 +13,10 @@ _NOT_IN_NAME = re.compile(r"\W|^(?=\d)", re.ASCII)
 TYPE_NAME = re.compile(r"[^\W\d][\w.*-]*")
 
 
+def is_keyword(name: str) -> bool:
+    return name in _KEYWORDS
+
+
 def identifier(wanted: str, taken: Container[str] = ()) -> str:
     name = wanted if wanted.isascii() and wanted.isidentifier() else _NOT_IN_NAME.sub("_", wanted) or "_"
     while name in _KEYWORDS or name in taken:
