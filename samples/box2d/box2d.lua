@@ -6,6 +6,9 @@ local STEP, TOWER_X, CRATES = 1 / 60, 30, 6
 --- Notes the first thing that the ball touches. Box2D calls it in the middle of a step.
 local Spotter = gb.extend(b2.b2ContactListener)
 
+--- The C++ constructor takes none of the arguments.
+function Spotter.base_args() end
+
 function Spotter:ctor(ball)
   self.ball = ball
 end

@@ -22,7 +22,7 @@ void searchBeside(lua_State* L, const std::filesystem::path& script) {
 
 }  // namespace
 
-int runScript(int argc, char** argv, void (*openBindings)(lua_State*)) {
+int runScript(int argc, char** argv, int (*openBindings)(lua_State*)) {
     if (argc != 2) {
         std::cerr << "usage: " << argv[0] << " SCRIPT.lua\n";
         return 2;

@@ -8,7 +8,7 @@ namespace {
 
 // Reading holds C++ objects, so it uses only those Lua calls that cannot raise.
 
-Json::Value readArray(Call& call, int table, std::size_t length) {
+Json::Value readElements(Call& call, int table, std::size_t length) {
     Nested nested(call, table);
     Json::Value array(Json::arrayValue);
     for (std::size_t position = 1; position <= length; ++position) {
@@ -20,7 +20,7 @@ Json::Value readArray(Call& call, int table, std::size_t length) {
     return array;
 }
 
-Json::Value readObject(Call& call, int table) {
+Json::Value readMembers(Call& call, int table) {
     Nested nested(call, table);
     Json::Value object(Json::objectValue);
     lua_pushnil(call.L);
@@ -37,7 +37,7 @@ Json::Value readObject(Call& call, int table) {
 
 // Pushing may raise at any allocation, so it holds nothing that has a destructor.
 
-void pushArray(Call& call, const Json::Value& array) {
+void pushElements(Call& call, const Json::Value& array) {
     lua_createtable(call.L, static_cast<int>(array.size()), 0);
     lua_Integer position = 0;
     for (const Json::Value& element : array) {
@@ -46,7 +46,7 @@ void pushArray(Call& call, const Json::Value& array) {
     }
 }
 
-void pushObject(Call& call, const Json::Value& object) {
+void pushMembers(Call& call, const Json::Value& object) {
     lua_createtable(call.L, 0, static_cast<int>(object.size()));
     for (auto member = object.begin(); member != object.end(); ++member) {
         const char* end = nullptr;
@@ -74,7 +74,7 @@ Json::Value JsonConverter::get(Call& call, int index) {
             return Converter<std::string>::get(call, index);
         case LUA_TTABLE: {
             const std::size_t length = lua::rawLength(call.L, index);
-            return length > 0 ? readArray(call, index, length) : readObject(call, index);
+            return length > 0 ? readElements(call, index, length) : readMembers(call, index);
         }
         default:
             call.mismatch(index, "JSON data");
@@ -88,9 +88,9 @@ void JsonConverter::push(Call& call, const Json::Value& value) {
     if (value.isNull()) {
         lua_pushnil(call.L);
     } else if (value.isArray()) {
-        pushArray(call, value);
+        pushElements(call, value);
     } else if (value.isObject()) {
-        pushObject(call, value);
+        pushMembers(call, value);
     } else if (value.isBool()) {
         lua_pushboolean(call.L, static_cast<int>(value.asBool()));
     } else if (value.isString()) {

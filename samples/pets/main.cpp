@@ -19,9 +19,10 @@ int totalPower(genbindings::Call& call) {
     return call.result(total);
 }
 
-void openBindings(lua_State* L) {
+int openBindings(lua_State* L) {
     register_all_pets(L);
     genbindings::addMethod<pp::PetModel>(L, "totalPower", totalPower);
+    return 0;
 }
 
 }  // namespace
