@@ -65,9 +65,11 @@ GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
     unwinds_ = mayUnwind && waiting;
     enter(*owner, waiting ? owner->current->L : owner->mainThread);
     flags = kHoldsObjects | kInvocation;
-    top_ = lua_gettop(L);
     ++owner->invocations;
-    ++owner->callbackDepth;
+    const bool usual = ++owner->callbackDepth <= kMaxCallbackDepth && unwinds_;
+    base = top_ = lua_gettop(L);
+    // A script that waits is inside a C function, which Lua has given LUA_MINSTACK slots.
+    if (GB_LIKELY(usual)) sureSlots_ = LUA_MINSTACK - top_;
 }
 
 Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
@@ -84,17 +86,7 @@ GB_DIRECT Invocation::~Invocation() {
     --state->callbackDepth;
 }
 
-GB_DIRECT void Invocation::prepare(int arguments) {
-    const int slots = 2 * arguments + 12;
-    base = top_;
-    // A script that waits is inside a C function, which Lua has given LUA_MINSTACK slots.
-    if (GB_UNLIKELY(!unwinds_ || top_ + slots > LUA_MINSTACK || state->callbackDepth > kMaxCallbackDepth)) {
-        return prepareSlowly(slots);
-    }
-    if (function_ != LUA_NOREF) lua::pushRef(L, function_);
-}
-
-[[gnu::noinline]] void Invocation::prepareSlowly(int slots) {
+void Invocation::prepareSlowly(int slots) {
     if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
     if (GB_UNLIKELY(lua_checkstack(L, slots) == 0)) fail("stack overflow");
     if (!unwinds_) {
@@ -110,10 +102,7 @@ GB_DIRECT void Invocation::prepare(int arguments) {
     if (function_ != LUA_NOREF) lua::pushRef(L, function_);
 }
 
-GB_DIRECT void Invocation::run(int arguments, int results) {
-    count = results;
-    if (GB_UNLIKELY(lua_pcall(L, arguments, results, unwinds_ ? 0 : base) != 0)) throwScriptError(*this);
-}
+GB_COLD void Invocation::throwError() { throwScriptError(*this); }
 
 GB_COLD void Invocation::recover() {
     // A destructor that is running during unwinding cannot be unwound in turn.

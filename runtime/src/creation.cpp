@@ -33,7 +33,7 @@ void* allocateScratch(Call& call, const Layout& layout) {
     }
     Record* record = nullptr;
     allocating(call, [&] {
-        paceCollector(state, call.L);
+        paceCollector(state, call.L, layout.size);
         Handle& handle = pushUserdata(call.L, cls, heap != nullptr ? 0 : layout.size, layout.alignment);
         void* object = std::exchange(handle.object, nullptr);
         record = &attachRecord(state, call.L, handle);

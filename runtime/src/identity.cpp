@@ -204,6 +204,7 @@ Record& pushTarget(Call& call, const Target& target, unsigned how) {
     Record* record = findCurrent(state, target);
     if (record == nullptr || needsNewHandle(*record) || !pushHandle(state, L, *record)) {
         if (record != nullptr && !needsNewHandle(*record)) lua_pop(L, 1);
+        paceCollector(state, L, 0);
         auto* handle =
             ::new (lua_newuserdata(L, sizeof(Handle))) Handle{kHandleTag | kConstHandle, 0, target.cls, nullptr};
         record = findCurrent(state, target);  // finalizers may have run

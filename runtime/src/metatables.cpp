@@ -45,7 +45,14 @@ int indexFields(lua_State* L) {
     if (GB_UNLIKELY(lua_gettop(L) != 2)) return indexAnyObject(L);
     if (lua::rawGet(L, lua_upvalueindex(1)) != LUA_TLIGHTUSERDATA) return 1;
     auto& field = *static_cast<FieldBinding*>(lua_touserdata(L, 2));
-    return accessField(L, field, field.getter, toPossibleHandle(L, 1), 1, 0);
+    Handle* handle = toPossibleHandle(L, 1);
+    if ((field.getter.flags & kOnlyReads) == 0 || !isUsualSelf(handle, field.binding, 0)) {
+        return runUnchecked(L, field.binding, field.getter, handle, 1, 0);
+    }
+    Call call;  // NOLINT(cppcoreguidelines-pro-type-member-init): the getter looks at nothing else
+    call.L = L;
+    bindUsualSelf(call, field.binding, handle);
+    return field.getter.wrapper(call);
 }
 
 int assignFields(lua_State* L) {

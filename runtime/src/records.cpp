@@ -1,5 +1,7 @@
 #include "records.h"
 
+#include <cstring>
+
 #include "objects.h"
 #include "protect.h"
 
@@ -23,7 +25,7 @@ GB_COLD void addSlot(State& state) {
     state.freeRecords = &record;
 }
 
-void setAnchor(State& state, Record& record, bool anchored) noexcept {
+[[gnu::noinline]] void setAnchor(State& state, Record& record, bool anchored) noexcept {
     lua_State* spare = state.spare;
     lua::pushRef(spare, state.anchors);
     if (!anchored) {
@@ -36,11 +38,14 @@ void setAnchor(State& state, Record& record, bool anchored) noexcept {
     record.anchored = anchored;
 }
 
-void freeSlot(State& state, Record& record) noexcept {
-    if (record.anchored) setAnchor(state, record, false);
-    delete record.ties;
+[[gnu::noinline]] void deleteTies(Record& record) noexcept { delete record.ties; }
+
+inline void freeSlot(State& state, Record& record) noexcept {
+    if (GB_UNLIKELY(record.anchored)) setAnchor(state, record, false);
+    if (GB_UNLIKELY(record.ties != nullptr)) deleteTies(record);
     const RecordId id = idOf(record);
-    record = {};
+    static constexpr Record kFree{};  // copied, since GCC clears this many bytes with a slow string instruction
+    std::memcpy(&record, &kFree, sizeof record);
     record.slot = id.slot;
     record.generation = id.generation + 1;
     if (id.generation == kLastGeneration) return;  // retired, or an old id would come back to life
@@ -57,7 +62,7 @@ void unlink(Record& record) noexcept {
 }
 
 /// Leaves first, without recursion: a chain of views can be long.
-void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
+[[gnu::noinline]] void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
     const RecordId id = idOf(record);
     RecordId resume = id;
     while (record.generation == id.generation && record.firstChild != nullptr) {
@@ -79,7 +84,7 @@ GB_COLD void forgetLateHandles(State& state, void* object) noexcept {
     while (auto* late = state.identity.find<Record>(object, isBorrowed)) destroyRecord(state, *late, Death::Destroyed);
 }
 
-void runDestructor(State& state, Record& record, void* object) noexcept {
+inline void runDestructor(State& state, Record& record, void* object) noexcept {
     const auto destroy = std::exchange(record.destroy, nullptr);
     const bool unique = record.ownership == Ownership::Inline || record.ownership == Ownership::Heap;
     record.ownership = Ownership::Borrowed;

@@ -50,13 +50,14 @@ bool descendsFrom(const Record* record, const Record& ancestor);
 
 // These need Lua errors to be allowed.
 
-/// Goes before a handle is allocated. Lua takes objects that await their finalizer for live ones, and cannot see their
-/// records, so under a stream of short-lived objects its heap would grow without bound.
-inline void paceCollector(const State& state, lua_State* L) {
-    constexpr int kKilobytesPerChunk = 128;
-    if (GB_UNLIKELY(state.freeRecords == nullptr) && state.slotCount % State::kRecordsPerChunk == 0) {
-        lua::chargeCollector(L, kKilobytesPerChunk);
-    }
+/// Goes before the allocation of a handle that will have a record. Lua cannot see the record, and sets its pace as if
+/// the objects that it has just finalized were alive. Left to that, a stream of short-lived objects fills the memory.
+inline void paceCollector(State& state, lua_State* L, std::size_t objectSize) {
+    constexpr std::size_t kBatch = std::size_t{128} << 10U;
+    constexpr std::size_t kBookkeeping = 2 * sizeof(Record);
+    state.uncharged += kBookkeeping + objectSize;
+    if (GB_UNLIKELY(state.uncharged >= kBatch))
+        lua::chargeCollector(L, static_cast<int>(std::exchange(state.uncharged, 0) >> 10U));
 }
 /// Gives the handle on top of the stack a record, and with it a finalizer.
 Record& attachRecord(State& state, lua_State* L, Handle& handle);

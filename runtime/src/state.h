@@ -112,6 +112,7 @@ struct State {
     void (*onTracked)(Call&, Record&) = nullptr;  // sees each new handle of a tracked class, on top of the stack
 
     std::uint64_t keepSerial = 0;
+    std::size_t uncharged = 0;  // bytes; see paceCollector
     unsigned invocations = 0;
     int callbackDepth = 0;
     int deferring = 0;  // while positive, the collector destroys nothing

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from genbindings.model.api import Form
 from genbindings.model.declarations import Variable
 from genbindings.model.settings import Meaning
-from genbindings.model.types import Array, Pointer, RecordType, Reference
+from genbindings.model.types import Array, Builtin, Category, Pointer, RecordType, Reference, Type
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header
-from genbindings.plan.resolver import innermost, is_char, is_small, referent_of
+from genbindings.plan.resolver import innermost, is_char, is_integer, is_small, referent_of
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.rules import RESULT, Meanings
 from genbindings.plan.selection import parts_of
@@ -42,15 +42,23 @@ def bind_variable(context: Context, variable: Variable, lua_name: str) -> Access
     statement = [outcome.statement.replace(VALUE, place)] if outcome.statement else []
     method = ("kMethod",) if owner else ()
     escapes = ("kSelfEscapes",) if owner and outcome.borrows and is_small(owner) else ()
+    only_reads = ("kOnlyReads",) if not meanings and _always_fits(variable.type) else ()
     lenient = ("kLenient",) if context.settings.lenient_arguments else ()
     return Accessors(
         outcome.lua_types[0],
         (*start, *statement, f"return {outcome.push.replace(VALUE, place)};"),
         (*start, *setter, "return 0;") if setter else (),
-        (*method, "kConst", *escapes) if owner else (),
+        (*method, "kConst", *escapes, *only_reads) if owner else (),
         (*method, *lenient),
         outcome.needs | set_needs,
     )
+
+
+def _always_fits(cpp_type: Type) -> bool:
+    """Whether every Lua can take any value of the type as it is."""
+    if not isinstance(cpp_type, Builtin):
+        return False
+    return cpp_type.category in (Category.BOOL, Category.FLOAT) or (is_integer(cpp_type) and cpp_type.bits <= 32)
 
 
 def _is_plain_data(context: Context, variable: Variable) -> bool:

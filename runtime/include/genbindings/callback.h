@@ -107,9 +107,16 @@ public:
     ~Invocation();
 
     /// Makes room on the stack, and pushes the function if there is one yet.
-    void prepare(int arguments);
+    void prepare(int arguments) {
+        const int slots = 2 * arguments + 12;
+        if (slots > sureSlots_) return prepareSlowly(slots);
+        if (function_ != LUA_NOREF) lua::pushRef(L, function_);
+    }
     /// Calls the function below the arguments. The results become this call's arguments.
-    void run(int arguments, int results);
+    void run(int arguments, int results) {
+        count = results;
+        if (lua_pcall(L, arguments, results, unwinds_ ? 0 : base) != 0) throwError();
+    }
     /// Inside a catch block: throws on if a script is waiting above, or else tells the error handler.
     void recover();
     /// Holds the first result until the next such call, since C++ is left with a pointer into it.
@@ -119,9 +126,11 @@ public:
 private:
     void start(Link& link, bool mayUnwind);
     void prepareSlowly(int slots);
+    [[noreturn]] void throwError();
 
     int function_ = LUA_NOREF;
     int top_ = 0;
+    int sureSlots_ = 0;  // of stack; none if there is more to prepare than pushing the function
     bool unwinds_ = false;
     bool copiesArguments_ = false;
 };

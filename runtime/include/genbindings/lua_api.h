@@ -67,8 +67,8 @@ inline bool isYieldable(lua_State* L) { return lua_isyieldable(L) != 0; }
 inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
 inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
 
-/// True for a number that Lua itself regards as an integer.
-inline bool readInteger(lua_State* L, int index, std::int64_t& value) {
+/// True for a number that Lua itself regards as an integer. `L` by reference saves the caller a register.
+inline bool readInteger(lua_State* const& L, int index, std::int64_t& value) {
     if (lua_isinteger(L, index) == 0) return false;
     value = lua_tointegerx(L, index, nullptr);
     return true;
