@@ -18,7 +18,7 @@ assert(q:end_() == 42 and q:end_(1) == 3 and q:end_(1, nil) == 3 and q:ambiguous
 api.Qualified.label = "m"
 assert(api.Qualified.kLimit == 9 and q.label == "m")
 raises("read-only", function() api.Qualified.kLimit = 1 end)
-raises("test.lua:21: api.Qualified.old: bad self: expected api.Qualified, got no value", function() q.old() end)
+raises(".lua:21: api.Qualified.old: bad self: expected api.Qualified, got no value", function() q.old() end)
 raises("bad argument #1 'call': expected integer, got number 1.5", q.end_, q, 1.5)
 
 local mixed = api.Mixed()
