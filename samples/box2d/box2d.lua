@@ -4,6 +4,11 @@ local gb = require("genbindings")
 local STEP, TOWER_X, CRATES = 1 / 60, 30, 6
 
 --- Notes the first thing that the ball touches. Box2D calls it in the middle of a step.
+---@class Spotter: b2.b2ContactListener
+---@field ball b2.b2Body
+---@field hit b2.b2Body?
+---@field x number # Where the ball was.
+---@overload fun(ball: b2.b2Body): Spotter
 local Spotter = gb.extend(b2.b2ContactListener)
 
 --- The C++ constructor takes none of the arguments.

@@ -5,7 +5,7 @@ local misuse = {}
 
 local NIL = {} -- stands for nil in a list
 local THREAD, FILE = coroutine.create(print), io.stderr
-local RANDOM_CALLS, MOST_ARGUMENTS = 150, 5
+local RANDOM_CALLS, MOST_ARGUMENTS = 3000, 5
 local calls, refused = 0, 0
 
 local function try(f, ...)
@@ -45,11 +45,14 @@ end
 local function oddValues()
   local cyclic = {}
   cyclic[1], cyclic.self = cyclic, cyclic
-  local hostile = setmetatable({}, { __index = error, __len = error, __pairs = error, __tostring = error })
+  local function fail()
+    error("raised by the script")
+  end
+  local hostile = setmetatable({}, { __index = fail, __len = fail, __pairs = fail, __tostring = fail })
   local light = debug.upvalueid(try, 1)
   return {
     NIL, true, 0, 3, -1, 1.5, 0 / 0, math.maxinteger, 1 << 31, -(1 << 31), "", "text\0", light,
-    {}, { "one", 2 }, { [true] = {} }, cyclic, hostile, function() end, error,
+    {}, { "one", 2 }, { [true] = {} }, cyclic, hostile, function() end, fail,
   }
 end
 
