@@ -61,7 +61,11 @@ class Linker:
         return self._is_missing(variable)
 
     def _is_missing(self, entity: Cursor) -> bool:
-        if entity.pattern() or entity.parent().kind in (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION):
+        if entity.parent().kind in (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION):
+            return False
+        # A template's member is made where it is used, if the template has a body for it.
+        pattern = entity.pattern()
+        if pattern and (entity.kind == Kind.VARIABLE or _has_body(pattern) or pattern.pattern()):
             return False
         if entity.kind == Kind.VARIABLE:
             if entity.definition() or clang.Cursor_getVarDeclInitializer(entity):

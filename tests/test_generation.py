@@ -1,0 +1,81 @@
+"""What the planner says and writes, without compiling it."""
+
+import json
+import subprocess
+
+import pytest
+from harness import DEFAULT_INI, GENBINDINGS
+
+
+@pytest.fixture
+def generate(tmp_path):
+    def generate(header, rules=""):
+        (tmp_path / "api.h").write_text(f"#pragma once\n{header}\n")
+        (tmp_path / "api.ini").write_text(DEFAULT_INI + rules)
+        return subprocess.run([*GENBINDINGS, "api.ini", "-o", "out"], cwd=tmp_path, capture_output=True, text=True)
+
+    return generate
+
+
+def report(tmp_path):
+    return json.loads((tmp_path / "out" / "api.report.json").read_text())["declarations"]
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "void f(int* count);",
+        "int f(const float* values, int count);",
+        "struct S { void f(const unsigned char* data, unsigned size); };",
+        "struct S { void* f(); };",
+        "struct S { void* f; };",
+        "void f(void (*callback)(int, void*), void* data);",
+        "void f(const char* format, ...);",
+        "int* f();",
+    ],
+)
+def test_the_suggested_line_binds_the_declaration(generate, tmp_path, declaration):
+    header = f"namespace api {{ {declaration} }}"
+    generate(header)
+    [skipped] = [entry for entry in report(tmp_path) if entry["status"] == "skipped"]
+    assert skipped["location"].startswith("api.h:2:")
+    assert generate(header, skipped["fix"] + "\n").stderr == ""
+    assert all(entry["status"] == "bound" for entry in report(tmp_path))
+
+
+def test_two_declarations_with_one_name_are_an_error_that_names_both(generate, tmp_path):
+    done = generate("namespace api {\nint end();\nint end_();\n}")
+    assert done.returncode == 1
+    assert "api.h:4:5: error: api::end_ and api::end (api.h:3:5) both want the Lua name 'end_'" in done.stderr
+    assert not (tmp_path / "out" / "api.cpp").exists()
+
+
+def test_renames_and_skips(generate, tmp_path):
+    header = "namespace api { struct CCNode { void add(); void addAll(); void drop(); }; struct Old {}; struct Gone {}; }"
+    rules = "remove_prefix = CC\nrename_classes = Old::New\nrename_functions = CCNode::[drop=remove]\n"
+    assert generate(header, rules + "skip = CCNode::[add], Gone::[*]\n").stderr == ""
+    bound = {entry["lua"] for entry in report(tmp_path) if entry["status"] == "bound"}
+    assert bound == {"api.Node", "api.Node.new", "api.Node.remove", "api.New", "api.New.new"}
+
+
+def test_a_pattern_that_matches_nothing_warns_with_a_suggestion(generate):
+    done = generate("namespace api { struct Player {}; }", "extensible_classes = Plaeyr\n")
+    assert done.returncode == 0
+    assert "api.ini:10: warning: 'Plaeyr' matches nothing; did you mean 'Player'?" in done.stderr
+
+
+def test_the_report_says_what_is_kept_for_good(generate, tmp_path):
+    generate("namespace api { struct Node { void add(Node* child); }; }")
+    [entry] = [entry for entry in report(tmp_path) if entry.get("lua") == "api.Node.add"]
+    assert entry["notes"] == ["keeps 'child' until the Node dies, because no method is listed under releases"]
+
+
+def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_path):
+    def sources(extra):
+        classes = (f"struct C{i} {{ int f(int); {extra * (i == 7)} }};" for i in range(250))
+        assert generate(f"namespace api {{ {' '.join(classes)} }}").returncode == 0
+        return {file.name: file.read_bytes() for file in (tmp_path / "out").glob("*.?pp")}
+
+    before, after = sources(""), sources("void added();")
+    rewritten = sum(len(text) for name, text in after.items() if before.get(name) != text)
+    assert 0 < rewritten < sum(map(len, after.values())) / 4
