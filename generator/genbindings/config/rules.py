@@ -94,7 +94,8 @@ def read_ref_counts(text: Text, context: Context) -> tuple[RefCount, ...]:
             context.problems.error(
                 entry.scope.where,
                 f"cannot read '{' '.join(words)}' in {context.key}",
-                "write Class::[retain release], then optionally count=method and starts=1; or Class::[hand_over=method]",
+                "write Class::[retain release], then optionally count=method and starts=1; "
+                "or Class::[hand_over=method]",
             )
     return tuple(counts)
 

@@ -61,7 +61,7 @@ class Reader:
         for entry in settings.templates:
             self._requests.add_instance(entry)
         for cursor in self._scan.tags:
-            self._list_tag(self._types.tag(cursor), wanted)
+            self._list_tag(self._types.tag(cursor), wanted, look_inside=settings.flat_names)
         self._read_functions(wanted)
         self._read_others(wanted)
         for entry in settings.converters:
@@ -75,11 +75,15 @@ class Reader:
         self._traits.settle(self._compiler.failing)
         return self._assemble()
 
-    def _list_tag(self, tag: Tag, wanted: Callable[[Declaration], bool]) -> None:
+    def _list_tag(self, tag: Tag, wanted: Callable[[Declaration], bool], look_inside: bool) -> None:
+        """With `look_inside`, a class is also read for the sake of a type that is nested in it."""
         if tag.cursor.kind == Kind.ENUM:
             return
         common = self._entities.common(self._entities.tag_declarations(tag), tag.plain_name, tag.scope)
-        if common["counts"] and tag.plain_name and wanted(Declaration(**common)):
+        if not common["counts"] or not tag.plain_name:
+            return
+        inner = [child.name() for child in tag.cursor.children() if child.kind in Kind.TAGS] if look_inside else []
+        if any(wanted(Declaration(**{**common, "name": name})) for name in (tag.plain_name, *inner)):
             self._reach(tag.key, 0)
 
     def _read_functions(self, wanted: Callable[[Declaration], bool]) -> None:

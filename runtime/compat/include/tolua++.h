@@ -83,6 +83,9 @@ void tolua_pushstring(lua_State* L, const char* value);
 void tolua_pushuserdata(lua_State* L, void* value);
 void tolua_pushusertype(lua_State* L, void* object, const char* type);
 void tolua_pushusertype_and_takeownership(lua_State* L, void* object, const char* type);
+/// Also keeps the handle until tolua_remove_value_from_root is given the same address.
+void tolua_pushusertype_and_addtoroot(lua_State* L, void* object, const char* type);
+void tolua_remove_value_from_root(lua_State* L, void* object);
 /// Makes Lua the owner of the object at an index. 0 if it cannot, or already is.
 int tolua_register_gc(lua_State* L, int index);
 

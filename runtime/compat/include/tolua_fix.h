@@ -9,6 +9,10 @@ void toluafix_open(lua_State* L);
 
 int toluafix_isfunction(lua_State* L, int index, const char* type, int optional, tolua_Error* error);
 int toluafix_istable(lua_State* L, int index, const char* type, int optional, tolua_Error* error);
+int toluafix_totable(lua_State* L, int index, int fallback);
+/// Prints the type of each value on the stack.
+void toluafix_stack_dump(lua_State* L, const char* label);
+
 /// A new handler for the function at an index, or 0 for any other value. No handler is ever given out twice.
 int toluafix_ref_function(lua_State* L, int index, int fallback);
 /// Pushes a handler's function, or nil once it is removed.

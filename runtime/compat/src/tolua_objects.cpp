@@ -17,6 +17,7 @@ using detail::State;
 
 // Keys in the registry.
 constexpr const char* kObjectsById = "genbindings.compat.objects";
+constexpr const char* kRoots = "genbindings.compat.roots";
 constexpr const char* kIdentifier = "genbindings.compat.identifier";
 
 struct Identifier {
@@ -115,6 +116,22 @@ void tolua_pushusertype(lua_State* L, void* object, const char* type) {
 void tolua_pushusertype_and_takeownership(lua_State* L, void* object, const char* type) {
     tolua_pushusertype(L, object, type);
     tolua_register_gc(L, -1);
+}
+
+void tolua_pushusertype_and_addtoroot(lua_State* L, void* object, const char* type) {
+    tolua_pushusertype(L, object, type);
+    compat::pushSubtable(L, LUA_REGISTRYINDEX, compat::kRoots);
+    lua_pushlightuserdata(L, object);
+    lua_pushvalue(L, -3);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+void tolua_remove_value_from_root(lua_State* L, void* object) {
+    compat::pushSubtable(L, LUA_REGISTRYINDEX, compat::kRoots);
+    lua_pushlightuserdata(L, object);
+    lua::eraseKey(L, -2);
+    lua_pop(L, 1);
 }
 
 int tolua_register_gc(lua_State* L, int index) {

@@ -1,4 +1,5 @@
 // Checks, reads and pushes plain values, and words the error for a check that failed.
+#include <cstdio>
 #include <cstdlib>
 
 #include "tolua_classes.h"
@@ -79,6 +80,11 @@ int tolua_isusertype(lua_State* L, int index, const char* type, int optional, to
     return check(L, index, optional, fits, type, error);
 }
 
+/// No header declares it, because old code declares it for itself.
+extern "C" int lua_isusertype(lua_State* L, int index, const char* type) {
+    return static_cast<int>(!lua_isnil(L, index) && tolua_isusertype(L, index, type, 0, nullptr) != 0);
+}
+
 int toluafix_isfunction(lua_State* L, int index, const char* /*type*/, int optional, tolua_Error* error) {
     return check(L, index, optional, lua_isfunction(L, index), "function", error);
 }
@@ -92,6 +98,15 @@ const char* tolua_typename(lua_State* L, int index) {
     const detail::Class* cls = detail::classOfTable(detail::stateOf(L), L, index);
     if (cls != nullptr) return lua_pushfstring(L, "class %s", cls->name);
     return lua_pushfstring(L, "%s", luaL_typename(L, index));
+}
+
+void toluafix_stack_dump(lua_State* L, const char* label) {
+    std::fprintf(stderr, "%s:", label != nullptr ? label : "stack");
+    for (int index = 1; index <= lua_gettop(L); ++index) {
+        std::fprintf(stderr, " [%d] %s", index, tolua_typename(L, index));
+        lua_pop(L, 1);
+    }
+    std::fputc('\n', stderr);
 }
 
 void tolua_error(lua_State* L, const char* message, tolua_Error* error) {
@@ -117,6 +132,8 @@ int tolua_toboolean(lua_State* L, int index, int fallback) {
 }
 
 int tolua_tovalue(lua_State* L, int index, int fallback) { return absent(L, index) ? fallback : index; }
+
+int toluafix_totable(lua_State* L, int index, int fallback) { return tolua_tovalue(L, index, fallback); }
 
 void* tolua_touserdata(lua_State* L, int index, void* fallback) { return tolua_tousertype(L, index, fallback); }
 
