@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[Builder, Options], None]] = {
     "forms": objects.measure_forms,
     "depth": objects.measure_depth,
     "crowds": objects.measure_crowds,
+    "churn": objects.measure_churn,
     "build": build_cost.measure_build,
     "runtime": build_cost.measure_runtime,
     "scaling": build_cost.measure_scaling,
@@ -32,7 +33,7 @@ def _positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measure genbindings beside SWIG.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
-    parser.add_argument("--rounds", type=_positive, default=15, help="turns for each quick measurement (default: 15)")
+    parser.add_argument("--rounds", type=_positive, default=40, help="turns for each quick measurement (default: 40)")
     parser.add_argument("--build-rounds", type=_positive, default=2, help="turns for each slow one (default: 2)")
     parser.add_argument("--build-dir", type=Path, default=Path("build/benchmarks"), help="default: build/benchmarks")
     parser.add_argument("--chart", type=Path, help="where to draw the chart (default: calls.svg in the build folder)")

@@ -69,7 +69,7 @@ def _row(label: str, numerator: float, denominator: float, digits: int) -> list[
 
 def measure_build(builder: Builder, options: Options) -> None:
     project = Project(builder, CLASSES)
-    generating = _best({OURS: project.generate_ours, SWIG: project.generate_swig}, options.rounds)
+    generating = _best({OURS: project.generate_ours, SWIG: project.generate_swig}, 2 * options.build_rounds)
     compiling = _best({OURS: lambda: project.compile(OURS), SWIG: lambda: project.compile(SWIG)}, options.build_rounds)
     loading = measure.load_seconds({binder: project.link(binder) for binder in (OURS, SWIG)}, options.rounds)
     code = {binder: builder.code_bytes(project.objects(binder)) for binder in (OURS, SWIG)}

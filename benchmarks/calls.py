@@ -11,7 +11,7 @@ from benchmarks.options import Options
 from benchmarks.report import print_table
 
 # Short turns, and many of them, give each scenario a chance to run undisturbed.
-TIMED_OPERATIONS = 200_000
+TIMED_OPERATIONS = 100_000
 COUNTED_OPERATIONS = 50_000
 MEAN = "geometric mean"
 

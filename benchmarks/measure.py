@@ -48,6 +48,12 @@ def bytes_per_object(module: Module, class_name: str, count: int = 1_000_000) ->
     return sum(map(float, _lua(module, "memory.lua", class_name, count).split()))
 
 
+def churn(module: Module, count: int) -> tuple[float, float]:
+    """Nanoseconds per short-lived object, and the peak of Lua's heap in bytes."""
+    seconds, peak = map(float, _lua(module, "churn.lua", count).split())
+    return seconds / count * 1e9, peak
+
+
 def load_seconds(modules: Mapping[str, Module], rounds: int) -> dict[str, float]:
     times = [{label: float(_lua(module, "load.lua")) for label, module in modules.items()} for _ in range(rounds)]
     return {label: min(turn[label] for turn in times) for label in modules}

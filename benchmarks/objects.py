@@ -13,6 +13,7 @@ FORMS = {
     "Light": "light userdata",
     "Id": "integer id",
 }
+CHURNED = 5_000_000
 CROWDS = (10_000, 100_000, 1_000_000)
 
 
@@ -50,6 +51,14 @@ def measure_forms(builder: Builder, options: Options) -> None:
 def measure_depth(builder: Builder, options: Options) -> None:
     rows = [[depth, *costs] for depth, costs in _time_and_count(builder, "depth", options).items()]
     print_table("A call to an inherited method", ["Depth", "ns", "instructions"], rows)
+
+
+def measure_churn(builder: Builder, options: Options) -> None:
+    modules = builder.workload
+    turns = [{name: measure.churn(one, CHURNED) for name, one in modules.items()} for _ in range(options.build_rounds)]
+    best = {binder: min(turn[binder] for turn in turns) for binder in modules}
+    rows = [[binder, f"{cost:.0f}", f"{peak / (1 << 20):.0f}"] for binder, (cost, peak) in best.items()]
+    print_table(f"{CHURNED:,} short-lived Nodes beside 10 MB of data", ["Binder", "ns each", "Peak Lua heap, MB"], rows)
 
 
 def measure_crowds(builder: Builder, options: Options) -> None:

@@ -16,6 +16,8 @@ struct Binding {
     List<Overload> overloads;
     Class* owner;
     const char* scope;
+    // By number of arguments: the position from 1 of the only overload that takes that many, once it is known.
+    std::array<std::uint8_t, 8> onlyFitting{};
 };
 
 struct FieldBinding {

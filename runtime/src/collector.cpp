@@ -9,7 +9,7 @@ namespace {
 bool hasLuaHalf(const Record& record) { return record.hasPeer || keepsAnything(record); }
 
 /// Whether something other than a keeper needs a finalized object.
-bool isNeeded(const State& state, const Record& record) {
+inline bool isNeeded(const State& state, const Record& record) {
     if (state.closing) return false;
     if (state.deferring > 0 && (record.destroy != nullptr || keepsAnything(record))) return true;
     if (record.ownership >= Ownership::Shared && hasLuaHalf(record) && sharedElsewhere(record)) return true;

@@ -107,31 +107,46 @@ const Overload* rankAlike(Call& call, const Overload* first, const Overload* end
 }
 
 /// What choose() would pick, for overloads that are alike.
-[[gnu::always_inline]] inline const Overload* chooseAlike(Call& call, List<Overload> overloads, int count) {
+const Overload* chooseAlike(Call& call, Binding& binding) {
     const Overload* fitting = nullptr;
-    for (const Overload& overload : overloads) {
-        if (!takes(overload, count)) continue;
-        if (fitting != nullptr) return rankAlike(call, fitting, overloads.end());
+    for (const Overload& overload : binding.overloads) {
+        if (!takes(overload, call.count)) continue;
+        if (fitting != nullptr) return rankAlike(call, fitting, binding.overloads.end());
         fitting = &overload;
+    }
+    const auto count = static_cast<std::size_t>(call.count);
+    if (fitting != nullptr && count < binding.onlyFitting.size() && binding.overloads.count <= UINT8_MAX) {
+        binding.onlyFitting[count] = static_cast<std::uint8_t>(fitting - binding.overloads.first + 1);
     }
     return fitting;
 }
 
-template <int Base>
-int callAlike(lua_State* L) {
-    auto& binding = upvalue<Binding>(L);
-    const int count = lua_gettop(L) - Base;
+[[gnu::noinline]] int chooseAndRun(lua_State* L, Binding& binding, Handle* self, int base, int count) {
     Call call;
     beginCall(call, L, binding);
-    useOverload(call, *binding.overloads.first, Base, count);
+    useOverload(call, *binding.overloads.first, base, count);
     return runCall(call, [&] {
-        const Overload* overload = chooseAlike(call, binding.overloads, count);
+        const Overload* overload = chooseAlike(call, binding);
         if (GB_UNLIKELY(overload == nullptr)) refuseChoice(call, binding);
         call.overload = overload;
         call.flags = (call.flags & ~kOverloadFlags) | overload->flags;
-        if (Base != 0 && (overload->flags & kMethod) != 0) bindSelf(call, binding, toHandle(L, 1));
+        if ((overload->flags & kMethod) != 0) bindSelf(call, binding, ifTagged(self));
         return overload->wrapper(call);
     });
+}
+
+template <int Base, bool IsMethod>
+int callAlike(lua_State* L) {
+    auto& binding = upvalue<Binding>(L);
+    Handle* self = IsMethod ? toPossibleHandle(L, 1) : nullptr;
+    const int count = lua_gettop(L) - Base;
+    const auto slot = static_cast<std::size_t>(count);
+    if (slot < binding.onlyFitting.size() && binding.onlyFitting[slot] != 0) {
+        const Overload& overload = binding.overloads.first[binding.onlyFitting[slot] - 1];
+        if (!IsMethod || isUsualSelf(self, binding, overload.flags))
+            return runChecked(L, binding, overload, self, Base, count);
+    }
+    return chooseAndRun(L, binding, self, Base, count);
 }
 
 /// Whether the first value only says where a static function was found: `Class:make()` or `object:make()`.
@@ -160,14 +175,14 @@ int rankSelf(Call& call, const Binding& binding, const Overload& overload) {
 
 lua_CFunction entryFor(const Binding& binding) {
     const bool single = binding.overloads.count == 1;
-    if (areAlike(binding, kMethod)) return single ? callMethod : callAlike<1>;
-    if (areAlike(binding, 0)) return single ? callFunction<0> : callAlike<0>;
+    if (areAlike(binding, kMethod)) return single ? callMethod : callAlike<1, true>;
+    if (areAlike(binding, 0)) return single ? callFunction<0> : callAlike<0, false>;
     return callOverloaded;
 }
 
 lua_CFunction entryForClassCall(const Binding& binding) {
     if (!areAlike(binding, kConstructor)) return entryFor(binding);
-    return binding.overloads.count == 1 ? callFunction<1> : callAlike<1>;
+    return binding.overloads.count == 1 ? callFunction<1> : callAlike<1, false>;
 }
 
 [[gnu::noinline]] GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self,

@@ -302,6 +302,16 @@ GB_DIRECT int Call::returnText(const char* data, std::size_t size) {
     return 1;
 }
 
+GB_DIRECT int Call::returnBorrowedText(const std::string& borrowed) {
+    if (!lua::kCopiesTextFirst || (flags & (detail::kDefersText | detail::kAllocatesWithCare)) != detail::kDefersText) {
+        return returnText(borrowed.data(), borrowed.size());
+    }
+    state->current = outer;  // as in allocating(), but nothing is used afterwards
+    lua_pushlstring(L, borrowed.data(), borrowed.size());
+    state->current = this;
+    return 1;
+}
+
 GB_DIRECT int Call::adoptText() {
     const std::unique_ptr<std::string, void (*)(void*)> made(std::launder(reinterpret_cast<std::string*>(newText)),
                                                              detail::destruct<std::string>);

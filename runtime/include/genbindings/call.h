@@ -212,6 +212,8 @@ public:
     void pushUint64(std::uint64_t value);
     void pushText(const char* data, std::size_t size);
     int returnText(const char* data, std::size_t size);
+    /// For a string that the wrapper does not own.
+    int returnBorrowedText(const std::string& borrowed);
     /// Returns the object's record, or null if the object is null or became a table.
     detail::Record* pushObject(void* object, TypeKey key, unsigned how);
     void takeSelf(TypeKey key, unsigned how);

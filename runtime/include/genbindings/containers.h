@@ -53,7 +53,7 @@ void pushElement(Call& call, Element&& element) {
 template <class T>
 T readElement(Call& call, int index, [[maybe_unused]] int type) {
     if constexpr (std::is_same_v<T, double>) {
-        if (type == LUA_TNUMBER) return lua_tonumber(call.L, index);
+        if (__builtin_expect(type == LUA_TNUMBER, 1)) return lua_tonumber(call.L, index);
     }
     return Converter<T>::get(call, index);
 }
@@ -78,10 +78,12 @@ void readList(Call& call, int index, std::size_t length, Add add) {
 template <class T, class Container>
 void pushList(Call& call, Container&& elements, std::size_t size) {
     newTable(call, size, 0);
+    lua_State* L = call.L;
+    const int table = lua_gettop(L);
     lua_Integer position = 0;
     for (auto&& element : elements) {
         pushElement<T, Container>(call, element);
-        lua::rawSetIndex(call.L, -2, ++position);
+        lua::rawSetIndex(L, table, ++position);
     }
 }
 

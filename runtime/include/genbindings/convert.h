@@ -365,6 +365,8 @@ int Call::result(Value&& value) {
     using T = detail::Plain<Value>;
     if constexpr (std::is_same_v<T, const char*>) {
         return detail::returnCString(*this, value);
+    } else if constexpr (std::is_same_v<T, std::string> && std::is_lvalue_reference_v<Value>) {
+        return returnBorrowedText(value);
     } else if constexpr (detail::kIsText<T>) {
         return returnText(value.data(), value.size());
     } else if constexpr (detail::kHasPushResult<T>) {

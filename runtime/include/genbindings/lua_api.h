@@ -54,6 +54,8 @@ namespace genbindings::lua {
 
 inline constexpr bool kHasIntegers = true;
 inline constexpr bool kAnyUserValue = true;
+/// Whether lua_pushlstring has copied the text by the time that it runs finalizers.
+inline constexpr bool kCopiesTextFirst = LUA_VERSION_NUM > 503 || LUA_VERSION_RELEASE[0] >= '3';
 
 inline int absoluteIndex(lua_State* L, int index) { return lua_absindex(L, index); }
 inline std::size_t rawLength(lua_State* L, int index) { return lua_rawlen(L, index); }
@@ -97,6 +99,7 @@ int yield(lua_State* L) {
 
 inline constexpr bool kHasIntegers = false;
 inline constexpr bool kAnyUserValue = false;  // only a table
+inline constexpr bool kCopiesTextFirst = false;
 
 inline int absoluteIndex(lua_State* L, int index) {
     return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
