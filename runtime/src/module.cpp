@@ -125,8 +125,9 @@ GB_COLD void pushVariables(lua_State* L) {
 GB_COLD void installConstant(State& state, lua_State* L, const Constant& constant) {
     const bool wrapped = constant.isLarge && !lua::kHasIntegers;
     const auto large = static_cast<lua_Number>(static_cast<std::uint64_t>(constant.value));
-    const bool exact = wrapped ? large < 0x1p64 && static_cast<std::int64_t>(static_cast<std::uint64_t>(large)) == constant.value
-                               : lua::holdsExactly(constant.value);
+    const bool exact =
+        wrapped ? large < 0x1p64 && static_cast<std::int64_t>(static_cast<std::uint64_t>(large)) == constant.value
+                : lua::holdsExactly(constant.value);
     if (exact) {
         lua_pushstring(L, constant.name);
         wrapped ? lua_pushnumber(L, large) : lua::pushInteger(L, constant.value);
