@@ -12,7 +12,7 @@ namespace {
 
 // ---- arena.Dice
 
-// duel::Dice::Dice(duel::Dice& other)
+// duel::Dice::Dice(const duel::Dice& other)
 int Dice_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Dice&>(1);
     ::new (call.storage<::duel::Dice>()) ::duel::Dice(other);
@@ -74,7 +74,7 @@ int Player_alive([[maybe_unused]] gb::Call& call) {
     return call.result(self.isAlive());
 }
 
-// duel::Player::Player(duel::Player& other)
+// duel::Player::Player(const duel::Player& other)
 int Player_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Player&>(1);
     ::new (call.storage<::duel::Player>()) ::duel::Player(other);
@@ -177,7 +177,7 @@ int Weapon_sides([[maybe_unused]] gb::Call& call) {
     return call.result(self.getSides());
 }
 
-// duel::Weapon::Weapon(duel::Weapon& other)
+// duel::Weapon::Weapon(const duel::Weapon& other)
 int Weapon_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Weapon&>(1);
     ::new (call.storage<::duel::Weapon>()) ::duel::Weapon(other);

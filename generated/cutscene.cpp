@@ -83,7 +83,7 @@ int Keyboard_new([[maybe_unused]] gb::Call& call) {
     return call.adopt();
 }
 
-// scene::Keyboard::Keyboard(scene::Keyboard& other)
+// scene::Keyboard::Keyboard(const scene::Keyboard& other)
 int Keyboard_new_2([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::scene::Keyboard&>(1);
     ::new (call.storage<::scene::Keyboard>()) ::scene::Keyboard(other);

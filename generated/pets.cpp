@@ -126,7 +126,7 @@ int NetworkResponse_new([[maybe_unused]] gb::Call& call) {
     return call.adopt();
 }
 
-// pp::NetworkResponse::NetworkResponse(pp::NetworkResponse& other)
+// pp::NetworkResponse::NetworkResponse(const pp::NetworkResponse& other)
 int NetworkResponse_new_2([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::pp::NetworkResponse&>(1);
     ::new (call.storage<::pp::NetworkResponse>()) ::pp::NetworkResponse(other);
@@ -180,7 +180,7 @@ int PetModel_level([[maybe_unused]] gb::Call& call) {
     return call.result(self.getLevel());
 }
 
-// pp::PetModel::PetModel(pp::PetModel& other)
+// pp::PetModel::PetModel(const pp::PetModel& other)
 int PetModel_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::pp::PetModel&>(1);
     ::new (call.storage<::pp::PetModel>()) ::pp::PetModel(other);
@@ -279,7 +279,7 @@ constexpr gb::ClassInfo PetModel_class = {
 
 // ---- pp.SkillModel
 
-// pp::SkillModel::SkillModel(pp::SkillModel& other)
+// pp::SkillModel::SkillModel(const pp::SkillModel& other)
 int SkillModel_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::pp::SkillModel&>(1);
     ::new (call.storage<::pp::SkillModel>()) ::pp::SkillModel(other);

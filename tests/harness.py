@@ -37,7 +37,13 @@ variables = .*
 def run(command, cwd=None, **options):
     """Returns the finished process, or fails the test with its output."""
     done = subprocess.run(
-        [str(part) for part in command], cwd=cwd, capture_output=True, text=True, errors="replace", timeout=900, **options
+        [str(part) for part in command],
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=900,
+        **options,
     )
     assert done.returncode == 0, f"{shlex.join(map(str, command))[:300]}\n{done.stdout[-3000:]}\n{done.stderr[:6000]}"
     return done

@@ -60,14 +60,19 @@ class RandomApi:
 
     def _key(self):
         if self.dice.random() < 0.3:
-            return Kind("std::string", lambda: '"' + "".join(f"\\{b:03}" for b in self.dice.randbytes(self.dice.randrange(30))) + '"')
+            return Kind(
+                "std::string",
+                lambda: '"' + "".join(f"\\{b:03}" for b in self.dice.randbytes(self.dice.randrange(30))) + '"',
+            )
         cpp, (low, high) = self.dice.choice(list(INTEGERS.items()))
         return Kind(cpp, lambda: str(self.dice.choice([low, high, self.dice.randint(low, high)])))
 
     def _enum(self):
         name, values = self._name("Enum"), self.dice.sample(range(-9, 99), 3)
         listed = ", ".join(f"{name}v{i} = {value}" for i, value in enumerate(values))
-        self.declarations.append(f"enum {self.dice.choice(['', 'class'])} {name} {self.dice.choice(['', ': short'])} {{ {listed} }};")
+        self.declarations.append(
+            f"enum {self.dice.choice(['', 'class'])} {name} {self.dice.choice(['', ': short'])} {{ {listed} }};"
+        )
         return Kind(name, lambda: f"api.{name}.{name}v{self.dice.randrange(3)}")
 
     def _struct(self, depth):
@@ -75,7 +80,9 @@ class RandomApi:
         name = self._name("Struct")
         fields = " ".join(f"{kind.cpp} f{i}{{}};" for i, kind in enumerate(members))
         self.declarations.append(f"struct {self.dice.choice(['', '', 'alignas(32)'])} {name} {{ {fields} }};")
-        return Kind(name, lambda: "{" + ", ".join(f"f{i} = {kind.sample()}" for i, kind in enumerate(members)) + "}", True)
+        return Kind(
+            name, lambda: "{" + ", ".join(f"f{i} = {kind.sample()}" for i, kind in enumerate(members)) + "}", True
+        )
 
     def _container(self, depth):
         item, key = self._kind(depth + 1), self._key()
@@ -92,7 +99,9 @@ class RandomApi:
                 Kind(f"std::{mapping}<{key.cpp}, {item.cpp}>", lambda: f"{{[{key.sample()}] = {item.sample()}}}"),
                 Kind(f"std::set<{key.cpp}>", lambda: f"{{{key.sample()}}}"),
                 Kind(f"std::optional<{item.cpp}>", item.sample),
-                Kind(f"std::vector<std::pair<{key.cpp}, {item.cpp}>>", lambda: f"{{{{{key.sample()}, {item.sample()}}}}}"),
+                Kind(
+                    f"std::vector<std::pair<{key.cpp}, {item.cpp}>>", lambda: f"{{{{{key.sample()}, {item.sample()}}}}}"
+                ),
             ]
         )
 

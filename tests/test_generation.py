@@ -51,7 +51,9 @@ def test_two_declarations_with_one_name_are_an_error_that_names_both(generate, t
 
 
 def test_renames_and_skips(generate, tmp_path):
-    header = "namespace api { struct CCNode { void add(); void addAll(); void drop(); }; struct Old {}; struct Gone {}; }"
+    header = (
+        "namespace api { struct CCNode { void add(); void addAll(); void drop(); }; struct Old {}; struct Gone {}; }"
+    )
     rules = "remove_prefix = CC\nrename_classes = Old::New\nrename_functions = CCNode::[drop=remove]\n"
     assert generate(header, rules + "skip = CCNode::[add], Gone::[*]\n").stderr == ""
     bound = {entry["lua"] for entry in report(tmp_path) if entry["status"] == "bound"}

@@ -11,14 +11,15 @@ from genbindings.model.plan import ClassPlan, Trampoline
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import ClassList, Omission, RefCount
 from genbindings.plan.constructors import add_constructors
-from genbindings.plan.context import Context, origin_of
+from genbindings.plan.context import Context, origin_of, symbol_of
 from genbindings.plan.conversion import NOTHING, Needs, Unbindable, header
 from genbindings.plan.hierarchy import Ancestor
 from genbindings.plan.members import MemberSet, by_name
 from genbindings.plan.names import Path, lua_name
 from genbindings.plan.omissions import omits, why_left_out
-from genbindings.plan.operators import add_container_protocol, add_operator, api_operators, is_metamethod, symbol_of
+from genbindings.plan.operators import add_operator, add_template_operators, api_operators, is_metamethod
 from genbindings.plan.properties import add_properties
+from genbindings.plan.ranges import add_container_protocol
 from genbindings.plan.subclasses import plan_trampoline
 from genbindings.plan.wrappers import Bound
 
@@ -116,6 +117,8 @@ def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple
         return
     for function, reported in operators:
         add_operator(members, function, [other for other, _ in operators if other.name == function.name], reported)
+    if record.template:
+        add_template_operators(members, record)
     add_container_protocol(members, record)
 
 

@@ -2,16 +2,15 @@
 
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
 from genbindings.model.settings import ClassList, Omission
-from genbindings.model.types import Builtin, Category, Reference
+from genbindings.model.types import Reference
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet
 from genbindings.plan.omissions import omits, why_left_out
 from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation
+from genbindings.plan.type_queries import VOID
 from genbindings.plan.wrappers import Variation, bind_function
-
-_VOID = Builtin(spelling="void", display="void", category=Category.VOID)
 
 
 def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> None:
@@ -78,7 +77,7 @@ def _implicit(context: Context, record: Record, declared: list[Function], subcla
             kind=FunctionKind.CONSTRUCTOR,
             callee=record.spelling,
             parameters=parameters,
-            result=_VOID,
+            result=VOID,
             copies_or_moves=bool(parameters),
         )
 

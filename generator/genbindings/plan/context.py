@@ -1,5 +1,6 @@
 """What every part of the planner works with."""
 
+import re
 from collections.abc import Mapping
 
 from genbindings.errors import Diagnostic
@@ -69,6 +70,12 @@ def describe(declaration: Declaration) -> str:
 
 def origin_of(declaration: Declaration) -> Origin:
     return Origin(describe(declaration), declaration.location, declaration.comment, declaration.deprecated)
+
+
+def symbol_of(function: Function) -> str:
+    """ "+" for `operator+`, and "" for a function with an ordinary name."""
+    found = re.match(r"operator\b\s*(.+)", function.name)
+    return found[1] if found else ""
 
 
 def has_self(function: Function) -> bool:

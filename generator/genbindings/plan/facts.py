@@ -8,7 +8,7 @@ from genbindings.model.plan import Fact
 from genbindings.model.types import Type
 from genbindings.plan.context import Context
 from genbindings.plan.names import identifier
-from genbindings.plan.resolver import with_const
+from genbindings.plan.type_queries import with_const
 
 
 def _fact(trait: str, key: str, spelling: str, base: str) -> Fact:

@@ -9,8 +9,8 @@ from genbindings.model.types import Pointer, RecordType, Reference, Type
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Kind
-from genbindings.plan.resolver import is_char, is_small
 from genbindings.plan.rules import SELF, Meanings
+from genbindings.plan.type_queries import is_char, is_small
 
 _SETTER = re.compile(r"[sS]et($|[A-Z_0-9])")
 

@@ -12,13 +12,12 @@ from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Omission, Settings
 from genbindings.model.types import RecordType
 from genbindings.plan.classes import Detail, PlannedClass, inherits_members_of, plan_class, visible_ancestors
-from genbindings.plan.context import ASKED_FOR, Context
+from genbindings.plan.context import ASKED_FOR, Context, symbol_of
 from genbindings.plan.conversion import Needs, Unbindable
 from genbindings.plan.facts import enum_facts, record_facts
-from genbindings.plan.operators import symbol_of
-from genbindings.plan.resolver import referent_of
 from genbindings.plan.rules import qualified_name
 from genbindings.plan.tables import Tables, as_seen
+from genbindings.plan.type_queries import referent_of
 
 
 def plan_module(settings: Settings, declarations: Declarations, failed: Mapping[str, str]) -> Plan:

@@ -3,9 +3,8 @@
 from genbindings.model.api import Form
 from genbindings.model.declarations import Access, Function, Record, Variable
 from genbindings.model.settings import ClassList, Omission
-from genbindings.plan.context import Context
+from genbindings.plan.context import Context, symbol_of
 from genbindings.plan.conversion import Unbindable
-from genbindings.plan.operators import symbol_of
 
 
 def omits(context: Context, kind: Omission, record: Record) -> bool:

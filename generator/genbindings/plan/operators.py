@@ -1,33 +1,26 @@
-"""Operators as metamethods, and `for`, `#` and indexing for classes that act as containers."""
+"""Operators as metamethods."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from genbindings.model import api
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
-from genbindings.model.types import Builtin, Category, Pointer, RecordType, Reference, Type
-from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of
-from genbindings.plan.conversion import Conversion, Kind, Needs, Unbindable, header
+from genbindings.model.types import Builtin, Category, RecordType, Reference, Type
+from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of, symbol_of
+from genbindings.plan.conversion import Unbindable, header
 from genbindings.plan.members import MemberSet
-from genbindings.plan.resolver import is_integer, is_mutable_reference, is_small, referent_of
+from genbindings.plan.ranges import bind_indexing
+from genbindings.plan.type_queries import VOID, referent_of
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 
-_BINARY = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "&": "band", "|": "bor", "^": "bxor"},
-    **{"<<": "shl", ">>": "shr", "==": "eq", "<": "lt", "<=": "le"},
-}
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod"}
+_BITWISE = {"&": "band", "|": "bor", "^": "bxor", "<<": "shl", ">>": "shr"}
+_COMPARISONS = {"==": "eq", "<": "lt", "<=": "le"}
+_BINARY = _ARITHMETIC | _BITWISE | _COMPARISONS
 _UNARY = {"-": "unm", "~": "bnot"}
 _DERIVED = {"!=": "==", ">": "<", ">=": "<="}  # Lua works these out itself
 _BOOL = Builtin(spelling="bool", display="bool", category=Category.BOOL, bits=8)
-_VOID = Builtin(spelling="void", display="void", category=Category.VOID)
-_POINTER_WRAPPERS = ("__normal_iterator", "__wrap_iter")
-
-
-def symbol_of(function: Function) -> str:
-    """ "+" for `operator+`, and "" for a function with an ordinary name."""
-    found = re.match(r"operator\b\s*(.+)", function.name)
-    return found[1] if found else ""
 
 
 def add_operator(members: MemberSet, function: Function, siblings: Sequence[Function], reported: bool = True) -> None:
@@ -44,12 +37,44 @@ def add_operator(members: MemberSet, function: Function, siblings: Sequence[Func
         members.add(f"__{name}", one, reported)
 
 
+def add_template_operators(members: MemberSet, record: Record) -> None:
+    """Operator templates have no types to read, so the compiler is asked which of the usual forms exist."""
+    context = members.context
+    templates = [one for one in context.declarations.functions if one.is_template and symbol_of(one)]
+    templates = [one for one in templates if one.namespaces == record.namespaces]
+    templates += [one for one in record.functions if one.is_template and one.access is Access.PUBLIC and symbol_of(one)]
+    own = self_parameter(record, const=True)
+    numbers = [Parameter("number", one) for one in record.arguments if isinstance(one, Builtin) and one.bits][:1]
+    mixed = [operands for number in numbers for operands in ((own, number), (number, own))]
+    for symbol, template in {symbol_of(one): one for one in templates if not context.rules.skips(one)}.items():
+        forms: list[tuple[str, str, tuple[Parameter, ...]]] = []
+        if symbol in _UNARY:
+            forms.append((_UNARY[symbol], f"{symbol}{{0}}", (own,)))
+        if symbol in _BINARY:
+            shapes = [(own, own), *([] if symbol in _COMPARISONS else mixed)]
+            forms += [(_BINARY[symbol], f"{{0}} {symbol} {{1}}", shape) for shape in shapes]
+        for name, expression, operands in forms:
+            result = _BOOL if symbol in _COMPARISONS else replace(referent_of(own.type), const=False)
+            instance = replace(template, kind=FunctionKind.FREE, is_template=False, const=False, callee=template.name)
+            _add_form(members, f"__{name}", replace(instance, parameters=operands, result=result), expression)
+
+
+def _add_form(members: MemberSet, name: str, function: Function, expression: str) -> None:
+    operands = [f"a{i}" for i in range(len(function.parameters))]
+    declared = ", ".join(f"{one.type.spelling} {a}" for one, a in zip(function.parameters, operands, strict=True))
+    call = expression.format(*operands)
+    same = f"std::is_same_v<std::decay_t<decltype({call})>, {function.result.spelling}>"
+    if not members.context.error_in(f"inline void @({declared}) {{ static_assert({same}); (void)({call}); }}"):
+        with suppress(Unbindable):
+            members.add(name, bind_function(members.context, function, variation=Variation(expression)))
+
+
 def _bind_operator(context: Context, function: Function, siblings: Sequence[Function]) -> list[tuple[str, Bound]]:
     symbol, operands = symbol_of(function), len(function.parameters) + has_self(function)
     if symbol == "<<" and not has_self(function) and operands == 2 and _is_stream(function.parameters[0].type):
         return [("tostring", _to_string(context, function))]
     if symbol == "[]" and operands == 2:
-        return _indexing(context, function, siblings)
+        return bind_indexing(context, function, siblings)
     if symbol == "<=>" and operands == 2:
         return _comparisons(context, function, {"lt": "{0} < {1}", "le": "{0} <= {1}", "eq": "{0} == {1}"})
     if symbol in _DERIVED and operands == 2 and not _has_twin(context, function, _DERIVED[symbol]):
@@ -98,7 +123,9 @@ def _as_free(context: Context, function: Function) -> Function:
 def self_parameter(record: Record, const: bool, spelling: str = "") -> Parameter:
     spelling = spelling or record.spelling
     referent = RecordType(spelling=spelling, display=record.key, const=const, key=record.key)
-    reference = Reference(spelling=f"{'const ' * const}{spelling}&", display=f"{record.key}&", referent=referent)
+    reference = Reference(
+        spelling=f"{'const ' * const}{spelling}&", display=f"{'const ' * const}{record.key}&", referent=referent
+    )
     return Parameter("object", reference)
 
 
@@ -128,7 +155,7 @@ def _declares_equality(context: Context, function: Function) -> bool:
 
 
 def _to_string(context: Context, function: Function) -> Bound:
-    shown = replace(function, parameters=function.parameters[1:], result=_VOID, hidden_friend=False)
+    shown = replace(function, parameters=function.parameters[1:], result=VOID, hidden_friend=False)
     bound = bind_function(context, shown, variation=Variation("stream << {0}"))
     if function.hidden_friend or function.instance_name:
         value = function.parameters[1].type.spelling
@@ -141,152 +168,6 @@ def _to_string(context: Context, function: Function) -> Bound:
     lines = (*bound.lines[:-2], "auto& stream = gb::textStream(call);", call, "return call.result(stream.str());")
     signature = replace(bound.signature, results=(api.Value("", "string"),), origin=origin_of(function))
     return replace(bound, function=function, lines=lines, signature=signature, needs=bound.needs | header("ranges.h"))
-
-
-def _method(context: Context, record: Record, name: str) -> Function | None:
-    """The public method of that name that needs no argument; the const one if there are two."""
-    for member in context.hierarchy.lineage(record):
-        named = [one for one in member.functions if one.name == name]
-        usable = [
-            one
-            for one in named
-            if has_self(one) and one.access is Access.PUBLIC and not one.parameters
-            if not (one.deleted or one.undefined or one.is_template or one.ref_qualifier == "&&")
-        ]
-        if named:
-            return min(usable, key=lambda one: not one.const, default=None)
-    return None
-
-
-def _size_of(context: Context, record: Record) -> Function | None:
-    size = _method(context, record, "size")
-    return size if size is not None and size.const and is_integer(referent_of(size.result)) else None
-
-
-def _is_sequence(context: Context, record: Record, index: Function) -> bool:
-    keyed = any({"key_type", "mapped_type"} & one.member_types for one in context.hierarchy.lineage(record))
-    element = _element_type(context, record)
-    pairs = element is not None and getattr(referent_of(element), "template", "") == "std::pair"
-    counted = is_integer(referent_of(index.parameters[0].type)) and _size_of(context, record) is not None
-    return counted and not keyed and not (pairs and getattr(referent_of(index.result), "template", "") != "std::pair")
-
-
-def _indexing(context: Context, function: Function, siblings: Sequence[Function]) -> list[tuple[str, Bound]]:
-    record = context.records[function.parent]
-    element = context.resolver.resolve(referent_of(function.result))
-    sequence = _is_sequence(context, record, function)
-    key_type = referent_of(function.parameters[0].type).spelling
-
-    def counting_from_one(bound: Bound, check: list[str]) -> Bound:
-        if not sequence:
-            return bound
-        declaration = next(line for line in bound.lines if " self = call.self<" in line)
-        first, *rest = (line for line in bound.lines if line != declaration)
-        read = re.sub(r"call\.arg<.*>\(1\)", lambda _: f"gb::sequenceIndex<{key_type}>(call, self.size())", first)
-        lines = (declaration, *check, read, *rest)
-        matchers = ("std::int64_t", *bound.matchers[1:])
-        return replace(bound, lines=lines, matchers=matchers, needs=bound.needs | header("ranges.h"))
-
-    found = []
-    # Reading must not insert, so the const overload serves where the value is copied anyway.
-    has_const_twin = any(other.const and other.parameters == function.parameters for other in siblings)
-    if function.const or element.kind is Kind.OBJECT or not has_const_twin:
-        getter = bind_function(context, function, siblings)
-        found.append(("index", counting_from_one(getter, ["if (!gb::inSequence(call, self.size())) return 0;"])))
-    if is_mutable_reference(function.result) and element.assignable and not (element.cannot_read or element.moves):
-        value = Parameter("value", replace(referent_of(function.result), const=False))
-        # Named like a setter, so that a stored pointer is kept for its key.
-        assignment = replace(function, name="setElement", parameters=(*function.parameters, value), result=_VOID)
-        setter = bind_function(context, assignment, variation=Variation("self[{0}] = {1}", doubtful=len(siblings) > 2))
-        signature = replace(setter.signature, origin=origin_of(function))
-        found.append(("newindex", replace(counting_from_one(setter, []), function=function, signature=signature)))
-    return found
-
-
-def _element_type(context: Context, record: Record) -> Type | None:
-    begin = _method(context, record, "begin")
-    if begin is None or _method(context, record, "end") is None:
-        return None
-    iterator: Type | int | str = referent_of(begin.result)
-    while isinstance(iterator, RecordType):
-        declared = context.records[iterator.key]
-        if not declared.standard:
-            dereference = _method(context, declared, "operator*")
-            return dereference.result if dereference else None
-        if not iterator.arguments:
-            return None
-        if not declared.name.endswith((*_POINTER_WRAPPERS, "reverse_iterator")):
-            return iterator.arguments[0] if isinstance(iterator.arguments[0], Type) else None
-        iterator = iterator.arguments[0]
-    return iterator.pointee if isinstance(iterator, Pointer) else None
-
-
-def add_container_protocol(members: MemberSet, record: Record) -> None:
-    context = members.context
-    own = {one.name for one in record.functions if not context.rules.skips(one)}
-    size = _size_of(context, record)
-    try:
-        if size is not None and "size" in own:
-            members.add("__len", bind_function(context, size), reported=False)
-        for bound in _iteration(context, record, own):
-            members.add("__pairs", bound, reported=False)
-    except Unbindable:
-        return  # the methods themselves are reported
-
-
-def _iteration(context: Context, record: Record, own: set[str]) -> list[Bound]:
-    element = _element_type(context, record) if "begin" in own else None
-    if element is not None:
-        begins = [one for one in record.functions if one.name == "begin" and has_self(one) and not one.parameters]
-        item = referent_of(element)
-        keyed = isinstance(item, RecordType) and item.template == "std::pair"
-        parts = (
-            [one for one in item.arguments if isinstance(one, Type)]
-            if isinstance(item, RecordType) and keyed
-            else [item]
-        )
-        call, check = f"gb::iterate<{str(keyed).lower()}>(call, self)", "for (auto&& element : self) (void)element;"
-    else:
-        begins = [
-            one
-            for one in record.functions
-            if symbol_of(one) == "[]" and "operator[]" in own and len(one.parameters) == 1
-        ]
-        begins = [one for one in begins if one.access is Access.PUBLIC and _is_sequence(context, record, one)]
-        if not begins:
-            return []
-        index_type = referent_of(begins[0].parameters[0].type).spelling
-        parts = [referent_of(begins[0].result)]
-        call, check = (
-            f"gb::iterateByIndex<{index_type}>(call, self)",
-            f"(void)self[static_cast<{index_type}>(self.size())];",
-        )
-    conversions = [_visited(context, part) for part in parts]
-    results = [api.Value("", "integer")] * (len(parts) == 1) + [api.Value("", one.lua_out) for one in conversions]
-    needs = header("ranges.h") | conversions[0].needs | conversions[-1].needs
-    found = []
-    for const in sorted({one.const for one in begins}):
-        self_type = f"{'const ' * const}{record.spelling}"
-        if not context.error_in(f"inline void @({self_type}& self) {{ {check} }}"):
-            found.append(_pairs(record, begins[0], self_type, call, results, needs))
-    return found
-
-
-def _visited(context: Context, part: Type) -> Conversion:
-    conversion = context.resolver.resolve(part)
-    return (
-        conversion
-        if conversion.kind is Kind.OBJECT and conversion.record and conversion.record.complete
-        else conversion.pushable()
-    )
-
-
-def _pairs(
-    record: Record, source: Function, self_type: str, call: str, results: list[api.Value], needs: Needs
-) -> Bound:
-    flags = ("kMethod", *["kConst"] * self_type.startswith("const "), *["kSelfEscapes"] * is_small(record))
-    signature = api.Signature(api.CallStyle.METHOD, (), tuple(results), origin_of(source))
-    return Bound(source, (f"auto& self = call.self<{self_type}>();", f"return {call};"), 0, (), flags, signature, needs)
 
 
 def api_operators(members: MemberSet, type_name: str) -> tuple[api.Operator, ...]:

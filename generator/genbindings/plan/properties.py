@@ -10,7 +10,8 @@ from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet, by_name
 from genbindings.plan.names import lua_name
 from genbindings.plan.rules import annotation
-from genbindings.plan.wrappers import Bound, Variation, bind_function, decayed
+from genbindings.plan.type_queries import decayed
+from genbindings.plan.wrappers import Bound, Variation, bind_function
 
 _GETTER = re.compile(r"(?:[gG]et|[iI]s)_?([A-Z0-9]\w*|(?<=_)\w+)")
 

@@ -31,6 +31,12 @@ from genbindings.plan.conversion import (
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.names import Names
 from genbindings.plan.selection import Selection, parts_of
+from genbindings.plan.type_queries import (
+    is_char,
+    is_mutable_reference,
+    is_void,
+    referent_of,
+)
 
 _SEQUENCES = {
     f"std::{name}"
@@ -39,45 +45,7 @@ _SEQUENCES = {
 _MAPS = {"std::map", "std::unordered_map"}
 _WIDE_STRINGS = {"wchar_t", "char16_t", "char32_t"}
 _SCALARS = {Category.BOOL: "boolean", Category.FLOAT: "number", Category.NULLPTR: "nil"}
-_SMALL_VALUE_SIZE = 64  # as in the runtime
 LIGHT = "lightuserdata?"
-
-
-def is_void(cpp_type: Type) -> bool:
-    return isinstance(cpp_type, Builtin) and cpp_type.category is Category.VOID
-
-
-def is_char(cpp_type: Type) -> bool:
-    return isinstance(cpp_type, Builtin) and cpp_type.category is Category.CHAR
-
-
-def is_integer(cpp_type: Type) -> bool:
-    return isinstance(cpp_type, Builtin) and cpp_type.category is Category.INTEGER
-
-
-def is_small(record: Record) -> bool:
-    return record.traits.trivially_copyable and record.traits.size <= _SMALL_VALUE_SIZE
-
-
-def referent_of(cpp_type: Type) -> Type:
-    return cpp_type.referent if isinstance(cpp_type, Reference) else cpp_type
-
-
-def is_mutable_reference(cpp_type: Type) -> bool:
-    if not isinstance(cpp_type, Reference) or cpp_type.rvalue:
-        return False
-    return not innermost(cpp_type.referent).const
-
-
-def innermost(cpp_type: Type) -> Type:
-    return innermost(cpp_type.element) if isinstance(cpp_type, Array) else cpp_type
-
-
-def with_const(cpp_type: Type) -> str:
-    """The full spelling, with the type's own const."""
-    if not cpp_type.const:
-        return cpp_type.spelling
-    return f"{cpp_type.spelling} const" if isinstance(cpp_type, Pointer) else f"const {cpp_type.spelling}"
 
 
 class Resolver:

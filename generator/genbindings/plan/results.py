@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from genbindings.model.declarations import Declaration, Function
 from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
-from genbindings.plan.arguments import is_bytes
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Kind, Needs, Unbindable, header, list_of, or_nil
-from genbindings.plan.resolver import LIGHT, is_char, is_integer, is_void, referent_of, with_const
+from genbindings.plan.resolver import LIGHT
 from genbindings.plan.rules import Meanings
+from genbindings.plan.type_queries import is_bytes, is_char, is_integer, is_void, referent_of, with_const
 
 VALUE = "\0"  # stands for the C++ expression
 

@@ -7,14 +7,14 @@ from genbindings.model.declarations import Access, Function, FunctionKind, Recor
 from genbindings.model.plan import Override, Trampoline
 from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, FunctionType, Reference
-from genbindings.plan.context import Context, describe
+from genbindings.plan.context import Context, describe, symbol_of
 from genbindings.plan.conversion import Needs, Unbindable, combined, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.names import lua_name
-from genbindings.plan.operators import self_parameter, symbol_of
-from genbindings.plan.resolver import with_const
+from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import RESULT
-from genbindings.plan.wrappers import Variation, bind_function, decayed
+from genbindings.plan.type_queries import decayed, with_const
+from genbindings.plan.wrappers import Variation, bind_function
 
 
 def plan_trampoline(members: MemberSet, record: Record) -> tuple[Trampoline, Needs]:

@@ -8,11 +8,11 @@ from genbindings.model.declarations import Access, Declaration, Enumeration, Fun
 from genbindings.model.plan import TablePlan
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Omission
-from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of
+from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of, symbol_of
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet
 from genbindings.plan.names import Path, lua_name
-from genbindings.plan.operators import self_parameter, symbol_of
+from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation, qualified_name
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 

@@ -8,10 +8,10 @@ from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Builtin, Category, Pointer, RecordType, Reference, Type
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header
-from genbindings.plan.resolver import innermost, is_char, is_integer, is_small, referent_of
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.rules import RESULT, Meanings
 from genbindings.plan.selection import parts_of
+from genbindings.plan.type_queries import innermost, is_char, is_integer, is_small, referent_of
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from genbindings.model.api import CallStyle, Signature, Value
 from genbindings.model.declarations import Function, FunctionKind, Record
 from genbindings.model.settings import Meaning
-from genbindings.model.types import Array, Builtin, EnumType, FunctionType, Pointer, RecordType, Reference, Type
-from genbindings.plan.arguments import Argument, ArgumentPlanner
+from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
+from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context, has_self, origin_of
 from genbindings.plan.conversion import Kind, Needs, Unbindable, combined
 from genbindings.plan.keeping import plan_keeping
-from genbindings.plan.resolver import implicit_source, is_char, is_small, is_void, referent_of, with_const
+from genbindings.plan.resolver import implicit_source
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
+from genbindings.plan.ruled_arguments import ArgumentPlanner
 from genbindings.plan.rules import RESULT, SELF
+from genbindings.plan.type_queries import decayed, is_char, is_small, is_void, referent_of, with_const
 
 _MOST_PARAMETERS = 100
 
@@ -55,19 +57,6 @@ def bind_function(
 ) -> Bound:
     """`siblings` are all functions of its name and scope, which C++ chooses among."""
     return _WrapperBuilder(context, function, [one for one in siblings if one is not function], variation).build()
-
-
-def decayed(cpp_type: Type) -> str:
-    """Equal for parameter types that overload resolution cannot tell apart by an exact argument."""
-    cpp_type = referent_of(cpp_type)
-    match cpp_type:
-        case Builtin():
-            return cpp_type.underlying or cpp_type.spelling
-        case RecordType(key=key) | EnumType(key=key):
-            return key
-        case Pointer(pointee=inner) | Array(element=inner):
-            return f"{decayed(inner)}{' const' * inner.const}*"
-    return cpp_type.display
 
 
 class _WrapperBuilder:

@@ -48,4 +48,9 @@ inline Dict<int, List<int>> keep(const Dict<int, List<int>>& d) { return d; }
 template <class T> struct GB_INSTANCE("Box", float) Box { T value = T(2); };
 template <class T> GB_INSTANCE("larger", int) T max(T a, T b) { return a < b ? b : a; }
 struct Ordered { int n; Ordered(int v) : n(v) {} bool operator>(const Ordered& o) const { return n > o.n; } Ordered& operator+=(int k) { n += k; return *this; } };
+template <class T> struct Pair { T a, b; };
+template <class T> Pair<T> operator+(const Pair<T>& l, const Pair<T>& r) { return {l.a + r.a, l.b + r.b}; }
+template <class T> Pair<T> operator*(T k, const Pair<T>& p) { return {k * p.a, k * p.b}; }
+template <class T> bool operator==(const Pair<T>& l, const Pair<T>& r) { return l.a == r.a && l.b == r.b; }
+using Ints = Pair<int>;
 }  // namespace api
