@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from genbindings.model import api
 from genbindings.model.declarations import Access, Function, Parameter, Record
+from genbindings.model.settings import Meaning
 from genbindings.model.types import Pointer, RecordType, Type
 from genbindings.plan.context import Context, has_self, origin_of, symbol_of
 from genbindings.plan.conversion import Conversion, Kind, Needs, Unbindable, header
 from genbindings.plan.members import MemberSet
+from genbindings.plan.rules import RESULT
 from genbindings.plan.type_queries import VOID, is_integer, is_mutable_reference, is_small, referent_of
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 
@@ -134,6 +136,8 @@ def _iteration(context: Context, record: Record, own: set[str]) -> list[Bound]:
             f"gb::iterateByIndex<{index_type}>(call, self)",
             f"(void)self[static_cast<{index_type}>(self.size())];",
         )
+    if Meaning.VIEW in context.rules.meanings(begins[0]).get(RESULT, {}):
+        call = f"{call.removesuffix(')')}, true)"
     conversions = [_visited(context, part) for part in parts]
     results = [api.Value("", "integer")] * (len(parts) == 1) + [api.Value("", one.lua_out) for one in conversions]
     needs = header("ranges.h") | conversions[0].needs | conversions[-1].needs

@@ -9,20 +9,27 @@
 namespace genbindings {
 namespace detail {
 
-/// An object that stays where it is, is borrowed. Anything else is copied.
+template <class Iterator>
+bool isInside(const Iterator& iterator, const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(addressOf(iterator)) <
+           sizeof iterator;
+}
+
+/// An object that stays where it is, is borrowed. Anything else is copied, as is what an iterator holds in itself.
 template <class Element>
-void pushVisited(Call& call, Element&& element) {
+void pushVisited(Call& call, Element&& element, bool stays) {
     if constexpr (kIsObject<Plain<Element>> && std::is_lvalue_reference_v<Element>) {
-        call.push(element);
-    } else {
-        call.protect([&] { Converter<Plain<Element>>::push(call, std::forward<Element>(element)); });
+        if (stays) return static_cast<void>(call.push(element));
+        if (!Copyable<Plain<Element>>::value) call.fail("the iterator holds an element that cannot be copied");
     }
+    call.protect([&] { Converter<Plain<Element>>::push(call, std::forward<Element>(element)); });
 }
 
 template <class Key, class Value>
-void addEntry(Call& call, int table, lua_Integer entry, Key&& key, Value&& value) {
-    pushVisited(call, std::forward<Key>(key));
-    pushVisited(call, std::forward<Value>(value));
+void addEntry(Call& call, int table, lua_Integer entry, Key&& key, Value&& value, bool stays, bool views) {
+    pushVisited(call, std::forward<Key>(key), stays);
+    pushVisited(call, std::forward<Value>(value), stays);
+    if (views) call.view(0, 1);
     lua::rawSetIndex(call.L, table, 2 * entry);
     lua::rawSetIndex(call.L, table, 2 * entry - 1);
 }
@@ -48,19 +55,24 @@ int finishSnapshot(Call& call, lua_Integer entries);
 }  // namespace detail
 
 /// The results of `__pairs`. The loop runs over a snapshot, so that a script cannot invalidate a C++ iterator.
+/// `views` says that the elements point into the range.
 template <bool HasKeys, class Range>
-int iterate(Call& call, Range& range) {
+int iterate(Call& call, Range& range, bool views = false) {
     const detail::DeferDestruction defer(call);
     call.flags |= kHoldsObjects;
     lua_Integer capacity = 8;
     const int table = detail::newSnapshot(call, capacity);
     lua_Integer entries = 0;
-    for (auto&& element : range) {
+    auto end = range.end();
+    for (auto at = range.begin(); at != end; ++at) {
+        auto&& element = *at;
+        const bool stays =
+            std::is_lvalue_reference_v<decltype(*at)> && !detail::isInside(at, detail::addressOf(element));
         if (++entries > capacity) detail::growSnapshot(call, capacity *= 2);
         if constexpr (HasKeys) {
-            detail::addEntry(call, table, entries, std::as_const(element.first), element.second);
+            detail::addEntry(call, table, entries, std::as_const(element.first), element.second, stays, views);
         } else {
-            detail::addEntry(call, table, entries, entries, std::forward<decltype(element)>(element));
+            detail::addEntry(call, table, entries, entries, std::forward<decltype(element)>(element), stays, views);
         }
     }
     return detail::finishSnapshot(call, entries);
@@ -68,13 +80,13 @@ int iterate(Call& call, Range& range) {
 
 /// The same for a class with size() and operator[].
 template <class Index, class Sequence>
-int iterateByIndex(Call& call, Sequence& sequence) {
+int iterateByIndex(Call& call, Sequence& sequence, bool views = false) {
     const detail::DeferDestruction defer(call);
     call.flags |= kHoldsObjects;
     const auto entries = static_cast<lua_Integer>(sequence.size());
     const int table = detail::newSnapshot(call, entries);
     for (lua_Integer entry = 1; entry <= entries; ++entry) {
-        detail::addEntry(call, table, entry, entry, sequence[static_cast<Index>(entry - 1)]);
+        detail::addEntry(call, table, entry, entry, sequence[static_cast<Index>(entry - 1)], true, views);
     }
     return detail::finishSnapshot(call, entries);
 }

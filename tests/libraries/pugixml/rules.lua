@@ -14,6 +14,12 @@ local names = {}
 for i, item in pairs(root) do names[i] = item:child_value() end
 assert(table.concat(names, " ") == "axe bow")
 
+-- So does one from a loop.
+local last
+for _, item in pairs(shop()) do last = item end
+collectgarbage(); collectgarbage()
+assert(last:child_value() == "bow")
+
 local Counter = gb.extend(pugi.xml_tree_walker)
 function Counter:for_each() self.count = (self.count or 0) + 1; return true end
 local counter = Counter()
