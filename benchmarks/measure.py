@@ -1,5 +1,6 @@
 """Runs Lua scripts on a module, by the clock or under callgrind."""
 
+import itertools
 import math
 import re
 import shutil
@@ -17,14 +18,23 @@ def _lua(module: Module, script: str, *arguments: object, under: Command = ()) -
     return run(command, {"LUA_CPATH_5_3": module.search_path}).output
 
 
-def nanoseconds(modules: Mapping[str, Module], scenarios: str, count: int, rounds: int) -> dict[str, PerScenario]:
-    """CPU time per operation: the best of some rounds, in each of which every module has a turn."""
+def _timed(module: Module, scenarios: str, count: int, *only: str) -> PerScenario:
+    lines = map(str.split, _lua(module, "run.lua", INPUTS / scenarios, count, *only).splitlines())
+    return {name: float(seconds) / count * 1e9 for name, seconds in lines}
+
+
+def nanoseconds(
+    modules: Mapping[str, Module], scenarios: str, count: int, rounds: int, together: bool = False
+) -> dict[str, PerScenario]:
+    """CPU time per operation: the best of some rounds, in each of which every module has a turn.
+
+    Each scenario gets a process, so that none inherits a heap, unless they build on each other and run `together`.
+    """
+    selections = [[]] if together else [[name] for name in _timed(next(iter(modules.values())), scenarios, count)]
     best: dict[str, PerScenario] = {label: {} for label in modules}
-    for _ in range(rounds):
-        for label, module in modules.items():
-            for line in _lua(module, "run.lua", INPUTS / scenarios, count).splitlines():
-                name, seconds = line.split()
-                best[label][name] = min(best[label].get(name, math.inf), float(seconds) / count * 1e9)
+    for _, only, (label, module) in itertools.product(range(rounds), selections, modules.items()):
+        for name, cost in _timed(module, scenarios, count, *only).items():
+            best[label][name] = min(best[label].get(name, math.inf), cost)
     return best
 
 

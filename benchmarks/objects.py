@@ -64,6 +64,6 @@ def measure_churn(builder: Builder, options: Options) -> None:
 def measure_crowds(builder: Builder, options: Options) -> None:
     rows = []
     for count in CROWDS:
-        times = measure.nanoseconds(builder.workload, "crowd.lua", count, options.build_rounds)
+        times = measure.nanoseconds(builder.workload, "crowd.lua", count, options.build_rounds, together=True)
         rows += [[f"{count:,} {binder}", *(f"{cost:.0f}" for cost in times[binder].values())] for binder in times]
     print_table("Nanoseconds per Node, by live objects", ["Live", "Create", "Return a pointer", "Collect"], rows)

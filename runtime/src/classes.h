@@ -18,6 +18,9 @@ struct Binding {
     const char* scope;
     // By number of arguments: the position from 1 of the only overload that takes that many, once it is known.
     std::array<std::uint8_t, 8> onlyFitting{};
+    // The last choice for a lone argument that was a mutable object, if its class alone decided.
+    const Class* lastArgument = nullptr;
+    const Overload* lastChoice = nullptr;
 };
 
 struct FieldBinding {

@@ -14,12 +14,17 @@ bool takes(const Overload& overload, int count) {
     return count >= overload.minArguments && count <= overload.maxArguments;
 }
 
+/// The same, with a hint on each test: GCC drops one that is given for both together.
+inline bool usuallyTakes(const Overload& overload, int count) {
+    return GB_LIKELY(count >= overload.minArguments) && GB_LIKELY(count <= overload.maxArguments);
+}
+
 template <int Base>
 int callFunction(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     const int count = lua_gettop(L) - Base;
     const Overload& overload = *binding.overloads.first;
-    if (GB_UNLIKELY(!takes(overload, count))) return runUnchecked(L, binding, overload, nullptr, Base, count);
+    if (!usuallyTakes(overload, count)) return runUnchecked(L, binding, overload, nullptr, Base, count);
     return runChecked(L, binding, overload, nullptr, Base, count);
 }
 
@@ -28,7 +33,7 @@ int callMethod(lua_State* L) {
     Handle* self = toPossibleHandle(L, 1);
     const int count = lua_gettop(L) - 1;
     const Overload& overload = *binding.overloads.first;
-    if (GB_LIKELY(isUsualSelf(self, binding, overload.flags) && takes(overload, count))) {
+    if (isUsualSelf(self, binding, overload.flags) && usuallyTakes(overload, count)) {
         return runChecked(L, binding, overload, self, 1, count);
     }
     return runUnchecked(L, binding, overload, self, 1, count);
@@ -89,20 +94,33 @@ bool areAlike(const Binding& binding, unsigned kind) {
     return true;
 }
 
+/// Whether the choice for a lone argument holds for every such handle of its class, now and later.
+bool standsForItsClass(const Handle* handle) {
+    return handle->tag == kHandleTag && handle->cls->info != nullptr && (handle->cls->flags & kUnselected) == 0;
+}
+
 /// Ranks the overloads from `first` on. Of equals the first wins, so a perfect match ends the search.
-const Overload* rankAlike(Call& call, const Overload* first, const Overload* end) {
+const Overload* rankAlike(Call& call, Binding& binding, const Overload* first) {
     const Overload* best = nullptr;
     int lowest = kNoMatch;
+    int ranked = 0;
+    call.rankedByClass = 0;
     call.flags |= kRanking;
-    for (const Overload* overload = first; overload != end && lowest != 0; ++overload) {
+    for (const Overload* overload = first; overload != binding.overloads.end() && lowest != 0; ++overload) {
         if (!takes(*overload, call.count)) continue;
         const int cost = sumCosts(call, *overload, call.base, call.count);
+        ++ranked;
         if (cost < lowest) {
             lowest = cost;
             best = overload;
         }
     }
     call.flags &= ~kRanking;
+    const bool byClass = call.count == 1 && call.rankedByClass == ranked && call.checkedIndex == call.base + 1;
+    if (best != nullptr && byClass && standsForItsClass(call.checkedHandle)) {
+        binding.lastArgument = call.checkedHandle->cls;
+        binding.lastChoice = best;
+    }
     return best;
 }
 
@@ -111,7 +129,7 @@ const Overload* chooseAlike(Call& call, Binding& binding) {
     const Overload* fitting = nullptr;
     for (const Overload& overload : binding.overloads) {
         if (!takes(overload, call.count)) continue;
-        if (fitting != nullptr) return rankAlike(call, fitting, binding.overloads.end());
+        if (fitting != nullptr) return rankAlike(call, binding, fitting);
         fitting = &overload;
     }
     const auto count = static_cast<std::size_t>(call.count);
@@ -141,10 +159,18 @@ int callAlike(lua_State* L) {
     Handle* self = IsMethod ? toPossibleHandle(L, 1) : nullptr;
     const int count = lua_gettop(L) - Base;
     const auto slot = static_cast<std::size_t>(count);
+    const Overload* known = nullptr;
+    Handle* argument = nullptr;
     if (slot < binding.onlyFitting.size() && binding.onlyFitting[slot] != 0) {
-        const Overload& overload = binding.overloads.first[binding.onlyFitting[slot] - 1];
-        if (!IsMethod || isUsualSelf(self, binding, overload.flags))
-            return runChecked(L, binding, overload, self, Base, count);
+        known = binding.overloads.first + binding.onlyFitting[slot] - 1;
+    } else if (count == 1 && binding.lastArgument != nullptr) {
+        argument = toPossibleHandle(L, Base + 1);
+        if (argument != nullptr && argument->tag == kHandleTag && argument->cls == binding.lastArgument) {
+            known = binding.lastChoice;
+        }
+    }
+    if (GB_LIKELY(known != nullptr && (!IsMethod || isUsualSelf(self, binding, known->flags)))) {
+        return runChecked(L, binding, *known, self, Base, count, argument);
     }
     return chooseAndRun(L, binding, self, Base, count);
 }

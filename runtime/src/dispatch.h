@@ -77,13 +77,17 @@ template <class Body>
     return results;
 }
 
-/// The whole of a call whose object and number of arguments have been checked. `self` may be null.
+/// The whole of a call whose object and number of arguments have been checked. Each handle may be null.
 [[gnu::always_inline]] inline int runChecked(lua_State* L, const Binding& binding, const Overload& overload,
-                                             Handle* self, int base, int count) {
+                                             Handle* self, int base, int count, Handle* firstArgument = nullptr) {
     Call call;
     beginCall(call, L, binding);
     useOverload(call, overload, base, count);
     if (self != nullptr) bindUsualSelf(call, binding, self);
+    if (firstArgument != nullptr) {
+        call.checkedIndex = base + 1;
+        call.checkedHandle = firstArgument;
+    }
     return runCall(call, [&] { return overload.wrapper(call); });
 }
 

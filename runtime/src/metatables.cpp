@@ -46,7 +46,7 @@ int indexFields(lua_State* L) {
     if (lua::rawGet(L, lua_upvalueindex(1)) != LUA_TLIGHTUSERDATA) return 1;
     auto& field = *static_cast<FieldBinding*>(lua_touserdata(L, 2));
     Handle* handle = toPossibleHandle(L, 1);
-    if ((field.getter.flags & kOnlyReads) == 0 || !isUsualSelf(handle, field.binding, 0)) {
+    if (GB_UNLIKELY((field.getter.flags & kOnlyReads) == 0) || !isUsualSelf(handle, field.binding, 0)) {
         return runUnchecked(L, field.binding, field.getter, handle, 1, 0);
     }
     Call call;  // NOLINT(cppcoreguidelines-pro-type-member-init): the getter looks at nothing else
@@ -57,10 +57,11 @@ int indexFields(lua_State* L) {
 
 int assignFields(lua_State* L) {
     Handle* handle = toHandle(L, 1);
+    if (GB_UNLIKELY(handle == nullptr)) return assignAnyObject(L);
     std::size_t length = 0;
     const char* name = lua_tolstring(L, 2, &length);
-    FieldBinding* field = handle != nullptr ? handle->cls->field(name, length) : nullptr;
-    if (GB_UNLIKELY(field == nullptr || field->setter.wrapper == nullptr)) return assignAnyObject(L);
+    FieldBinding* field = handle->cls->field(name, length);
+    if (GB_UNLIKELY(field == nullptr) || GB_UNLIKELY(field->setter.wrapper == nullptr)) return assignAnyObject(L);
     return accessField(L, *field, field->setter, handle, 2, 1);
 }
 
@@ -107,9 +108,9 @@ int soleOperatorEntry(lua_State* L) {
     Handle* left = toPossibleHandle(L, 1);
     Handle* right = toHandle(L, 2);
     const Overload& overload = *binding.overloads.first;
-    const bool alone = left != nullptr && left->tag == kHandleTag && left->cls == binding.owner &&
-                       (right == nullptr || right->cls == left->cls);
-    if (GB_UNLIKELY(!alone || lua_gettop(L) != 2 || ((overload.flags & kSelfEscapes) != 0 && left->slot == 0))) {
+    if (GB_UNLIKELY(left == nullptr) || GB_UNLIKELY(left->tag != kHandleTag) ||
+        GB_UNLIKELY(left->cls != binding.owner) || GB_UNLIKELY(right != nullptr && right->cls != left->cls) ||
+        GB_UNLIKELY(lua_gettop(L) != 2) || GB_UNLIKELY((overload.flags & kSelfEscapes) != 0 && left->slot == 0)) {
         return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(2))));
     }
     const int base = (overload.flags & kMethod) != 0 ? 1 : 0;

@@ -117,6 +117,11 @@ inline int costOf(Handle& handle, TypeKey key, unsigned how) {
 
 }  // namespace
 
+GB_DIRECT int matchByClass(Call& call, int index, TypeKey key, unsigned how) {
+    if ((call.flags & kRanking) != 0 && call.path == nullptr) ++call.rankedByClass;
+    return call.matchObject(index, key, how);
+}
+
 GB_DIRECT Handle* findHandle(Call& call, int index) {
     const int type = lua_type(call.L, index);
     if (type == LUA_TUSERDATA) return toHandle(call.L, index);

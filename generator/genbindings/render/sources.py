@@ -8,7 +8,7 @@ from genbindings.model.plan import ClassPlan, Members, Plan
 from genbindings.model.settings import Settings
 from genbindings.templating import render
 
-_CLASSES_PER_PART = 40
+_CLASSES_PER_PART = 64  # each part parses the headers and instantiates the converters again
 
 
 def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:

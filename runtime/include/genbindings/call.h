@@ -110,6 +110,7 @@ struct CallData {  // NOLINT(cppcoreguidelines-pro-type-member-init)
     int firstArgument;     // for messages, while `base` moves into a table
     int count;
     unsigned flags;
+    int rankedByClass;      // counts parameters that have looked at no more than an object's class
     Handle* checkedHandle;  // the argument that choosing an overload looked at last
 
     Temporary* temporaries;  // from here to `text`: with kNeedsFinish

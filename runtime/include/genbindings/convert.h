@@ -53,10 +53,11 @@ template <class T, class = void>
 inline constexpr bool kHasMatch = false;
 template <class T>
 inline constexpr bool kHasMatch<T, std::void_t<decltype(&Converter<T>::match)>> = true;
+/// A pointer for which no one has written a converter.
 template <class T, class = void>
-inline constexpr bool kHasPushResult = false;
+inline constexpr bool kIsObjectPointer = false;
 template <class T>
-inline constexpr bool kHasPushResult<T*, std::void_t<decltype(&Converter<T*>::pushResult)>> = true;
+inline constexpr bool kIsObjectPointer<T*, std::enable_if_t<std::is_same_v<typename Converter<T*>::Pointee, T>>> = true;
 /// Pairs and tuples, which become several results.
 template <class T, class = void>
 inline constexpr bool kSpreads = false;
@@ -98,10 +99,17 @@ int match(Call& call, int index) {
 template <class T>
 inline constexpr unsigned kReferenceAccess = std::is_const_v<T> ? kConvertible : kMutable | kAddressEscapes;
 
+/// Call::matchObject, for a parameter that has nothing to add to it.
+int matchByClass(Call& call, int index, TypeKey key, unsigned how);
+
 template <class Parameter>
 int matchParameter(Call& call, int index) {
     if constexpr (std::is_lvalue_reference_v<Parameter> && kIsObject<Plain<Parameter>>) {
-        return call.matchObject(index, typeKey<Plain<Parameter>>, kReferenceAccess<std::remove_reference_t<Parameter>>);
+        return matchByClass(call, index, typeKey<Plain<Parameter>>,
+                            kReferenceAccess<std::remove_reference_t<Parameter>>);
+    } else if constexpr (kIsObjectPointer<Plain<Parameter>>) {
+        using Pointer = Converter<Plain<Parameter>>;
+        return matchByClass(call, index, typeKey<typename Pointer::Object>, Pointer::kHow);
     } else {
         return match<Plain<Parameter>>(call, index);
     }
@@ -179,6 +187,7 @@ struct Converter {
 
 template <class T>
 struct Converter<T*> {
+    using Pointee = T;
     using Object = std::remove_cv_t<T>;
     static constexpr unsigned kHow = detail::kAccess<T> | detail::kNullable | detail::kAddressEscapes;
     static constexpr bool infallible = true;  // pushObject protects itself
@@ -187,9 +196,6 @@ struct Converter<T*> {
     static int match(Call& call, int index) { return call.matchObject(index, typeKey<Object>, kHow); }
     static void push(Call& call, T* value) {
         call.pushObject(detail::erased(value), typeKey<Object>, detail::kAccess<T>);
-    }
-    static int pushResult(Call& call, T* value) {
-        return call.returnObject(detail::erased(value), typeKey<Object>, detail::kAccess<T>);
     }
 };
 
@@ -369,8 +375,10 @@ int Call::result(Value&& value) {
         return returnBorrowedText(value);
     } else if constexpr (detail::kIsText<T>) {
         return returnText(value.data(), value.size());
-    } else if constexpr (detail::kHasPushResult<T>) {
-        return Converter<T>::pushResult(*this, value);
+    } else if constexpr (detail::kIsObjectPointer<T>) {
+        using Pointer = Converter<T>;
+        return returnObject(detail::erased(value), typeKey<typename Pointer::Object>,
+                            detail::kAccess<typename Pointer::Pointee>);
     } else {
         return push(std::forward<Value>(value));
     }

@@ -45,6 +45,11 @@ GENBINDINGS_NO_PLT(lua_objlen);
 GENBINDINGS_NO_PLT(lua_pcall);
 GENBINDINGS_NO_PLT(lua_tonumber);
 #endif
+#if LUA_VERSION_NUM >= 504
+GENBINDINGS_NO_PLT(lua_newuserdatauv);
+#else
+GENBINDINGS_NO_PLT(lua_newuserdata);
+#endif
 #undef GENBINDINGS_NO_PLT
 #endif
 
@@ -185,6 +190,13 @@ inline void chargeCollector([[maybe_unused]] lua_State* L, [[maybe_unused]] int 
 #ifdef LUA_GCISRUNNING
     if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) lua_gc(L, LUA_GCSTEP, kilobytes);
 #endif
+}
+
+/// From a finalizer: has it run again in a later cycle, and allocates nothing. False where Lua cannot do that.
+inline bool finalizeAgain(lua_State* L, int index) {
+    if (LUA_VERSION_NUM < 503 || lua_getmetatable(L, index) == 0) return false;
+    lua_setmetatable(L, index);
+    return true;
 }
 
 inline void pushRef(lua_State* L, int ref) { lua_rawgeti(L, LUA_REGISTRYINDEX, ref); }
