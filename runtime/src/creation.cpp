@@ -148,6 +148,8 @@ GB_COLD void abandonCreated(Call& call) noexcept {
 
 }  // namespace detail
 
+[[gnu::noinline]] void* zeroed(void* memory, std::size_t size) { return std::memset(memory, 0, size); }
+
 GB_DIRECT void* Call::allocateObject(const detail::Layout& layout) {
     auto* cls = state->classByKey.find<detail::Class>(layout.key);
     const bool plain = cls != nullptr && (cls->flags & detail::kPlainValue) != 0;

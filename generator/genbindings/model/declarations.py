@@ -168,6 +168,7 @@ class Record(Declaration):
     variables: tuple[Variable, ...] = ()  # members of anonymous unions and structs stand among them
     member_types: frozenset[str] = frozenset()  # names of nested types and aliases, such as "mapped_type"
     traits: Traits = Traits()
+    has_own_destructor: bool = False  # written by hand, not defaulted
     missing_type_info: bool = False  # `libraries` is set, and they lack the class's RTTI
     missing_vtable: bool = False  # likewise for its vtable or destructor, so it can be neither made nor destroyed
 

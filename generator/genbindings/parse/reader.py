@@ -23,7 +23,7 @@ from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import Entities
 from genbindings.parse.instances import complete_members, find_friends
-from genbindings.parse.members import Members, read_members, read_record
+from genbindings.parse.members import Members, read_members, read_record, written_methods
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.requests import Requests
@@ -207,7 +207,8 @@ class Reader:
         tag = self._types.tags[key]
         record = read_record(tag, self._entities)
         if key in self._distances:
-            record = replace(record, traits=self._traits.traits(tag))
+            cleans_up = record.complete and not record.standard and any(map(_is_own_destructor, written_methods(tag)))
+            record = replace(record, traits=self._traits.traits(tag), has_own_destructor=cleans_up)
             if standard.known_traits(tag):
                 record = replace(record, complete=True)
             elif record.complete and (linker := self._entities.linker):
@@ -256,3 +257,7 @@ def _signature_types(function: Function) -> list[Type]:
 
 def _bare(declaration: Declaration) -> Declaration:
     return Declaration(**{name: getattr(declaration, name) for name in Declaration.__dataclass_fields__})
+
+
+def _is_own_destructor(method: Cursor) -> bool:
+    return method.kind == Kind.DESTRUCTOR and not clang.CXXMethod_isDefaulted(method)

@@ -72,6 +72,11 @@ class TypedArguments:
         if conversion.kind is Kind.POINTER and conversion.cannot_read:
             raise Unbindable(conversion.cannot_read, "a pointer to a value", "inout")
         if conversion.moves and isinstance(cpp_type, Reference) and not cpp_type.rvalue:
+            if isinstance(value_type, RecordType) and value_type.template == "std::unique_ptr":
+                lent = replace(conversion.readable(), cpp=f"gb::Lent<{conversion.cpp}>", moves=False)
+                argument = self._value(index, cpp_type, lent, meanings)
+                argument.expression = f"std::as_const({self.locals[index]}.pointer)"
+                return argument
             raise Unbindable(f"{cpp_type.display} would take the object without saying so", "a unique_ptr reference")
         return self._value(index, cpp_type, conversion.readable(), meanings)
 

@@ -51,7 +51,7 @@ def _moves(constructor: Function) -> bool:
 def _can_copy(context: Context, record: Record) -> bool:
     """A copy would share the count of a counted object, and slip past the host that tracks them."""
     managed = context.selection.count(record) or context.selection.inherits(ClassList.TRACKED, record)
-    return record.traits.copyable and not managed
+    return record.traits.copyable and not managed and not context.resolver.copy_may_free_twice(record)
 
 
 def _why_not_constructible(context: Context, record: Record) -> Unbindable | None:

@@ -10,6 +10,7 @@ from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Kind
 from genbindings.plan.rules import SELF, Meanings
+from genbindings.plan.selection import parts_of
 from genbindings.plan.type_queries import is_char, is_small
 
 _SETTER = re.compile(r"[sS]et($|[A-Z_0-9])")
@@ -43,7 +44,8 @@ def plan_keeping(context: Context, function: Function, arguments: list[Argument]
             continue
         by_rule = bool(meanings.keys() & {Meaning.KEEP, Meaning.C_CALLBACK})
         stored = by_rule or _may_store(context, owner, function, index, argument, setter)
-        slots += stored or _copies_pointers(function, argument, setter)
+        copied = _copies_pointers(context, function, argument, setter)
+        slots += stored or copied
         slot = function.name + (f" {slots}" if slots > 1 else "")
         if stored and (setter or meanings.get(Meaning.KEEP) == "latest"):
             keys = _key_arguments(arguments[:index])
@@ -52,7 +54,7 @@ def plan_keeping(context: Context, function: Function, arguments: list[Argument]
         elif stored:
             lines.append(f"call.keep({position});")
             keeping.notes.append(_note(context, owner, function, name))
-        elif _copies_pointers(function, argument, setter):
+        elif copied:
             lines.append(f'call.keepContents({position}, "{slot}");')
     return keeping
 
@@ -95,10 +97,26 @@ def _stored_targets(context: Context, owner: Record) -> list[Type]:
     return targets
 
 
-def _copies_pointers(function: Function, argument: Argument, setter: bool) -> bool:
+def _holds_addresses(context: Context, record: Record) -> bool:
+    """In members of any access, since a method may have stored them."""
+    records = [record, *context.hierarchy.all_bases(record)]
+    types = [variable.type for one in records if not one.standard for variable in one.variables if variable.is_field]
+    return any(isinstance(part, Pointer | Reference) for cpp_type in types for part in parts_of(cpp_type))
+
+
+def _copies_pointers(context: Context, function: Function, argument: Argument, setter: bool) -> bool:
     conversion = argument.conversion
     copies = setter or function.kind is FunctionKind.CONSTRUCTOR
-    return copies and conversion is not None and conversion.kind is Kind.OBJECT and conversion.points
+    if not copies or conversion is None or conversion.kind is not Kind.OBJECT or conversion.record is None:
+        return False
+    return conversion.points or _holds_addresses(context, conversion.record)
+
+
+def may_copy_keeper(context: Context, function: Function) -> bool:
+    """Whether a method returns its own class by value, and that may point to what its object keeps."""
+    result = function.result
+    own = function.kind is FunctionKind.METHOD and isinstance(result, RecordType) and result.key == function.parent
+    return own and _holds_addresses(context, context.records[function.parent])
 
 
 def _key_arguments(earlier: list[Argument]) -> int:

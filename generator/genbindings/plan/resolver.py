@@ -32,6 +32,7 @@ from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.names import Names
 from genbindings.plan.selection import Selection, parts_of
 from genbindings.plan.type_queries import (
+    innermost,
     is_char,
     is_mutable_reference,
     is_void,
@@ -78,7 +79,7 @@ class Resolver:
             cannot_push=problem or ("" if traits.movable else f"{record.key} cannot be moved"),
             points=self.has_pointers(record),
             has_default=traits.default_constructible,
-            assignable=traits.assignable,
+            assignable=traits.assignable and not self.copy_may_free_twice(record),
             record=record,
         )
 
@@ -105,6 +106,16 @@ class Resolver:
             )
         return self._points[record.key]
 
+    def copy_may_free_twice(self, record: Record) -> bool:
+        """A class with a destructor and raw pointers, but no copy constructor, was not written to be copied."""
+        if record.standard or any(one.copies_or_moves for one in record.functions):
+            return False
+        fields = [innermost(one.type) for one in record.variables if one.is_field]
+        if record.has_own_destructor and any(isinstance(one, Pointer) for one in fields):
+            return True
+        keys = [*(base.key for base in record.bases), *(one.key for one in fields if isinstance(one, RecordType))]
+        return any(self.copy_may_free_twice(self._declarations.records[key]) for key in keys)
+
     def callback(self, signature: FunctionType, light: bool = False) -> Conversion:
         """A Lua function that C++ calls, or the reverse."""
         if signature.variadic:
@@ -116,7 +127,10 @@ class Resolver:
 
         def lua_type(to_lua: bool) -> str:
             listed = ", ".join(f"arg{i + 1}: {one.lua_out if to_lua else one.lua_in}" for i, one in enumerate(inputs))
-            returned = ", ".join(one_of([one.lua_in if to_lua else one.lua_out]) for one in results)
+            types = [one.lua_in if to_lua else one.lua_out for one in results]
+            if not is_void(signature.result) and results[0].spread:
+                types[:1] = results[0].spread
+            returned = ", ".join(one_of([one]) for one in types)
             return f"fun({listed})" + (f": {returned}" if returned else "")
 
         problems_in = [one.cannot_push for one in inputs] + [one.cannot_read for one in results]

@@ -6,9 +6,9 @@ from genbindings.model.api import CallStyle
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.plan import Override, Trampoline
 from genbindings.model.settings import Meaning
-from genbindings.model.types import Array, FunctionType, Reference
+from genbindings.model.types import Array, FunctionType, Reference, Type
 from genbindings.plan.context import Context, describe, symbol_of
-from genbindings.plan.conversion import Needs, Unbindable, combined, header
+from genbindings.plan.conversion import Kind, Needs, Unbindable, combined, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.names import lua_name
 from genbindings.plan.operators import self_parameter
@@ -94,19 +94,30 @@ def _override(context: Context, function: Function) -> tuple[Override, Needs]:
         raise Unbindable("its own definition is missing", "an undefined function")
     said = context.rules.meanings(function)
     types = tuple(one.type for one in function.parameters)
-    signature = FunctionType(
-        spelling="", display="", result=function.result, parameters=types, variadic=function.variadic
-    )
     light = any(Meaning.LIGHT in meanings for meanings in said.values())
+    held = _held_result(context, function.result, light)
+    result = held or function.result
+    signature = FunctionType(spelling="", display="", result=result, parameters=types, variadic=function.variadic)
     conversion = context.resolver.callback(signature, light).readable()
     name = lua_name(renamed or function.name)
     unwinds = not function.noexcept and Meaning.NO_UNWIND not in said.get(RESULT, {})
-    listed = ", ".join([function.result.spelling, *_parameter_types(function)])
+    listed = ", ".join([result.spelling, *_parameter_types(function)])
     arguments = "".join(f", a{i + 1}" for i in range(len(types)))
     fallback = f'if (!genbindingsOverrider.overrides("{name}")) return {_base_call(context, function)};'
-    call = f'return genbindingsOverrider.call<{listed}>("{name}", {str(unwinds).lower()}{arguments});'
+    call = f'genbindingsOverrider.call<{listed}>("{name}", {str(unwinds).lower()}{arguments})'
+    call = f'return genbindingsOverrider.hold("{name}", {call});' if held else f"return {call};"
     lines = (call,) if function.pure else (fallback, call)
     return Override(f"{_declaration(function, function.callee)} override", lines), conversion.needs
+
+
+def _held_result(context: Context, result: Type, light: bool) -> Type | None:
+    """The value behind a `const T&` that Lua gives as a copy, which the object then has to hold."""
+    if not isinstance(result, Reference) or result.rvalue or isinstance(result.referent, Array):
+        return None
+    conversion = context.resolver.resolve(result.referent, light)
+    copied = conversion.kind is not Kind.OBJECT or context.resolver.is_table(conversion)
+    holdable = result.referent.const and conversion.assignable and not conversion.moves
+    return replace(result.referent, const=False) if copied and holdable else None
 
 
 def _refusal(function: Function, problem: Unbindable) -> Override:

@@ -11,7 +11,7 @@ from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Re
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context, has_self, origin_of
 from genbindings.plan.conversion import Kind, Needs, Unbindable, combined
-from genbindings.plan.keeping import plan_keeping
+from genbindings.plan.keeping import may_copy_keeper, plan_keeping
 from genbindings.plan.resolver import implicit_source
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.ruled_arguments import ArgumentPlanner
@@ -232,6 +232,8 @@ class _WrapperBuilder:
         moving = [one for one in arguments if one.last_reads]
         lines = [f"gb::rehearse<{one.matcher}>(call, {one.position});" for one in moving]
         rules = [line for index in (SELF, *range(len(arguments))) for line in keeps.get(index, ())]
+        # A setter that falls back on its default has replaced its value all the same.
+        rules += [line for index, later in keeps.items() if index >= len(arguments) for line in later if "Latest" in line]
         call = self._expression([argument.expression for argument in arguments])
         if not outcome.constructs:
             lines += [*rules, *(line for one in moving for line in one.last_reads)]
@@ -241,6 +243,8 @@ class _WrapperBuilder:
             lines += [] if outcome.push else [f"{call};"]
         else:
             memory = f"call.storage<{outcome.constructs}>()"
+            if self.constructs and self.owner is not None and self.context.resolver.has_pointers(self.owner):
+                memory = f"gb::zeroed({memory}, sizeof({outcome.constructs}))"
             if rules or moving:  # what can fail comes before objects are taken, and a keeper exists before it keeps
                 allocate = [f"void* memory = {memory};"]
                 lines += allocate + rules if self.constructs else rules + allocate
@@ -257,6 +261,8 @@ class _WrapperBuilder:
             result = result.replace("call.result(", "call.push(", 1)
         if result and source is not None:
             result = f"call.view({source}, {result})"
+        elif result == "call.adopt()" and may_copy_keeper(self.context, self.function):
+            result = f"call.keepLikeSelf({result})"
         pushes = [result, *pushes] if result else pushes
         if len(pushes) <= 1:
             return [f"return {pushes[0] if pushes else 'call.pushSelf()' if self._chains() else 0};"]

@@ -77,6 +77,9 @@ using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 template <class T>
 inline constexpr unsigned kAccess = std::is_const_v<T> ? 0 : kMutable;
 
+/// What is borrowed from inside a callback's argument may not outlast the callback.
+inline unsigned scopeOf(const Call& call) { return (call.flags & kInvocation) != 0 ? kScoped : 0; }
+
 template <class T>
 void* erased(T* pointer) {
     return const_cast<void*>(static_cast<const volatile void*>(pointer));
@@ -180,7 +183,8 @@ struct Converter {
             ::new (call.storage<T>()) T(static_cast<const T&>(value));
             call.adopt();
         } else {
-            call.pushObject(detail::addressOf(value), typeKey<T>, detail::kAccess<std::remove_reference_t<Value>>);
+            call.pushObject(detail::addressOf(value), typeKey<T>,
+                            detail::kAccess<std::remove_reference_t<Value>> | detail::scopeOf(call));
         }
     }
 };
@@ -390,6 +394,9 @@ int Call::member(T& value) {
     pushObject(detail::addressOf(value), typeKey<std::remove_cv_t<T>>, access);
     return 1;
 }
+
+/// Clears memory for a constructor that may leave a pointer unset. Out of line, or the compiler would drop it.
+void* zeroed(void* memory, std::size_t size);
 
 inline LightPointer lightPointer(const volatile void* pointer) { return {const_cast<void*>(pointer)}; }
 

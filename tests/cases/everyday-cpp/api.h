@@ -59,4 +59,7 @@ struct Right { int id() const { return 2; } };
 struct Both : Left, Right {};
 inline Right* rightOf(Both& b) { return &b; }
 struct Failure : std::runtime_error { Failure() : std::runtime_error("bad") {} };
+class Careless { int* owned_ = new int(1); public: ~Careless() { delete owned_; } };
+struct Unset { Unset() {} const char* text; };
+struct Careful { Careless part; };
 }  // namespace api

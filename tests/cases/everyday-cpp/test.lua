@@ -42,3 +42,8 @@ function api.Shape:twice() return 2 * self:sides() end
 assert(square:twice() == 8)
 function api.Shape:twice() return 0 end
 assert(square:twice() == 0 and api.Square.new():sides() == 4 and api.Square:new():sides() == 4)
+
+-- A copy that C++ allows, but that would free one pointer twice, is not offered.
+raises("expected 0 arguments", api.Careless, api.Careless())
+raises("read-only", function() api.Careful().part = api.Careless() end)
+assert(api.Unset().text == nil)
