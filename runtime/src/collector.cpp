@@ -18,12 +18,17 @@ inline bool isNeeded(const State& state, const Record& record) {
 
 /// Anchors the handle at index 1, whose weak entry is gone.
 GB_COLD bool resurrect(State& state, lua_State* L, Record& record) {
-    record.anchored = tryLua(state, L, 1, [&] {
+    const auto anchor = [&] {
         lua::pushRef(L, state.anchors);
         lua_pushvalue(L, 1);
         lua_rawseti(L, -2, static_cast<int>(record.slot));
         lua_pop(L, 1);
-    });
+    };
+    lua::pushRef(L, state.anchors);
+    const bool reserved = lua::rawGetIndex(L, -1, record.slot) != LUA_TNIL;
+    lua_pop(L, 2);
+    if (reserved) anchor();  // without a protected call, which itself needs memory
+    record.anchored = reserved || tryLua(state, L, 1, anchor);
     record.finalized = record.anchored;
     return record.anchored;
 }
@@ -124,7 +129,7 @@ int finalizeHandle(lua_State* L) {
         claimThread(*state.link);
         noticeClosing(state, L, record);
     }
-    if (GB_UNLIKELY(mustWait(state, record)) && resurrect(state, L, record)) {
+    if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, record) || lua::finalizeAgain(L, 1))) {
         armSweep(state);
         return 0;
     }

@@ -223,6 +223,28 @@ TEST_F(HandWritten, AWrongResultGoesToTheHandler) {
     EXPECT_PRED_FORMAT2(IsSubstring, "expected integer, got string", errors[0]);
 }
 
+TEST_F(HandWritten, AKeptObjectSurvivesItsFinalizerWithoutMemory) {
+    run("hook = Hook(); hook.tool = Tool('saw')");
+    // This thread has a frame for the finalizer, but none for a call that the finalizer makes.
+    lua_State* thread = lua_newthread(L);
+    push("debug.getmetatable(hook.tool).__gc");
+    push("hook.tool");
+    lua_xmove(L, thread, 2);
+    lua_pushcfunction(thread, lua_gettop);
+    lua_call(thread, 0, 0);
+
+    static const lua_Alloc original = lua_getallocf(L, nullptr);
+    const lua_Alloc exhausted = [](void* context, void* block, std::size_t oldSize, std::size_t size) {
+        return size > (block != nullptr ? oldSize : 0) ? nullptr : original(context, block, oldSize, size);
+    };
+    lua_setallocf(L, exhausted, nullptr);
+    const int status = lua_pcall(thread, 1, 0, 0);
+    lua_setallocf(L, original, nullptr);
+    lua_pop(L, 1);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(value<std::string>("hook.tool.name"), "saw");
+}
+
 TEST_F(HandWritten, RunawayRecursionThroughACallbackRaises) {
     const std::string error = errorOf("local function step(n) return twice(step, n) end step(1)");
     EXPECT_PRED_FORMAT2(IsSubstring, "stack overflow", error);

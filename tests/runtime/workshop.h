@@ -38,6 +38,10 @@ public:
     int weight() const override { return 5; }
 };
 
+struct Hook {
+    Tool* tool = nullptr;
+};
+
 inline Percent half(Percent whole) { return {whole.value / 2}; }
 inline std::string kind(Percent) { return "percent"; }
 inline std::string kind(int) { return "integer"; }
