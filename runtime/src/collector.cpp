@@ -96,6 +96,18 @@ GB_COLD void destroyGarbage(State& state) noexcept {
     }
 }
 
+/// Lua frees a handle unfinalized if it lacks the memory to call the finalizer. Such a record gets a stand-in.
+GB_COLD void replaceLostHandles(State& state, Handle& standIn) {
+    forEachRecord(state, [&](Record& record) {
+        const bool reachable = pushHandle(state, state.spare, record);
+        lua_pop(state.spare, 1);
+        if (reachable) return;
+        record.handle = &standIn;
+        if (record.ownership == Ownership::Inline) record.destroy = nullptr;  // it was in the handle's memory
+        if (record.owns()) record.ownership = Ownership::Heap;
+    });
+}
+
 GB_COLD int sweep(lua_State* L) {
     auto& state = upvalue<State>(L);
     state.sweepArmed = false;
@@ -158,6 +170,8 @@ GB_COLD void armSweep(State& state) noexcept {
 }
 
 GB_COLD void destroyAllRecords(State& state) noexcept {
+    Handle standIn{kHandleTag, 0, state.classes.empty() ? nullptr : state.classes.front(), nullptr};
+    replaceLostHandles(state, standIn);
     // What C++ owns keeps its objects to the last, since Lua's objects may own it.
     for (bool any = true; any;) {
         forEachRecord(state, [](Record& record) { record.finalized = record.finalized || record.owns(); });

@@ -17,6 +17,13 @@ void deleteShare(void* share) { delete static_cast<Share*>(share); }
 
 void markLeaving(Call& /*call*/, void* /*id*/, bool /*succeeded*/) {}
 
+/// The deleter of an object that is shared only so that shared_from_this() works, while Lua has the one share.
+Disposer* soleDisposer(const Record& record) {
+    if (record.ownership != Ownership::Shared) return nullptr;
+    const Share& share = *static_cast<Share*>(record.owned);
+    return share.use_count() == 1 && share.get() == record.handle->object ? std::get_deleter<Disposer>(share) : nullptr;
+}
+
 /// Refuses unless Lua alone has the object, and nothing else needs it.
 Record& requireDisposable(Call& call, int index, const char* verb) {
     Handle& handle = *findHandle(call, index);
@@ -24,7 +31,7 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
     const char* problem = nullptr;
     if (!record.owns()) {
         problem = "it is borrowed from C++";
-    } else if (record.ownership >= Ownership::Shared) {
+    } else if (record.ownership >= Ownership::Shared && soleDisposer(record) == nullptr) {
         problem = "its ownership is shared";
     } else if (record.keepers != 0) {
         problem = "another object keeps it";
@@ -91,6 +98,10 @@ void* takeObject(Call& call, int index, TypeKey key, unsigned how, bool deletesD
         refuseSecondMove(call, index, record);
         return nullptr;
     }
+    if (Disposer* disposer = soleDisposer(record)) {
+        disposer->destroy = nullptr;
+        deleteShare(std::exchange(record.owned, nullptr));
+    }
     record.ownership = Ownership::Borrowed;
     record.destroy = nullptr;
     if (handle.cls->info != nullptr && handle.cls->info->identify != nullptr) {
@@ -156,10 +167,12 @@ void giveShare(Call& call, Record& record, Share&& share) {
     if (!record.owns()) takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
 }
 
-bool dropGivenReference(Record& record) {
-    if (record.ownership != Ownership::Counted) return false;
-    record.destroy(record.owned);
-    return true;
+void pushAndRelease(Call& call, void* object, TypeKey key, unsigned how) {
+    const Class& cls = classFor(call, key);
+    const auto release = object != nullptr && cls.counted != nullptr ? countingOf(cls).release : nullptr;
+    const Unique reference(release != nullptr ? cls.counted->locate(object) : nullptr, release);
+    call.flags |= kHoldsObjects;
+    call.pushObject(object, key, how | kUnrooted);
 }
 
 void settleDestroyed(Call& call) noexcept {

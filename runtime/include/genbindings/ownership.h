@@ -18,17 +18,26 @@ std::shared_ptr<void> shareOf(Call& call, int index);
 /// Gives Lua an object that it has just been shown.
 void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*));
 void giveShare(Call& call, Record& record, std::shared_ptr<void>&& share);
-/// Where the class has an intrusive count, drops the reference that a function gave its caller.
-bool dropGivenReference(Record& record);
+/// Pushes a counted object, and drops the reference that a function gave its caller.
+void pushAndRelease(Call& call, void* object, TypeKey key, unsigned how);
 
 template <class T, class = void>
 inline constexpr bool kKnowsItsShare = false;
 template <class T>
 inline constexpr bool kKnowsItsShare<T, std::void_t<decltype(std::declval<T&>().weak_from_this().lock())>> = true;
 
+/// A deleter that can be switched off, so that an object which only Lua shares can still be moved.
+struct Disposer {
+    void (*destroy)(void*);
+    void operator()(void* object) const {
+        if (destroy != nullptr) destroy(object);
+    }
+};
+
 template <class T>
 void shareNew(void* object, void* sharedPointer) {
-    *static_cast<std::shared_ptr<void>*>(sharedPointer) = std::shared_ptr<T>(static_cast<T*>(object), deleteObject<T>);
+    *static_cast<std::shared_ptr<void>*>(sharedPointer) =
+        std::shared_ptr<T>(static_cast<T*>(object), Disposer{deleteObject<T>});
 }
 
 template <class T>
@@ -53,7 +62,10 @@ struct Converter<std::unique_ptr<T, Deleter>> {
                                                           Converter<T*>::kHow, std::has_virtual_destructor_v<T>)));
     }
     static int match(Call& call, int index) { return Converter<T*>::match(call, index) + 2; }
-    static void push(Call& call, const Pointer& pointer) { Converter<T*>::push(call, pointer.get()); }
+    static void push(Call& call, const Pointer& pointer) {
+        call.pushObject(detail::erased(pointer.get()), typeKey<std::remove_cv_t<T>>,
+                        detail::kAccess<T> | detail::scopeOf(call));
+    }
     static void push(Call& call, Pointer&& pointer) {
         detail::Record* record = detail::pushUnrooted(call, pointer.get());
         if (record == nullptr) return;
@@ -96,6 +108,25 @@ struct Converter<std::weak_ptr<T>> {
     }
 };
 
+/// For a `const std::unique_ptr<T>&` parameter, which can only look at the object.
+template <class Pointer>
+struct Lent {
+    explicit Lent(typename Pointer::pointer object) : pointer(object) {}
+    Lent(const Lent&) = delete;
+    Lent& operator=(const Lent&) = delete;
+    ~Lent() { static_cast<void>(pointer.release()); }
+
+    Pointer pointer;
+};
+
+template <class Pointer>
+struct Converter<Lent<Pointer>> {
+    using Raw = Converter<typename Pointer::pointer>;
+
+    static Lent<Pointer> get(Call& call, int index) { return Lent<Pointer>(Raw::get(call, index)); }
+    static int match(Call& call, int index) { return Raw::match(call, index) + 1; }
+};
+
 /// Checks an argument that moves objects, so that a refused call moves none of them.
 template <class Parameter>
 void rehearse(Call& call, int position) {
@@ -135,7 +166,7 @@ struct Converter<Owned<T>> {
 /// Pushes a counted object of which the caller has been given one reference.
 template <class T>
 int pushRetained(Call& call, T* object) {
-    if (detail::Record* record = detail::pushUnrooted(call, object)) detail::dropGivenReference(*record);
+    detail::pushAndRelease(call, detail::erased(object), typeKey<std::remove_cv_t<T>>, detail::kAccess<T>);
     return 1;
 }
 
