@@ -77,7 +77,9 @@ int Player_alive([[maybe_unused]] gb::Call& call) {
 // duel::Player::Player(const duel::Player& other)
 int Player_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Player&>(1);
-    ::new (call.storage<::duel::Player>()) ::duel::Player(other);
+    void* memory = call.storage<::duel::Player>();
+    call.keepContents(1, "Player");
+    ::new (memory) ::duel::Player(other);
     return call.adopt();
 }
 

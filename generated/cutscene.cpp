@@ -86,7 +86,9 @@ int Keyboard_new([[maybe_unused]] gb::Call& call) {
 // scene::Keyboard::Keyboard(const scene::Keyboard& other)
 int Keyboard_new_2([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::scene::Keyboard&>(1);
-    ::new (call.storage<::scene::Keyboard>()) ::scene::Keyboard(other);
+    void* memory = call.storage<::scene::Keyboard>();
+    call.keepContents(1, "Keyboard");
+    ::new (memory) ::scene::Keyboard(other);
     return call.adopt();
 }
 
