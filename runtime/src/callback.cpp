@@ -2,6 +2,7 @@
 #include "dispatch.h"
 #include "errors.h"
 #include "objects.h"
+#include "records.h"
 
 namespace genbindings::detail {
 namespace {
@@ -112,11 +113,17 @@ GB_COLD void Invocation::recover() {
 
 void Invocation::holdResult() {
     protectWith(*this, stackIndex(1), [&] {
-        lua::pushRef(L, state->heldResults);
-        lua_pushinteger(L, function_);
+        Record* holder = method_ != nullptr ? state->find({holder_.first, holder_.second}) : nullptr;
+        if (holder != nullptr && pushHandle(*state, L, *holder)) {
+            pushTableOf(*state, L, *holder, -1);
+            lua_pushlightuserdata(L, const_cast<char*>(method_));
+        } else {
+            lua::pushRef(L, state->heldResults);
+            lua_pushinteger(L, function_);
+        }
         lua_pushvalue(L, 1);
         lua_rawset(L, -3);
-        lua_pop(L, 1);
+        lua_settop(L, 1);
     });
 }
 
@@ -141,8 +148,7 @@ void pushCallable(Call& call, const Overload& overload) {
 void* heldObject(Call& call, TypeKey key) {
     Handle* handle = toHandle(call.L, lua_upvalueindex(2));
     if (handle == nullptr || !handle->alive() || handle->cls->ancestor(key) == nullptr) call.fail("it was finalized");
-    call.operands[0] = handle;
-    call.operandMask |= 1U;
+    call.selfHandle = handle;  // so that a pointer into its captures keeps it alive
     return handle->object;
 }
 

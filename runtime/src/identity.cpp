@@ -30,20 +30,29 @@ inline Record* findRecord(const State& state, void* address, TypeKey key) {
     });
 }
 
-GB_COLD Descent& searchDescendants(Class& base, void* object, const DynamicType& dynamic) {
-    Class* best = &base;
-    void* located = object;
+std::ptrdiff_t offsetIn(const DynamicType& whole, void* part) {
+    return static_cast<char*>(part) - static_cast<char*>(whole.object);
+}
+
+GB_COLD Target deepestDescendant(Class& base, void* object) {
+    Target best{&base, object, nullptr};
     for (Class* candidate : base.descendants) {
         if ((candidate->flags & (kUnselected | kLuaSubclass)) != 0) continue;
-        if (best != &base && candidate->ancestors.size() <= best->ancestors.size()) continue;
+        if (best.cls != &base && candidate->ancestors.size() <= best.cls->ancestors.size()) continue;
         const Ancestor* link = candidate->ancestor(base.key);
-        if (void* derived = link != nullptr && link->info->down != nullptr ? link->info->down(object) : nullptr) {
-            best = candidate;
-            located = derived;
-        }
+        void* derived = link != nullptr && link->info->down != nullptr ? link->info->down(object) : nullptr;
+        // The cast may have crossed over to another copy of the base.
+        if (derived != nullptr && link->locate(derived) == object) best = {candidate, derived, nullptr};
     }
-    const std::ptrdiff_t offset = static_cast<char*>(located) - static_cast<char*>(dynamic.object);
-    base.descents = new Descent{dynamic.type, best, offset, base.descents};
+    return best;
+}
+
+GB_COLD Descent& searchDescendants(Class& base, void* object, const DynamicType& dynamic) {
+    Target best = deepestDescendant(base, object);
+    // A class that holds the base twice cannot stand for either copy, so each keeps a handle of its own.
+    if (deepestDescendant(*best.cls, best.object).cls != best.cls) best = {&base, object, nullptr};
+    base.descents =
+        new Descent{dynamic.type, offsetIn(dynamic, object), best.cls, offsetIn(dynamic, best.object), base.descents};
     return *base.descents;
 }
 
@@ -52,7 +61,8 @@ Target mostDerived(Class& cls, void* object) {
     const DynamicType dynamic = cls.info->identify(object);
     if (cls.descendants.empty()) return {&cls, object, dynamic.type};
     Descent* descent = cls.descents;
-    while (descent != nullptr && descent->type != dynamic.type) descent = descent->next;
+    const std::ptrdiff_t origin = offsetIn(dynamic, object);
+    while (descent != nullptr && (descent->type != dynamic.type || descent->origin != origin)) descent = descent->next;
     if (descent == nullptr) descent = &searchDescendants(cls, object, dynamic);
     if (descent->cls == &cls) return {&cls, object, dynamic.type};
     return {descent->cls, static_cast<char*>(dynamic.object) + descent->offset, dynamic.type};

@@ -216,6 +216,17 @@ void Call::keepContents(int position, const char* slot) {
     lua_pop(L, 1);
 }
 
+int Call::keepLikeSelf(int results) {
+    detail::Record* source = state->recordOf(selfHandle);
+    if (source == nullptr || !selfHandle->alive() || !detail::keepsAnything(detail::rootOf(*source))) return results;
+    const int index = lua_gettop(L);
+    if (detail::Handle* copy = detail::findHandle(*this, index)) {
+        const detail::Keeper keeper{copy->object, &detail::recordAt(*this, *copy, index)};
+        detail::keepWhatIsKept(*this, keeper, {}, *selfHandle, ++state->keepSerial);
+    }
+    return results;
+}
+
 void Call::release(int position) {
     const detail::Handle* kept = position != 0 ? detail::findHandle(*this, stackIndex(position)) : nullptr;
     if (position != 0 && (kept == nullptr || position > count)) return;

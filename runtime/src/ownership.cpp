@@ -116,7 +116,9 @@ void* takeObject(Call& call, int index, TypeKey key, unsigned how, bool deletesD
 }
 
 void* consumeObject(Call& call, int index, TypeKey key) {
-    void* object = call.object(index, key, kMutable | kCopied);
+    void* object = call.object(index, key, kMutable | kCopied | kConvertible);
+    const Handle* handle = findHandle(call, index);
+    if (handle == nullptr || handle->cls->ancestor(key) == nullptr) return object;  // the call made it
     const Record& record = requireDisposable(call, index, "move");
     atEndOfCall(call, idOf(record), finishConsumed);
     call.object(index, key, kMutable);  // from here on it is in use

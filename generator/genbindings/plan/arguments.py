@@ -1,7 +1,7 @@
 """How a parameter of a known shape gets its value from Lua, and what comes back from it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from genbindings.model.api import Value
 from genbindings.model.declarations import Function, FunctionKind
@@ -120,8 +120,8 @@ class TypedArguments:
         consumed = not by_reference and bool(conversion.cannot_read)
         if consumed:
             conversion.pushable()
-        parameter = f"{cpp}&" if mutable or consumed else f"const {cpp}&"
-        lua_type = conversion.lua_out if mutable or consumed else conversion.lua_in
+        parameter = f"{cpp}&" if mutable else cpp if consumed else f"const {cpp}&"
+        lua_type = conversion.lua_out if mutable else conversion.lua_in
         assert conversion.record is not None
         explicit = any(one.copies_or_moves and one.explicit for one in conversion.record.functions)
         copies = not by_reference and (self._exact or explicit or isinstance(cpp_type, Reference))

@@ -235,13 +235,24 @@ class Resolver:
         arguments = [one for one in cpp_type.arguments if isinstance(one, Type)]
         sequence = template in _SEQUENCES or self._selection.is_sequence(record)
         if arguments and (sequence or template in _MAPS or self._selection.is_map(record)):
-            return self._container(cpp, record, arguments[: 1 if sequence else 2], light)
+            count = 1 if sequence else 2
+            whole = self._container(cpp, record, arguments[:count], light)
+            if record.standard and (needy := next(filter(self._needs_value, arguments[count:]), None)):
+                return replace(whole, cannot_read=f"a table cannot supply its {needy.display}", has_default=False)
+            return whole
         if stub_type := self._selection.converter_of(record):
             own = replace(self.object(record), kind=Kind.COPIED, lua_in=stub_type, lua_out=stub_type, record=None)
             return replace(own, needs=header("containers.h"), points=False, cannot_read=own.cannot_push, cannot_push="")
         if record.standard and (standard := self._standard(cpp_type, arguments, light)):
             return standard
         return self.object(record)
+
+    def _needs_value(self, policy: Type) -> bool:
+        """Whether a container's comparator, hash or allocator is of no use when made by default."""
+        if not isinstance(policy, RecordType):
+            return True
+        record = self._declarations.records[policy.key]
+        return policy.template == "std::function" or not (record.standard or record.traits.default_constructible)
 
     def _container(self, cpp: str, record: Record, arguments: list[Type], light: bool) -> Conversion:
         parts = [self.resolve(argument, light) for argument in arguments]
@@ -279,6 +290,13 @@ class Resolver:
             return self._fixed(cpp, self.resolve(arguments[0], light))
         if name in ("optional", "variant", "pair", "tuple") and arguments:
             return self._compound(cpp, name, arguments, light)
+        if name == "reference_wrapper" and isinstance(arguments[0], RecordType):
+            target = self.resolve(arguments[0])
+            if target.kind is Kind.OBJECT and not self.is_table(target):
+                whole = Conversion(
+                    cpp, Kind.COPIED, target.lua_out, target.lua_out, target.needs | header("containers.h")
+                )
+                return replace(whole, points=True, points_mutably=not arguments[0].const, has_default=False)
         if name in ("initializer_list", "span", "tuple", "basic_string", "basic_string_view", "reference_wrapper"):
             raise Unbindable(f"{cpp_type.display} has no converter", f"std::{name}", fix=f"converters = {cpp_type.key}")
         return None

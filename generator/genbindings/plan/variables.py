@@ -100,8 +100,11 @@ def _reading(context: Context, variable: Variable, meanings: Meanings) -> Outcom
 def _writing(
     context: Context, variable: Variable, place: str, meanings: Meanings, name: str
 ) -> tuple[list[str], Needs]:
-    cpp_type = variable.type
-    if innermost(cpp_type).const or isinstance(cpp_type, Reference) or meanings.keys() & {Meaning.ARRAY, Meaning.BYTES}:
+    cpp_type = referent_of(variable.type)
+    # What a reference to a pointer is given would outlive the object that keeps it.
+    if cpp_type is not variable.type and any(isinstance(part, Pointer | Array) for part in parts_of(cpp_type)):
+        return [], NOTHING
+    if innermost(cpp_type).const or meanings.keys() & {Meaning.ARRAY, Meaning.BYTES}:
         return [], NOTHING
     if isinstance(cpp_type, Array) and is_char(cpp_type.element):
         return [f"gb::assignText(call, {place}, {cpp_type.length});"], header("buffers.h")

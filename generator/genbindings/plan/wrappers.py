@@ -233,7 +233,9 @@ class _WrapperBuilder:
         lines = [f"gb::rehearse<{one.matcher}>(call, {one.position});" for one in moving]
         rules = [line for index in (SELF, *range(len(arguments))) for line in keeps.get(index, ())]
         # A setter that falls back on its default has replaced its value all the same.
-        rules += [line for index, later in keeps.items() if index >= len(arguments) for line in later if "Latest" in line]
+        rules += [
+            line for index, later in keeps.items() if index >= len(arguments) for line in later if "Latest" in line
+        ]
         call = self._expression([argument.expression for argument in arguments])
         if not outcome.constructs:
             lines += [*rules, *(line for one in moving for line in one.last_reads)]
@@ -252,7 +254,18 @@ class _WrapperBuilder:
                 memory = "memory"
             made = call if self.constructs else f"{outcome.constructs}({call})"
             lines.append(f"{'auto* object = ' * bool(self.variation.creates)}::new ({memory}) {made};")
+        if outcome.push == f"call.result({VALUE})" and self._may_return_default(len(arguments)):
+            call = f"static_cast<{referent_of(self.function.result).spelling}>({call})"
         return lines + self._return(arguments, outcome.push.replace(VALUE, call))
+
+    def _may_return_default(self, count: int) -> bool:
+        """Whether the result may refer to a default argument, which dies with the call and so must be copied."""
+        result = self.function.result
+        if not (isinstance(result, Reference) and isinstance(result.referent, RecordType) and result.referent.const):
+            return False
+        traits = self.context.records[result.referent.key].traits
+        omitted = [one.type.spelling for one in self.function.parameters[count:]]
+        return result.spelling in omitted and traits.copyable and traits.movable and not traits.polymorphic
 
     def _return(self, arguments: list[Argument], result: str) -> list[str]:
         pushes = [push for argument in arguments for push, _ in argument.outputs]

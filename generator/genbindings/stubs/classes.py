@@ -177,9 +177,9 @@ def _indexing(cls: Class) -> ClassBlock | None:
     elements: dict[str, str] = {}
     for operator in sorted(cls.operators, key=lambda each: each.name):  # a read's type wins over a write's
         operands = operator.signature.parameters
-        if operator.name == "index":
+        if operator.name == "index" and len(operands) > 1 and operator.signature.results:
             elements.setdefault(operands[1].type, result_type(operator.signature.results[0]))
-        elif operator.name == "newindex":
+        elif operator.name == "newindex" and len(operands) > 2:
             elements.setdefault(operands[1].type, operands[2].type)
     lines = tuple(DeclaredField(key, Hover(), f"[{key}] {value}") for key, value in elements.items())
     return ClassBlock(f"{cls.type_name}.operator", fields=lines) if lines else None

@@ -170,6 +170,8 @@ public:
     void keepLatest(int position, const char* slot, int keyArguments = 0);
     /// For an object that is copied: keeps what the original keeps.
     void keepContents(int position, const char* slot);
+    /// Makes the pushed result, which may be a copy of `self`, keep what `self` keeps.
+    int keepLikeSelf(int results);
     /// After a successful call, stops keeping this argument, or for position 0 all that keep() has kept.
     void release(int position);
     void destroys(int position);

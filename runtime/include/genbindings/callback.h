@@ -121,6 +121,11 @@ public:
     void recover();
     /// Holds the first result until the next such call, since C++ is left with a pointer into it.
     void holdResult();
+    /// Makes holdResult() tell apart each method of each object.
+    void holdIn(std::uint32_t slot, std::uint32_t generation, const char* method) {
+        holder_ = {slot, generation};
+        method_ = method;
+    }
     bool copiesArguments() const { return copiesArguments_; }
 
 private:
@@ -133,6 +138,8 @@ private:
     int sureSlots_ = 0;  // of stack; none if there is more to prepare than pushing the function
     bool unwinds_ = false;
     bool copiesArguments_ = false;
+    const char* method_ = nullptr;
+    std::pair<std::uint32_t, std::uint32_t> holder_;
 };
 
 template <class Parameter>
@@ -174,8 +181,21 @@ Result readResult(Invocation& call) {
         using Referent = std::remove_reference_t<Result>;
         return *static_cast<Referent*>(
             call.object(call.stackIndex(1), typeKey<T>, kAccess<Referent> | kAddressEscapes));
+    } else if constexpr (kSpreads<T>) {
+        return Converter<T>::gather(call);
     } else {
         return Converter<T>::get(call, call.stackIndex(1));
+    }
+}
+
+template <class Result>
+constexpr int resultCount() {
+    if constexpr (std::is_void_v<Result>) {
+        return 0;
+    } else if constexpr (kSpreads<Plain<Result>>) {
+        return static_cast<int>(std::tuple_size_v<Plain<Result>>);
+    } else {
+        return 1;
     }
 }
 
@@ -194,10 +214,10 @@ template <class Result, class... Parameters, class PushTarget>
 Result invoke(Invocation& call, PushTarget pushTarget, std::remove_reference_t<Parameters>&... arguments) {
     if (call.state == nullptr) return fallback<Result>();
     try {
-        call.prepare(sizeof...(Parameters));
+        int position = resultCount<Result>();
+        call.prepare(static_cast<int>(sizeof...(Parameters)) + position / 2);
         const int leading = pushTarget();
         (pushArgument<Parameters>(call, arguments), ...);
-        int position = std::is_void_v<Result> ? 0 : 1;
         call.run(leading + static_cast<int>(sizeof...(Parameters)), (position + ... + (kIsInOut<Parameters> ? 1 : 0)));
         (readBack<Parameters>(call, arguments, position), ...);
         if constexpr (!std::is_void_v<Result>) return readResult<Result>(call);

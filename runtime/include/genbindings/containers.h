@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 #include <forward_list>
+#include <functional>
 #include <iterator>
 #include <list>
 #include <map>
@@ -263,6 +264,22 @@ struct Converter<FixedArray<T, N>> {
     static void push(Call& call, const FixedArray<T, N>& array) { Converter<T[N]>::push(call, array.items); }
 };
 
+/// Like a pointer that refuses nil.
+template <class T>
+struct Converter<std::reference_wrapper<T>> : detail::Infallible {
+    static constexpr unsigned kHow = detail::kAccess<T> | detail::kAddressEscapes;
+    static constexpr bool detachable() { return false; }
+
+    static std::reference_wrapper<T> get(Call& call, int index) {
+        return *static_cast<T*>(call.object(index, typeKey<std::remove_cv_t<T>>, kHow));
+    }
+    static int match(Call& call, int index) { return call.matchObject(index, typeKey<std::remove_cv_t<T>>, kHow); }
+    static void push(Call& call, std::reference_wrapper<T> reference) {
+        call.pushObject(detail::addressOf(reference.get()), typeKey<std::remove_cv_t<T>>,
+                        detail::kAccess<T> | detail::scopeOf(call));
+    }
+};
+
 template <class T>
 struct Converter<std::optional<T>> {
     using Item = std::remove_cv_t<T>;
@@ -323,7 +340,7 @@ private:
     }
 };
 
-/// A list of fixed length, except as a function's own result.
+/// A list of fixed length, except as a function's or callback's own result.
 template <class Tuple, class... Ts>
 struct TupleConverter {
     static constexpr bool spreads = true;
@@ -350,6 +367,13 @@ struct TupleConverter {
         std::apply([&](auto&&... items) { (pushItem(std::forward<decltype(items)>(items)), ...); },
                    std::forward<Value>(tuple));
     }
+    /// From a Lua function's results: several, or else one list.
+    static Tuple gather(Call& call) {
+        bool alone = lua_type(call.L, call.stackIndex(1)) == LUA_TTABLE;
+        for (int i = 2; i <= static_cast<int>(sizeof...(Ts)); ++i) alone = alone && call.isNil(call.stackIndex(i));
+        if (alone && match(call, call.stackIndex(1)) < kNoMatch) return get(call, call.stackIndex(1));
+        return readResults(call, std::index_sequence_for<Ts...>());
+    }
     template <class Value>
     static int spread(Call& call, Value&& tuple) {
         call.reserveStack(sizeof...(Ts));
@@ -359,6 +383,11 @@ struct TupleConverter {
     }
 
 private:
+    template <std::size_t... I>
+    static Tuple readResults(Call& call, std::index_sequence<I...>) {
+        return Tuple{Converter<detail::Plain<Ts>>::get(call, call.stackIndex(static_cast<int>(I) + 1))...};
+    }
+
     template <class T>
     static T readNext(Call& call, Nested& nested) {
         nested.atElement(nested.element + 1);
