@@ -83,7 +83,7 @@ class Function(Declaration):
     hidden_friend: bool = False  # found by argument-dependent look-up alone
     is_template: bool = False  # not instantiated: it has a name, but no usable parameters
     instance_name: str = ""  # the Lua name of a chosen instance of a function template
-    inherited_from: str = ""  # key of the base that a using-declaration took it from
+    inherited_from: str = ""  # key of the base, or `::namespace`, that a using-declaration took it from
     undefined: bool = False  # `libraries` is set, and it or something that its inline body needs is defined nowhere
 
 

@@ -119,6 +119,10 @@ class Cursor(Structure):
         clang.visitChildren(self, _COLLECT_REFERENCE, id(found))
         return found
 
+    def named_by_using(self) -> list[Cursor]:
+        overloads = clang.getCursorReferenced(self)
+        return [clang.getOverloadedDecl(overloads, index) for index in range(clang.getNumOverloadedDecls(overloads))]
+
     def parameters(self) -> list[Cursor]:
         return [clang.Cursor_getArgument(self, index) for index in range(clang.Cursor_getNumArguments(self))]
 

@@ -152,8 +152,7 @@ def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) ->
 
 
 def _using(cursor: Cursor, entities: Entities, instantiated: bool) -> Using:
-    overloads = clang.getCursorReferenced(cursor)
-    targets = [clang.getOverloadedDecl(overloads, index) for index in range(clang.getNumOverloadedDecls(overloads))]
+    targets = cursor.named_by_using()
     name = cursor.name()
     # Inherited constructors bear the class's own name or, in a template, the spelling of the base's type.
     if name == cursor.parent().name() or not (name.isidentifier() or name.startswith("operator")):

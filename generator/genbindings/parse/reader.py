@@ -17,7 +17,7 @@ from genbindings.model.declarations import (
     Variable,
 )
 from genbindings.model.settings import Settings
-from genbindings.model.types import Type
+from genbindings.model.types import RecordType, Type
 from genbindings.parse import spelling, standard
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind
@@ -64,6 +64,7 @@ class Reader:
             self._list_tag(self._types.tag(cursor), wanted, look_inside=settings.flat_names)
         self._read_functions(wanted)
         self._read_others(wanted)
+        self._read_usings(wanted)
         for entry in settings.converters:
             self._requests.add_converter(entry)
         self._spread()
@@ -113,6 +114,24 @@ class Reader:
         for cursor in self._scan.class_templates:
             self._class_templates.append(self._entities.bare(cursor))
             self._requests.add_annotated(cursor, self._types.scope(cursor.parent()))
+
+    def _read_usings(self, wanted: Callable[[Declaration], bool]) -> None:
+        """Gives a function or class a second name, in the namespace that says `using`."""
+        seen = set()
+        for using, target in self._scan.usings:
+            scope = self._types.scope(using.parent())
+            common = self._entities.common([using], target.name(), scope)
+            identity = (scope.namespaces, target.identity())
+            if identity in seen or not wanted(Declaration(**common)):
+                continue
+            seen.add(identity)
+            if target.kind == Kind.FUNCTION and not target.name().startswith("operator"):
+                original = self._entities.function(target, self._types.scope(target.parent()))
+                source = "::" + "::".join(original.namespaces)
+                self._functions.append(replace(original, namespaces=scope.namespaces, inherited_from=source))
+                self._reach_types(_signature_types(original), 1)
+            elif target.kind in Kind.TAGS and isinstance(type_ := self._types.convert(target.type()), RecordType):
+                self._aliases.append(Alias(**common, target=type_))
 
     def _reach(self, key: str, distance: int) -> None:
         if distance < self._distances.get(key, distance + 1):

@@ -11,7 +11,7 @@ from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of, sy
 from genbindings.plan.conversion import Unbindable, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.ranges import bind_indexing
-from genbindings.plan.type_queries import VOID, referent_of
+from genbindings.plan.type_queries import VOID, is_integer, referent_of
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod"}
@@ -80,6 +80,8 @@ def _bind_operator(context: Context, function: Function, siblings: Sequence[Func
     if symbol in _DERIVED and operands == 2 and not _has_twin(context, function, _DERIVED[symbol]):
         expression = {"!=": "!({0} != {1})", ">": "{1} > {0}", ">=": "{1} >= {0}"}[symbol]
         return _comparisons(context, function, {_BINARY[_DERIVED[symbol]]: expression}, swapped=symbol != "!=")
+    if symbol in ("==", "<", "<=") and operands == 2 and is_integer(function.result):  # Lua takes 0 for true
+        return _comparisons(context, function, {_BINARY[symbol]: f"{{0}} {symbol} {{1}}"})
     name = "call" if symbol == "()" else (_BINARY if operands == 2 else _UNARY).get(symbol)
     if name is None:
         fix = f"rename_functions = {context.rule_scope(function)}::[{function.name}=LUA_NAME]"

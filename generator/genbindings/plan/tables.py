@@ -60,6 +60,8 @@ class Tables:
             for function in siblings:
                 if function.deleted or (symbol_of(function) and not context.rules.renamed(function)):
                     continue
+                if function.inherited_from and self._stands_there_already(function):
+                    continue
                 if function.instance_name or self._is_picked(function, "functions"):
                     self.at(context.names.scope(function)).members.add_function(function, siblings)
 
@@ -147,6 +149,12 @@ class Tables:
             replace(bound, signature=replace(bound.signature, style=api.CallStyle.FUNCTION, parameters=parameters)),
         )
         return None
+
+    def _stands_there_already(self, function: Function) -> bool:
+        """Whether a using-declaration only repeats a function's own Lua name, as namespaces are dropped."""
+        original = replace(function, namespaces=tuple(filter(None, function.inherited_from.split("::"))))
+        same_table = self._context.names.scope(original) == self._context.names.scope(function)
+        return same_table and self._context.selection.picks(self._context.settings.functions, original)
 
     def _is_picked(self, declaration: Declaration, key: str) -> bool:
         context = self._context

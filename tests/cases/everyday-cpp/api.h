@@ -53,6 +53,16 @@ inline int counter = 0;
 constexpr double kPi = 3.5;
 inline int readCounter() { return counter; }
 namespace deep::er { inline int then() { return 1; } }
+namespace detail { struct Tool { int n = 6; }; inline int use(const Tool& tool) { return tool.n; } }
+using detail::Tool;
+using detail::use;
+using std::abs;
+inline int use(int n) { return -n; }
+struct Rank {
+    int n = 0;
+    int operator==(const Rank& other) const { return n == other.n; }
+    friend int operator<(const Rank& a, const Rank& b) { return a.n < b.n; }
+};
 
 struct Left { int id() const { return 1; } };
 struct Right { int id() const { return 2; } };

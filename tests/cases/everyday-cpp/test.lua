@@ -47,3 +47,6 @@ assert(square:twice() == 0 and api.Square.new():sides() == 4 and api.Square:new(
 raises("expected 0 arguments", api.Careless, api.Careless())
 raises("read-only", function() api.Careful().part = api.Careless() end)
 assert(api.Unset().text == nil)
+assert(api.Tool == api.detail.Tool and api.use(api.Tool()) == 6 and api.use(2) == -2 and api.abs == nil)
+local low, high = api.Rank(), api.Rank({ n = 1 })
+assert(low ~= high and low == api.Rank() and low < high and not (high < low))
