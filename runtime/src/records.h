@@ -53,9 +53,10 @@ bool descendsFrom(const Record* record, const Record& ancestor);
 /// Goes before the allocation of a handle that will have a record. Lua cannot see the record, and sets its pace as if
 /// the objects that it has just finalized were alive. Left to that, a stream of short-lived objects fills the memory.
 inline void paceCollector(State& state, lua_State* L, std::size_t objectSize) {
-    constexpr std::size_t kBatch = std::size_t{128} << 10U;
-    constexpr std::size_t kBookkeeping = 2 * sizeof(Record);
-    state.uncharged += kBookkeeping + objectSize;
+    constexpr std::size_t kBatch = std::size_t{256} << 10U;
+    constexpr std::size_t kSurcharge = 4 * sizeof(Record);  // at half of this, Lua 5.3's heap still creeps up
+    const bool objectsDie = state.freeRecords != nullptr && state.freeRecords->generation > 1;
+    state.uncharged += objectsDie ? kSurcharge + objectSize : sizeof(Record);
     if (GB_UNLIKELY(state.uncharged >= kBatch))
         lua::chargeCollector(L, static_cast<int>(std::exchange(state.uncharged, 0) >> 10U));
 }
