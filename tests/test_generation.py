@@ -80,4 +80,5 @@ def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_p
 
     before, after = sources(""), sources("void added();")
     rewritten = sum(len(text) for name, text in after.items() if before.get(name) != text)
-    assert 0 < rewritten < sum(map(len, after.values())) / 4
+    # Whichever class it had been, the largest part is the most that it could rewrite.
+    assert 0 < rewritten <= max(map(len, after.values())) < sum(map(len, after.values())) / 4

@@ -8,7 +8,9 @@ from genbindings.model.plan import ClassPlan, Members, Plan
 from genbindings.model.settings import Settings
 from genbindings.templating import render
 
-_CLASSES_PER_PART = 64  # each part parses the headers and instantiates the converters again
+# Each part parses the headers and instantiates the converters again, so a small module stays whole.
+_CLASSES_IN_ONE_FILE = 64
+_CLASSES_PER_PART = 32
 
 
 def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
@@ -39,7 +41,7 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
 def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
     """A class's part follows from its name alone, so an edit rewrites one part. Their number only ever doubles."""
     count = 1
-    while count * _CLASSES_PER_PART < len(classes):
+    while len(classes) > max(_CLASSES_IN_ONE_FILE, count * _CLASSES_PER_PART):
         count *= 2
     count = min(count, limit) if limit else count
     if count == 1:
