@@ -51,13 +51,15 @@ def _in_processes(
     import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
-    # Ctrl-C ends a worker at once, even inside clang, and without a traceback.
-    with ProcessPoolExecutor(processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
-        futures = {pool.submit(_attempt, generate, module, reference): module for module in modules}
-        _show_remaining(modules, len(modules))
-        for _ in as_completed(futures):
-            _show_remaining([module for future, module in futures.items() if not future.done()], len(modules))
-    try:
+    try:  # submit raises too, if a worker is dead by then
+        # Ctrl-C ends a worker at once, even inside clang, and without a traceback.
+        with ProcessPoolExecutor(
+            processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+        ) as pool:
+            futures = {pool.submit(_attempt, generate, module, reference): module for module in modules}
+            _show_remaining(modules, len(modules))
+            for _ in as_completed(futures):
+                _show_remaining([module for future, module in futures.items() if not future.done()], len(modules))
         return [future.result() for future in futures]
     except BrokenExecutor as error:
         problem = Diagnostic("genbindings", "a worker process died", "run with -j 1, which also needs less memory")
