@@ -50,6 +50,11 @@ def test_two_declarations_with_one_name_are_an_error_that_names_both(generate, t
     assert not (tmp_path / "out" / "api.cpp").exists()
 
 
+def test_a_class_outside_the_namespace_gets_the_line_that_selects_it(generate, tmp_path):
+    generate("namespace other { struct Far {}; }")
+    assert [entry["fix"] for entry in report(tmp_path)] == ["cpp_namespace = api other"]
+
+
 def test_renames_and_skips(generate, tmp_path):
     header = (
         "namespace api { struct CCNode { void add(); void addAll(); void drop(); }; struct Old {}; struct Gone {}; }"

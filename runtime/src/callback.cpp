@@ -145,9 +145,14 @@ void pushCallable(Call& call, const Overload& overload) {
     lua_pushcclosure(call.L, entryFor(*binding), 2);
 }
 
+void tieToSelf(Call& call) {
+    if (call.selfHandle != nullptr && call.selfHandle->slot != 0) call.view(0, 1);
+}
+
 void* heldObject(Call& call, TypeKey key) {
     Handle* handle = toHandle(call.L, lua_upvalueindex(2));
-    if (handle == nullptr || !handle->alive() || handle->cls->ancestor(key) == nullptr) call.fail("it was finalized");
+    if (handle == nullptr || !handle->alive() || handle->cls->ancestor(key) == nullptr)
+        call.fail("it was finalized, or the object that it came from is gone");
     call.selfHandle = handle;  // so that a pointer into its captures keeps it alive
     return handle->object;
 }

@@ -8,9 +8,24 @@ namespace {
 
 bool hasLuaHalf(const Record& record) { return record.hasPeer || keepsAnything(record); }
 
+/// Whether a borrower's finalizer is still to come. If Lua has skipped it for lack of memory, its handle is freed
+/// memory, so the owner waits rather than touch it.
+GB_COLD bool awaitsBorrower(State& state, const Record& owner) {
+    for (const Record* borrower = owner.firstChild; borrower != nullptr;) {
+        const bool reachable = pushHandle(state, state.spare, *borrower);
+        lua_pop(state.spare, 1);
+        if (!reachable) return true;
+        const Record* next = borrower->firstChild;
+        for (; next == nullptr && borrower != &owner; borrower = borrower->parent) next = borrower->nextSibling;
+        borrower = next;
+    }
+    return false;
+}
+
 /// Whether something other than a keeper needs a finalized object.
 inline bool isNeeded(const State& state, const Record& record) {
     if (state.closing) return false;
+    if (GB_UNLIKELY(record.firstChild != nullptr) && awaitsBorrower(*record.handle->cls->state, record)) return true;
     if (state.deferring > 0 && (record.destroy != nullptr || keepsAnything(record))) return true;
     if (record.ownership >= Ownership::Shared && hasLuaHalf(record) && sharedElsewhere(record)) return true;
     return state.current != nullptr && inUse(state, record);

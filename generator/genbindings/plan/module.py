@@ -185,4 +185,4 @@ class _ModulePlanner:
             return Unbindable("leave_out lists structs", "")
         if namesake := selection.namesake(record):
             return Unbindable(f"{namesake.key} has its name, and flat_names is set", "")
-        return Unbindable("nothing selects it", "", fix=f"classes = {record.name}")
+        return selection.why_unselected(record, "classes")

@@ -119,7 +119,7 @@ def _by_type(context: Context, cpp_type: Type, meanings: Meanings) -> Outcome:
     if conversion.moves and value_type.const and not is_lvalue:
         raise Unbindable(f"nothing can be moved out of a {cpp_type.display}", "a const unique_ptr")
     conversion.pushable()
-    borrows = bool(conversion.needs.records) and conversion.kind is not Kind.FUNCTION
+    borrows = bool(conversion.needs.records) or conversion.kind is Kind.FUNCTION
     if isinstance(value_type, Array) and is_char(value_type.element):
         return Outcome(f"call.result(gb::textIn({VALUE}, {value_type.length}))", ("string",), header("buffers.h"))
     new_text = conversion.cpp == "std::string" and not isinstance(cpp_type, Reference)

@@ -8,6 +8,7 @@ from genbindings.model.api import Form
 from genbindings.model.declarations import Access, Alias, Declaration, Declarations, Enumeration, Function, Record
 from genbindings.model.settings import ClassList, Meaning, Omission, Pattern, RefCount, Settings
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
+from genbindings.plan.conversion import Unbindable
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.rules import RuleBook, annotation, names_of
 
@@ -91,6 +92,12 @@ class Selection:
         return self.picks(
             [*self._settings.enums, *(one for one in classes if one.text == enum.name)], enum, *other_names
         )
+
+    def why_unselected(self, declaration: Declaration, key: str) -> Unbindable:
+        if _in_namespace(self._settings, declaration):
+            return Unbindable("nothing selects it", "", fix=f"{key} = {declaration.name}")
+        wider = [*self._settings.cpp_namespace, "::".join(declaration.namespaces)] if declaration.namespaces else []
+        return Unbindable("it is outside cpp_namespace", "", fix=f"cpp_namespace = {' '.join(wider)}".rstrip())
 
     def selects(self, record: Record) -> bool:
         if record.key not in self._selected:

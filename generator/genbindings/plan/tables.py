@@ -161,7 +161,7 @@ class Tables:
         if context.selection.picks(getattr(context.settings, key), declaration):
             return True
         if declaration.counts:
-            problem = Unbindable("nothing selects it", "", fix=f"{key} = {declaration.name}")
+            problem = context.selection.why_unselected(declaration, key)
             self.entries.append(context.skipped(declaration, problem))
         return False
 

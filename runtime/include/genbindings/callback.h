@@ -316,6 +316,8 @@ bool hasFunction(Call& call, int index);
 int matchFunction(Call& call, int index);
 /// Wraps the object on top of the stack in a Lua function. The wrapper finds that object with heldObject().
 void pushCallable(Call& call, const Overload& overload);
+/// Makes the object on top of the stack keep the call's own alive, since a function may have captured `this`.
+void tieToSelf(Call& call);
 void* heldObject(Call& call, TypeKey key);
 
 template <class Parameter>
@@ -412,6 +414,7 @@ struct Converter<std::function<Result(Parameters...)>> {
         }
         ::new (call.storage<detail::Held<Function>>()) detail::Held<Function>{function};
         call.adopt();
+        detail::tieToSelf(call);
         detail::pushCallable(call, detail::Caller<Result, Parameters...>::kOverload);
     }
 };

@@ -18,6 +18,7 @@ public:
     Link* first() { return others_.at(0); }
     std::string name() const { return name_; }
     void visit(const std::function<void()>& f) { f(); name_ += "!"; }
+    std::function<std::string()> namer() const { return [this] { return name_; }; }
     static Link& global() { static Link link("g"); return link; }
 };
 struct Holder { Link link{"h"}; };

@@ -72,6 +72,10 @@ raises("running call", busy.visit, busy, function() gb.destroy(busy) end)
 busy:visit(function() debug.getmetatable(busy).__gc(busy) end)
 collect()
 
+local namer = Link("n"):namer()
+collect()
+assert(namer() == "n")
+
 local saved, part
 api.emit(function(event) saved, part = event, event.def; assert(event.text == "hello") end)
 raises("during its callback", function() return saved.text end)
