@@ -1,5 +1,6 @@
 """The stage's entry point."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,7 @@ class Headers:
         self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
         read = [files.path_of(name) for name in self._compiler.unit.included_files()]
         self.inputs = tuple(dict.fromkeys((*read, *libraries)))
+        self.declarations = replace(self.declarations, macros=_function_macros(self.inputs, libraries))
         self.warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
@@ -54,6 +56,12 @@ class Headers:
     def failing(self, checks: Sequence[str]) -> dict[str, str]:
         """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""
         return self._compiler.failing(checks)
+
+
+def _function_macros(inputs: Sequence[Path], libraries: Sequence[Path]) -> frozenset[str]:
+    """By text, so it may list a macro that is not in force. That costs a pair of parentheses at most."""
+    texts = (path.read_bytes() for path in inputs if path not in libraries and path.is_file())
+    return frozenset(name.decode() for text in texts for name in re.findall(rb"define[ \t]+(\w+)\(", text))
 
 
 def _flag_warnings(settings: Settings, toolchain: Toolchain) -> Iterator[Diagnostic]:

@@ -25,7 +25,7 @@ class Context:
         self.hierarchy = Hierarchy(declarations.records)
         self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
         self.names = Names(settings, declarations, self.rules, self.selection)
-        self.resolver = Resolver(declarations, self.selection, self.hierarchy, self.names)
+        self.resolver = Resolver(declarations, self.selection, self.hierarchy, self.names, self.error_in)
         self.claims = Claims()
         self.checks: dict[str, None] = {}
         self.warnings: list[Diagnostic] = []

@@ -1,5 +1,6 @@
 """The one place that turns a C++ type into its converter and its Lua type, or into a reason to skip."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from genbindings.model.api import Form
@@ -50,7 +51,15 @@ LIGHT = "lightuserdata?"
 
 
 class Resolver:
-    def __init__(self, declarations: Declarations, selection: Selection, hierarchy: Hierarchy, names: Names) -> None:
+    def __init__(
+        self,
+        declarations: Declarations,
+        selection: Selection,
+        hierarchy: Hierarchy,
+        names: Names,
+        error_in: Callable[[str], str],
+    ) -> None:
+        self._error_in = error_in
         self._declarations = declarations
         self._selection = selection
         self._hierarchy = hierarchy
@@ -265,6 +274,10 @@ class Resolver:
         constant = len(parts) == 2 or "set" in record.template
         if constant and (parts[0].moves or (parts[0].kind is Kind.OBJECT and parts[0].cannot_read)):
             whole = replace(whole, cannot_push="its keys can be neither copied nor moved out")
+        if constant and record.standard and not parts[0].is_key and parts[0].kind not in (Kind.SCALAR, Kind.POINTER):
+            lookup = f"inline void @({cpp}& all, const {parts[0].cpp}& key) {{ (void)all.count(key); }}"
+            if self._error_in(lookup):
+                whole = replace(whole, cannot_read="its keys cannot be compared")
         if not record.standard:
             whole = replace(whole, needs=whole.needs | Needs(records=frozenset([record.key])))
         return whole

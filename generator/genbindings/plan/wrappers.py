@@ -226,7 +226,12 @@ class _WrapperBuilder:
         if self.variation.call:
             return self.variation.call.format(*expressions, rest=", ".join(expressions[1:]))
         callee = self.variation.creates or self.function.callee
-        return f"{'self.' * has_self(self.function)}{callee}({', '.join(expressions)})"
+        callee = f"{'self.' * has_self(self.function)}{callee}"
+        if self.function.name in self.context.declarations.macros and not (
+            self.constructs or self.function.hidden_friend
+        ):
+            callee = f"({callee})"
+        return f"{callee}({', '.join(expressions)})"
 
     def _call(self, arguments: list[Argument], outcome: Outcome, keeps: dict[int, list[str]]) -> list[str]:
         moving = [one for one in arguments if one.last_reads]

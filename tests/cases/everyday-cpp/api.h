@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <string>
 namespace api {
@@ -69,6 +70,9 @@ struct Right { int id() const { return 2; } };
 struct Both : Left, Right {};
 inline Right* rightOf(Both& b) { return &b; }
 struct Failure : std::runtime_error { Failure() : std::runtime_error("bad") {} };
+inline int hiddenByMacro(int n = 1) { return n; }
+#define hiddenByMacro(a, b) not C++
+inline int unordered(const std::set<Left>& all) { return static_cast<int>(all.size()); }
 class Careless { int* owned_ = new int(1); public: ~Careless() { delete owned_; } };
 struct Unset { Unset() {} const char* text; };
 struct Careful { Careless part; };
