@@ -2,29 +2,31 @@ local api = require("api")
 local gb = require("genbindings")
 local Link = api.Link
 local function deaths() collect(); local order = api.deaths; api.deaths = ""; return order end
+-- LuaJIT's dead registers can hold on to the locals of a block, but not to those of a function.
+local function scope(body) body() end
 
-do
+scope(function()
   local a, b, c = Link("a"), Link("b"), Link("c")
   a:attach(b); b:attach(c)
-end
+end)
 same(deaths(), "abc")
 
-do
+scope(function()
   local x, y, z = Link("x"), Link("y"), Link("z")
   x:attach(y); y:attach(x); y:attach(z); x:attach(x)
-end
+end)
 local order = deaths()
 assert(#order == 3 and order:find("y") < order:find("z"), order)
 
 -- A long chain in each direction, without recursion.
-do
+scope(function()
   local previous
   for _ = 1, 20000 do
     local link = Link("")
     if previous then previous:attach(link); link:attach(previous) end
     previous = link
   end
-end
+end)
 collect()
 assert(Link.live == 0)
 
@@ -55,11 +57,11 @@ same(deaths(), "s2")
 
 -- Pointer fields keep their values, also in a copy.
 local sheet = api.Sheet()
-do
+scope(function()
   local def = api.Def()
   def.title, def.link = ("t"):rep(50) .. 1, Link("d")
   sheet.def = def
-end
+end)
 same(deaths(), "")
 assert(#sheet.def.title == 51 and sheet.def.link:name() == "d")
 sheet.def = { link = Link("e") }
