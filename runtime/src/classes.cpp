@@ -236,11 +236,6 @@ void refreshMember(Class& cls, lua_State* L) {
     if (cls.lookup != LUA_NOREF) updateLookup(cls, L);
 }
 
-template <class T>
-void discard(std::vector<T>& items) {
-    std::vector<T>().swap(items);
-}
-
 }  // namespace
 
 GB_COLD const Ancestor* Class::searchAncestors(TypeKey wanted) {

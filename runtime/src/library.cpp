@@ -49,10 +49,7 @@ GB_COLD int destroy(lua_State* L) {
         Handle* handle = findHandle(call, 1);
         if (handle == nullptr || !handle->alive()) call.mismatch(1, "a live object to destroy");
         Record& record = recordAt(call, *handle, 1);
-        const char* problem = !record.owns()               ? "it is borrowed from C++"
-                              : record.keepers != 0        ? "another object keeps it"
-                              : inUse(*call.state, record) ? "a running call is using it"
-                                                           : nullptr;
+        const char* problem = record.owns() ? whoNeeds(*call.state, record) : "it is borrowed from C++";
         if (problem != nullptr) refuseCall({"cannot destroy the ", handle->cls->name, ": ", problem});
         if (record.subclassed && sharedElsewhere(record)) refuseCall({"cannot destroy an object that C++ shares"});
         releaseRecord(*call.state, record, Death::Destroyed);
@@ -102,7 +99,7 @@ int pairsOf(lua_State* L) {
 
 }  // namespace
 
-GB_COLD void openLibrary(State& /*state*/, lua_State* L) {
+GB_COLD void openLibrary(lua_State* L) {
     const int top = lua_gettop(L);
     lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
     if (!lua_istable(L, -1)) {

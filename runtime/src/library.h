@@ -6,7 +6,7 @@
 namespace genbindings::detail {
 
 /// Makes `require("genbindings")` work. Needs Lua errors to be allowed.
-void openLibrary(State& state, lua_State* L);
+void openLibrary(lua_State* L);
 /// Pops a key and a value into a plain table or a class's table. In module.cpp.
 void store(State& state, lua_State* L, int table);
 

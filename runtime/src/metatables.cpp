@@ -274,11 +274,6 @@ GB_COLD void pushObjectMetatable(lua_State* L) {
     lua_setfield(L, -2, "__index");
 }
 
-int newTableRef(lua_State* L) {
-    lua_newtable(L);
-    return luaL_ref(L, LUA_REGISTRYINDEX);
-}
-
 }  // namespace
 
 GB_COLD void raise(lua_State* L, const char* first, const char* second, const char* third, const char* fourth) {

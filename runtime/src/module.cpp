@@ -187,7 +187,7 @@ GB_COLD bool placeClass(State& state, lua_State* L, const ClassInfo& info, std::
 /// Fills the table on top of the stack.
 GB_COLD void install(State& state, lua_State* L, const ModuleInfo& module) {
     keepLoaded(&module);
-    openLibrary(state, L);
+    openLibrary(L);
     for (const ModulePart* part : module.parts) {
         for (const ClassInfo* info : part->classes) describeClass(state, L, *info);
     }

@@ -33,10 +33,8 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
         problem = "it is borrowed from C++";
     } else if (record.ownership >= Ownership::Shared && soleDisposer(record) == nullptr) {
         problem = "its ownership is shared";
-    } else if (record.keepers != 0) {
-        problem = "another object keeps it";
-    } else if (inUse(*call.state, record)) {
-        problem = "a running call is using it";
+    } else {
+        problem = whoNeeds(*call.state, record);
     }
     if (problem != nullptr) call.refuse(index, join({"cannot ", verb, " the ", handle.cls->name, ": ", problem}));
     return record;
@@ -194,10 +192,8 @@ void Call::destroys(int position) {
     const char* problem = nullptr;
     if (record.owns() && record.ownership != detail::Ownership::Heap) {
         problem = "Lua owns it; use genbindings.destroy";
-    } else if (record.keepers != 0) {
-        problem = "another object keeps it";
-    } else if (detail::inUse(*state, record, this)) {
-        problem = "a running call is using it";
+    } else {
+        problem = detail::whoNeeds(*state, record, this);
     }
     if (problem != nullptr) refuse(index, detail::join({"cannot destroy the ", handle->cls->name, ": ", problem}));
     detail::atEndOfCall(*this, detail::idOf(record), detail::finishDestroyed);

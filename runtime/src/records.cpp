@@ -253,6 +253,11 @@ GB_DIRECT bool inUse(const State& state, const Record& record, const Call* excep
     return false;
 }
 
+const char* whoNeeds(const State& state, const Record& record, const Call* except) {
+    if (record.keepers != 0) return "another object keeps it";
+    return inUse(state, record, except) ? "a running call is using it" : nullptr;
+}
+
 void eraseEdge(State& state, Record& holder, Edges::iterator edge) noexcept {
     lua_State* spare = state.spare;
     if (holder.hasTable && pushHandle(state, spare, holder)) {

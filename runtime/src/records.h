@@ -81,6 +81,8 @@ void updateAnchor(State& state, Record& record) noexcept;
 bool hasCountMethod(const Record& record);
 bool sharedElsewhere(const Record& record);
 bool inUse(const State& state, const Record& record, const Call* except = nullptr);
+/// Why the object cannot be destroyed or moved now, or null.
+const char* whoNeeds(const State& state, const Record& record, const Call* except = nullptr);
 
 /// Destroys what Lua owns of the object, kills its borrowers, and releases what it keeps.
 void destroyRecord(State& state, Record& record, Death death) noexcept;

@@ -11,26 +11,10 @@ namespace {
 constexpr const char* kStateName = "genbindings.state.1";
 const char stateKey = 0;  // each shared object has its own, so the name is what they share
 
-int newTableRef(lua_State* L, const char* weakMode) {
-    lua_newtable(L);
-    if (weakMode != nullptr) {
-        lua_createtable(L, 0, 1);
-        lua_pushstring(L, weakMode);
-        lua_setfield(L, -2, "__mode");
-        lua_setmetatable(L, -2);
-    }
-    return luaL_ref(L, LUA_REGISTRYINDEX);
-}
-
 lua_State* keepThread(lua_State* L) {
     lua_State* thread = lua_tothread(L, -1);
     luaL_ref(L, LUA_REGISTRYINDEX);
     return thread;
-}
-
-template <class T>
-void discard(T& value) {
-    T().swap(value);
 }
 
 /// Older finalizers may still call in afterwards, so the State is emptied rather than destroyed.
@@ -66,12 +50,12 @@ GB_COLD void pushNewState(lua_State* L) {
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
     state->handles = newTableRef(L, "v");
-    state->anchors = newTableRef(L, nullptr);
-    state->names = newTableRef(L, nullptr);
-    state->metamethods = newTableRef(L, nullptr);
-    state->strings = newTableRef(L, nullptr);
+    state->anchors = newTableRef(L);
+    state->names = newTableRef(L);
+    state->metamethods = newTableRef(L);
+    state->strings = newTableRef(L);
     state->subclasses = newTableRef(L, "k");
-    state->heldResults = newTableRef(L, nullptr);
+    state->heldResults = newTableRef(L);
     lua_pushcfunction(L, runProtectedJob);
     state->protector = luaL_ref(L, LUA_REGISTRYINDEX);
     lua::pushMainThread(L);
@@ -105,6 +89,17 @@ State& stateOf(lua_State* L) {
     auto* state = static_cast<State*>(lua_touserdata(L, -1));
     lua_pop(L, 1);
     return state != nullptr ? *state : findOrCreateState(L);
+}
+
+int newTableRef(lua_State* L, const char* weakMode) {
+    lua_newtable(L);
+    if (weakMode != nullptr) {
+        lua_createtable(L, 0, 1);
+        lua_pushstring(L, weakMode);
+        lua_setfield(L, -2, "__mode");
+        lua_setmetatable(L, -2);
+    }
+    return luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
 void* permanentMemory(lua_State* L, std::size_t size) {

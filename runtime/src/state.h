@@ -158,6 +158,15 @@ T& upvalue(lua_State* L) {
     return *static_cast<T*>(lua_touserdata(L, lua_upvalueindex(1)));
 }
 
+/// Empties a member and frees its memory, for a struct whose destructor never runs.
+template <class T>
+void discard(T& value) {
+    T().swap(value);
+}
+
+/// A registry reference to a new table. May raise.
+int newTableRef(lua_State* L, const char* weakMode = nullptr);
+
 /// Memory that lasts until Lua frees the state, which is after the last finalizer. May raise.
 void* permanentMemory(lua_State* L, std::size_t size);
 
