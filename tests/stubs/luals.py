@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlparse
 
 TIMEOUT = 120
 CONFIG = {"runtime.version": "Lua 5.3", "workspace.checkThirdParty": False}
+CONTENT_MODIFIED = -32801
 _EXPECTATION = re.compile(r"-- expect: ([a-z, -]+)$")
 
 
@@ -126,6 +127,15 @@ class Editor:
         return answer
 
     def _request(self, method, params):
+        # Any file event cancels a pending request, even the last question's closing. LSP has the client ask again.
+        deadline = time.monotonic() + TIMEOUT
+        response = self._exchange(method, params)
+        while response.get("error", {}).get("code") == CONTENT_MODIFIED and time.monotonic() < deadline:
+            response = self._exchange(method, params)
+        assert "error" not in response, response
+        return response.get("result")
+
+    def _exchange(self, method, params):
         self._count += 1
         self._send({"id": self._count, "method": method, "params": params})
         while True:
@@ -135,8 +145,7 @@ class Editor:
                 if "id" in message:
                     self._send({"id": message["id"], "result": None})
             elif message["id"] == self._count:
-                assert "error" not in message, message
-                return message.get("result")
+                return message
 
     def _send(self, message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
