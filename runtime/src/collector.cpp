@@ -156,6 +156,10 @@ int finalizeHandle(lua_State* L) {
         claimThread(*state.link);
         noticeClosing(state, L, record);
     }
+    if (GB_LIKELY(isLone(record) && state.current == nullptr && state.deferring == 0)) {
+        destroyLoneRecord(state, record);
+        return 0;
+    }
     if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, record) || lua::finalizeAgain(L, 1))) {
         armSweep(state);
         return 0;

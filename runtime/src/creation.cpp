@@ -25,18 +25,16 @@ void* allocateScratch(Call& call, const Layout& layout) {
     return call.lastScratch->object;
 }
 
-[[gnu::noinline]] void* allocateRecorded(Call& call, Class& cls, const Layout& layout) {
+/// `heap` is null for an object that lives in its userdata.
+[[gnu::always_inline]] inline void* allocateRecorded(Call& call, Class& cls, const Layout& layout, const HeapInfo* heap,
+                                                     std::size_t alignment) {
     State& state = *call.state;
-    const HeapInfo* heap = cls.info != nullptr ? cls.info->heap : nullptr;
-    if (GB_UNLIKELY(cls.counted != nullptr && heap == nullptr)) {
-        refuseCall({cls.name, " has a counted base; repeat that base's ref_counted rule in its own module"});
-    }
     Record* record = nullptr;
-    allocating(call, [&] {
-        paceCollector(state, call.L, layout.size);
-        Handle& handle = pushUserdata(call.L, cls, heap != nullptr ? 0 : layout.size, layout.alignment);
+    allocating(call, [&record, &state, &cls, L = call.L, size = layout.size, heap, alignment] {
+        paceCollector(state, L, size);
+        Handle& handle = pushUserdata(L, cls, heap != nullptr ? 0 : size, alignment);
         void* object = std::exchange(handle.object, nullptr);
-        record = &attachRecord(state, call.L, handle);
+        record = &attachRecord(state, L, handle);
         if (heap == nullptr) handle.object = object;
     });
     call.created = record;
@@ -52,6 +50,20 @@ void* allocateScratch(Call& call, const Layout& layout) {
     return record->owned;
 }
 
+[[gnu::noinline]] void* allocatePlainObject(Call& call, Class& cls, const Layout& layout) {
+    GB_ASSUME((call.flags & kAllocatesWithCare) == 0);
+    return allocateRecorded(call, cls, layout, nullptr, alignof(Handle));
+}
+
+void* allocateRecordedSlowly(Call& call, Class& cls, const Layout& layout) {
+    const HeapInfo* heap = cls.info != nullptr ? cls.info->heap : nullptr;
+    if (cls.counted != nullptr && heap == nullptr) {
+        refuseCall({cls.name, " has a counted base; repeat that base's ref_counted rule in its own module"});
+    }
+    if (heap == nullptr && layout.alignment <= alignof(Handle)) cls.flags |= kPlainObject;
+    return allocateRecorded(call, cls, layout, heap, layout.alignment);
+}
+
 [[gnu::always_inline]] inline void* allocateValue(Call& call, Class& cls, std::size_t size, std::size_t alignment) {
     void* object = nullptr;
     allocating(call, [&object, &cls, L = call.L, size, alignment] {
@@ -62,7 +74,12 @@ void* allocateScratch(Call& call, const Layout& layout) {
     return object;
 }
 
-[[gnu::noinline]] void* allocateValueSlowly(Call& call, Class& cls, const Layout& layout) {
+[[gnu::noinline]] void* allocatePlainValue(Call& call, Class& cls, const Layout& layout) {
+    GB_ASSUME((call.flags & kAllocatesWithCare) == 0);
+    return allocateValue(call, cls, layout.size, alignof(Handle));
+}
+
+void* allocateValueSlowly(Call& call, Class& cls, const Layout& layout) {
     if (cls.valueMetatable == LUA_NOREF) call.protect([&] { createValueMetatable(cls, call.L); });
     if (layout.alignment <= alignof(Handle)) cls.flags |= kPlainValue;
     return allocateValue(call, cls, layout.size, layout.alignment);
@@ -73,7 +90,7 @@ void* allocateScratch(Call& call, const Layout& layout) {
     if (GB_UNLIKELY((call.flags & kIntoScratch) != 0 || (cls.flags & kTableForm) != 0))
         return allocateScratch(call, layout);
     cls.size = layout.size;
-    if (!layout.small || (cls.flags & kNeedsRecord) != 0) return allocateRecorded(call, cls, layout);
+    if (!layout.small || (cls.flags & kNeedsRecord) != 0) return allocateRecordedSlowly(call, cls, layout);
     return allocateValueSlowly(call, cls, layout);
 }
 
@@ -152,11 +169,11 @@ GB_COLD void abandonCreated(Call& call) noexcept {
 
 GB_DIRECT void* Call::allocateObject(const detail::Layout& layout) {
     auto* cls = state->classByKey.find<detail::Class>(layout.key);
-    const bool plain = cls != nullptr && (cls->flags & detail::kPlainValue) != 0;
-    if (GB_UNLIKELY(!plain || (flags & (detail::kIntoScratch | detail::kAllocatesWithCare)) != 0)) {
-        return detail::allocateAnyObject(*this, cls, layout);
+    if (GB_LIKELY(cls != nullptr) && GB_LIKELY((flags & (detail::kIntoScratch | detail::kAllocatesWithCare)) == 0)) {
+        if ((cls->flags & detail::kPlainValue) != 0) return detail::allocatePlainValue(*this, *cls, layout);
+        if ((cls->flags & detail::kPlainObject) != 0) return detail::allocatePlainObject(*this, *cls, layout);
     }
-    return detail::allocateValue(*this, *cls, layout.size, alignof(detail::Handle));
+    return detail::allocateAnyObject(*this, cls, layout);
 }
 
 GB_DIRECT int Call::adopt() {

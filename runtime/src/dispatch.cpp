@@ -14,13 +14,13 @@ bool takes(const Overload& overload, int count) {
     return count >= overload.minArguments && count <= overload.maxArguments;
 }
 
-/// The same, with a hint on each test: GCC drops one that is given for both together.
+/// The same, in one comparison for a function without optional parameters.
 inline bool usuallyTakes(const Overload& overload, int count) {
-    return GB_LIKELY(count >= overload.minArguments) && GB_LIKELY(count <= overload.maxArguments);
+    return GB_LIKELY(count == overload.minArguments) || takes(overload, count);
 }
 
 template <int Base>
-int callFunction(lua_State* L) {
+[[gnu::noinline]] int callFunction(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     const int count = lua_gettop(L) - Base;
     const Overload& overload = *binding.overloads.first;
@@ -59,7 +59,7 @@ int callMethod(lua_State* L) {
     refuseOverloads(call, &bindings, 1);
 }
 
-int callOverloaded(lua_State* L) {
+[[gnu::noinline]] int callOverloaded(lua_State* L) {
     Binding* binding = &upvalue<Binding>(L);
     Call call;
     beginCall(call, L, *binding);
@@ -154,7 +154,7 @@ const Overload* chooseAlike(Call& call, Binding& binding) {
 }
 
 template <int Base, bool IsMethod>
-int callAlike(lua_State* L) {
+[[gnu::noinline]] int callAlike(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     Handle* self = IsMethod ? toPossibleHandle(L, 1) : nullptr;
     const int count = lua_gettop(L) - Base;
@@ -185,6 +185,17 @@ bool startsWithReceiver(Call& call, const Binding& binding, const Overload& over
     return (overload.flags & kStatic) != 0 && handle != nullptr && handle->cls->ancestor(binding.owner->key) != nullptr;
 }
 
+/// For statics or constructors that are alike. The first value usually shows whether a dot or a colon was used.
+template <lua_CFunction afterDot, lua_CFunction afterColon>
+int callStatic(lua_State* L) {
+    const int type = lua_type(L, 1);
+    if (type != LUA_TTABLE && type != LUA_TUSERDATA) return afterDot(L);
+    const auto& binding = upvalue<Binding>(L);
+    if (classOfTable(*binding.state, L, 1) != nullptr) return afterColon(L);
+    const bool fits = binding.overloads.count == 1 && takes(*binding.overloads.first, lua_gettop(L));
+    return fits ? afterDot(L) : callOverloaded(L);
+}
+
 /// The stack index below the overload's first argument.
 int baseFor(Call& call, const Binding& binding, const Overload& overload, int top) {
     if ((overload.flags & kMethod) != 0) return 1;
@@ -203,7 +214,8 @@ lua_CFunction entryFor(const Binding& binding) {
     const bool single = binding.overloads.count == 1;
     if (areAlike(binding, kMethod)) return single ? callMethod : callAlike<1, true>;
     if (areAlike(binding, 0)) return single ? callFunction<0> : callAlike<0, false>;
-    return callOverloaded;
+    if (!areAlike(binding, kStatic) && !areAlike(binding, kConstructor)) return callOverloaded;
+    return single ? callStatic<callFunction<0>, callFunction<1>> : callStatic<callAlike<0, false>, callAlike<1, false>>;
 }
 
 lua_CFunction entryForClassCall(const Binding& binding) {
@@ -271,6 +283,7 @@ GB_DIRECT int runChoice(Call& call, const Choice& choice) {
     prepareWait(call);
     call.flags &= ~kDefersText;
     overload.wrapper(call);
+    requireFinish(call);
     return kMustWait;
 }
 
@@ -310,6 +323,7 @@ GB_COLD int captureFailure(Call& call) {
     call.path = nullptr;
     if (lua_checkstack(call.L, 8) == 0) lua_settop(call.L, 0);
     pushError(call, std::current_exception());
+    requireFinish(call);
     return kFailed;
 }
 

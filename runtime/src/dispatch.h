@@ -33,6 +33,7 @@ inline void useOverload(Call& call, const Overload& overload, int base, int coun
     call.flags = overload.flags | kCatches | kDefersText;
 }
 
+// In place of a number of results. Either goes with requireFinish().
 inline constexpr int kFailed = -1;
 inline constexpr int kMustWait = -2;
 
@@ -72,7 +73,7 @@ template <class Body>
     } catch (...) {
         results = captureFailure(call);
     }
-    if (GB_UNLIKELY(results < 0 || (call.flags & kNeedsFinish) != 0)) return finishCall(call, results);
+    if (GB_UNLIKELY(call.flags & kNeedsFinish)) return finishCall(call, results);
     call.state->current = call.outer;
     return results;
 }

@@ -10,3 +10,4 @@
 #endif
 #define GB_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define GB_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+#define GB_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())

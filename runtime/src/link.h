@@ -57,11 +57,7 @@ struct Link {
     bool refusesWaiters = false;
 };
 
-inline void claimThread(Link& link) {
-    const ThreadId id = thisThread();
-    if (GB_UNLIKELY(link.thread.load(std::memory_order_relaxed) != id))
-        link.thread.store(id, std::memory_order_relaxed);
-}
+inline void claimThread(Link& link) { link.thread.store(thisThread(), std::memory_order_relaxed); }
 
 bool openLink(State& state) noexcept;
 /// Wakes every waiting thread with an error, and turns away those that come later.

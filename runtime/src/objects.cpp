@@ -99,6 +99,21 @@ inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
     return ancestor->locate(handle.object);
 }
 
+/// `handle` need not have been checked for its tag.
+[[gnu::always_inline]] inline void* readHandle(Call& call, int index, TypeKey key, unsigned how, Handle* handle) {
+    if (GB_UNLIKELY(!isPlain(call, handle, how))) return readObjectSlowly(call, index, key, how);
+    if (GB_UNLIKELY(handle->cls->key != key || call.path != nullptr || index >= CallData::kMaxOperands)) {
+        return readPlainObject(call, index, key, how, *handle);
+    }
+    if ((how & kCopied) == 0) holdOperand(call, index, handle);
+    return handle->object;
+}
+
+/// Out of line, so that an argument that is known already saves no registers.
+[[gnu::noinline]] void* readFromStack(Call& call, int index, TypeKey key, unsigned how) {
+    return readHandle(call, index, key, how, toPossibleHandle(call.L, index));
+}
+
 inline int costOf(Handle& handle, TypeKey key, unsigned how) {
     const Ancestor* ancestor = handle.cls->ancestor(key);
     if (ancestor == nullptr || !handle.alive() || (handle.isConst() && (how & kMutable) != 0)) return kNoMatch;
@@ -208,13 +223,8 @@ void pushPeer(Call& call, int index) {
 }  // namespace detail
 
 GB_DIRECT void* Call::object(int index, TypeKey key, unsigned how) {
-    detail::Handle* handle = index == checkedIndex ? checkedHandle : detail::toPossibleHandle(L, index);
-    if (GB_UNLIKELY(!detail::isPlain(*this, handle, how))) return detail::readObjectSlowly(*this, index, key, how);
-    if (GB_UNLIKELY(handle->cls->key != key || path != nullptr || index >= kMaxOperands)) {
-        return detail::readPlainObject(*this, index, key, how, *handle);
-    }
-    if ((how & detail::kCopied) == 0) detail::holdOperand(*this, index, handle);
-    return handle->object;
+    if (index != checkedIndex) return detail::readFromStack(*this, index, key, how);
+    return detail::readHandle(*this, index, key, how, checkedHandle);
 }
 
 GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {

@@ -58,13 +58,17 @@ void finishTemporaries(Call& call, bool succeeded) noexcept;
     }
 }
 
-/// Call::addTemporary, likewise.
+/// Makes the call end in finishCall.
+inline void requireFinish(Call& call) {
+    if ((call.flags & kNeedsFinish) != 0) return;
+    call.flags |= kNeedsFinish;
+    call.temporaries = nullptr;
+    call.scratchUsed = 0;
+}
+
+/// Call::addTemporary, for the hot paths.
 [[gnu::always_inline]] inline Temporary& beginTemporary(Call& call, std::size_t size, std::size_t alignment) {
-    if ((call.flags & kNeedsFinish) == 0) {
-        call.flags |= kNeedsFinish;
-        call.temporaries = nullptr;
-        call.scratchUsed = 0;
-    }
+    requireFinish(call);
     constexpr std::size_t kGrain = alignof(Temporary);
     const std::size_t total = (sizeof(Temporary) + (alignment > kGrain ? alignment : 0) + size + kGrain - 1) & -kGrain;
     const bool onHeap = call.scratchUsed + total > Call::kScratchSize;

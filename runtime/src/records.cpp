@@ -309,6 +309,15 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
     destroyReleased(state);
 }
 
+GB_DIRECT void destroyLoneRecord(State& state, Record& record) noexcept {
+    Handle& handle = *std::exchange(record.handle, nullptr);
+    handle.kill(Death::Finalized);
+    handle.slot = 0;
+    state.identity.erase(handle.object, &record);
+    runDestructor(state, record, handle.object);
+    freeSlot(state, record);
+}
+
 GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
     const RecordId id = idOf(record);
     record.handle->kill(death);

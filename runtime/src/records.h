@@ -38,6 +38,11 @@ inline constexpr int kOtherOwnerKey = 2;
 inline constexpr int kPeerKey = 3;
 
 inline bool keepsAnything(const Record& record) { return record.ties != nullptr && !record.ties->edges.empty(); }
+/// Whether the object lives in its userdata, and has nothing to do with any other.
+inline bool isLone(const Record& record) {
+    return record.ownership == Ownership::Inline && record.keepers == 0 && record.ties == nullptr &&
+           record.parent == nullptr && record.firstChild == nullptr;
+}
 Ties& tiesOf(Record& record);
 
 /// The first record up the chain of borrowing that Lua owns, or else the chain's end.
@@ -86,6 +91,8 @@ const char* whoNeeds(const State& state, const Record& record, const Call* excep
 
 /// Destroys what Lua owns of the object, kills its borrowers, and releases what it keeps.
 void destroyRecord(State& state, Record& record, Death death) noexcept;
+/// The same in fewer steps, for a finalized record that isLone().
+void destroyLoneRecord(State& state, Record& record) noexcept;
 /// Kills the handle of an object that lives on in C++. It goes on keeping what it kept.
 void abandonRecord(State& state, Record& record, Death death) noexcept;
 /// Gives up Lua's part in an object, which ends it unless others have a share.
