@@ -117,8 +117,7 @@ def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple
         return
     for function, reported in operators:
         add_operator(members, function, [other for other, _ in operators if other.name == function.name], reported)
-    if record.template:
-        add_template_operators(members, record)
+    add_template_operators(members, record)
     add_container_protocol(members, record)
 
 

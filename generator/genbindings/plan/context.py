@@ -26,6 +26,7 @@ class Context:
         self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
         self.names = Names(settings, declarations, self.rules, self.selection)
         self.resolver = Resolver(declarations, self.selection, self.hierarchy, self.names, self.error_in)
+        self.operator_templates = [one for one in declarations.functions if one.is_template and symbol_of(one)]
         self.claims = Claims()
         self.checks: dict[str, None] = {}
         self.warnings: list[Diagnostic] = []

@@ -11,6 +11,7 @@ from genbindings.plan.context import ASKED_FOR, Context, has_self, origin_of, sy
 from genbindings.plan.conversion import Unbindable, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.ranges import bind_indexing
+from genbindings.plan.results import VALUE, Outcome
 from genbindings.plan.type_queries import VOID, is_integer, referent_of
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 
@@ -40,8 +41,11 @@ def add_operator(members: MemberSet, function: Function, siblings: Sequence[Func
 def add_template_operators(members: MemberSet, record: Record) -> None:
     """Operator templates have no types to read, so the compiler is asked which of the usual forms exist."""
     context = members.context
-    templates = [one for one in context.declarations.functions if one.is_template and symbol_of(one)]
-    templates = [one for one in templates if one.namespaces == record.namespaces]
+    templates = [one for one in context.operator_templates if one.namespaces == record.namespaces]
+    if printer := next((one for one in templates if symbol_of(one) == "<<"), None):
+        _add_printer(members, record, printer)
+    if not record.template:
+        return
     templates += [one for one in record.functions if one.is_template and one.access is Access.PUBLIC and symbol_of(one)]
     own = self_parameter(record, const=True)
     numbers = [Parameter("number", one) for one in record.arguments if isinstance(one, Builtin) and one.bits][:1]
@@ -57,6 +61,19 @@ def add_template_operators(members: MemberSet, record: Record) -> None:
             result = _BOOL if symbol in _COMPARISONS else replace(referent_of(own.type), const=False)
             instance = replace(template, kind=FunctionKind.FREE, is_template=False, const=False, callee=template.name)
             _add_form(members, f"__{name}", replace(instance, parameters=operands, result=result), expression)
+
+
+def _add_printer(members: MemberSet, record: Record, template: Function) -> None:
+    context = members.context
+    if "__tostring" in members.overloads or context.rules.skips(template):
+        return
+    # By name, or the stream's own operators would print whatever the class converts to.
+    statement = "operator<<(stream, {0})"
+    value = self_parameter(record, const=True)
+    check = f"inline void @(std::ostream& stream, {value.type.spelling} value) {{ {statement.format('value')}; }}"
+    if not context.error_in(check):
+        with suppress(Unbindable):
+            members.add("__tostring", _printing(context, template, value, statement))
 
 
 def _add_form(members: MemberSet, name: str, function: Function, expression: str) -> None:
@@ -157,19 +174,21 @@ def _declares_equality(context: Context, function: Function) -> bool:
 
 
 def _to_string(context: Context, function: Function) -> Bound:
-    shown = replace(function, parameters=function.parameters[1:], result=VOID, hidden_friend=False)
-    bound = bind_function(context, shown, variation=Variation("stream << {0}"))
     if function.hidden_friend or function.instance_name:
         value = function.parameters[1].type.spelling
         context.require(f"inline void @(std::ostream& stream, {value} value) {{ stream << value; }}")
-    call = (
-        bound.lines[-2]
-        if function.hidden_friend
-        else f"{function.callee}(stream, {bound.lines[-2].removeprefix('stream << ')[:-1]});"
-    )
-    lines = (*bound.lines[:-2], "auto& stream = gb::textStream(call);", call, "return call.result(stream.str());")
-    signature = replace(bound.signature, results=(api.Value("", "string"),), origin=origin_of(function))
-    return replace(bound, function=function, lines=lines, signature=signature, needs=bound.needs | header("ranges.h"))
+    statement = "stream << {0}" if function.hidden_friend else f"{function.callee}(stream, {{0}})"
+    return _printing(context, function, function.parameters[1], statement)
+
+
+def _printing(context: Context, function: Function, value: Parameter, statement: str) -> Bound:
+    """`statement` writes {0} to `stream`."""
+    shown = replace(function, kind=FunctionKind.FREE, is_template=False, parameters=(value,), hidden_friend=False)
+    text = Outcome(f"call.result({VALUE})", ("string",), header("ranges.h"), new_text=True)
+    call = f"gb::printed([&](std::ostream& stream) {{{{ {statement}; }}}})"
+    shown = replace(shown, result=VOID, callee=function.name, instance_name="")
+    bound = bind_function(context, shown, variation=Variation(call, outcome=text))
+    return replace(bound, function=function, signature=replace(bound.signature, origin=origin_of(function)))
 
 
 def api_operators(members: MemberSet, type_name: str) -> tuple[api.Operator, ...]:

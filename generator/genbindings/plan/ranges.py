@@ -1,6 +1,5 @@
 """`for`, `#` and indexing for classes that act as containers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +12,7 @@ from genbindings.plan.conversion import Conversion, Kind, Needs, Unbindable, hea
 from genbindings.plan.members import MemberSet
 from genbindings.plan.rules import RESULT
 from genbindings.plan.type_queries import VOID, is_integer, is_mutable_reference, is_small, referent_of
-from genbindings.plan.wrappers import Bound, Variation, bind_function
+from genbindings.plan.wrappers import PLAIN, Bound, Reading, Variation, bind_function
 
 _POINTER_WRAPPERS = ("__normal_iterator", "__wrap_iter")
 
@@ -49,32 +48,24 @@ def _is_sequence(context: Context, record: Record, index: Function) -> bool:
 def bind_indexing(context: Context, function: Function, siblings: Sequence[Function]) -> list[tuple[str, Bound]]:
     record = context.records[function.parent]
     element = context.resolver.resolve(referent_of(function.result))
-    sequence = _is_sequence(context, record, function)
     key_type = referent_of(function.parameters[0].type).spelling
-
-    def counting_from_one(bound: Bound, check: list[str]) -> Bound:
-        if not sequence:
-            return bound
-        declaration = next(line for line in bound.lines if " self = call.self<" in line)
-        first, *rest = (line for line in bound.lines if line != declaration)
-        read = re.sub(r"call\.arg<.*>\(1\)", lambda _: f"gb::sequenceIndex<{key_type}>(call, self.size())", first)
-        lines = (declaration, *check, read, *rest)
-        matchers = ("std::int64_t", *bound.matchers[1:])
-        return replace(bound, lines=lines, matchers=matchers, needs=bound.needs | header("ranges.h"))
-
+    position = Reading("std::int64_t", f"gb::sequenceIndex<{key_type}>(call, self.size())", header("ranges.h"))
+    reading, writing = PLAIN, Variation("self[{0}] = {1}", doubtful=len(siblings) > 2)
+    if _is_sequence(context, record, function):
+        reading = Variation(opening=("if (!gb::inSequence(call, self.size())) return 0;",), first=position)
+        writing = replace(writing, first=position)
     found = []
     # Reading must not insert, so the const overload serves where the value is copied anyway.
     has_const_twin = any(other.const and other.parameters == function.parameters for other in siblings)
     if function.const or element.kind is Kind.OBJECT or not has_const_twin:
-        getter = bind_function(context, function, siblings)
-        found.append(("index", counting_from_one(getter, ["if (!gb::inSequence(call, self.size())) return 0;"])))
+        found.append(("index", bind_function(context, function, siblings, reading)))
     if is_mutable_reference(function.result) and element.assignable and not (element.cannot_read or element.moves):
         value = Parameter("value", replace(referent_of(function.result), const=False))
         # Named like a setter, so that a stored pointer is kept for its key.
         assignment = replace(function, name="setElement", parameters=(*function.parameters, value), result=VOID)
-        setter = bind_function(context, assignment, variation=Variation("self[{0}] = {1}", doubtful=len(siblings) > 2))
+        setter = bind_function(context, assignment, variation=writing)
         signature = replace(setter.signature, origin=origin_of(function))
-        found.append(("newindex", replace(counting_from_one(setter, []), function=function, signature=signature)))
+        found.append(("newindex", replace(setter, function=function, signature=signature)))
     return found
 
 

@@ -14,7 +14,7 @@ from genbindings.plan.names import lua_name
 from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import RESULT
 from genbindings.plan.type_queries import decayed, with_const
-from genbindings.plan.wrappers import Variation, bind_function
+from genbindings.plan.wrappers import Reading, Variation, bind_function
 
 
 def plan_trampoline(members: MemberSet, record: Record) -> tuple[Trampoline, Needs]:
@@ -137,17 +137,15 @@ def _expose(members: MemberSet, record: Record, function: Function, subclass: st
         *(replace(one, has_default=False) for one in function.parameters),
     )
     free = replace(function, kind=FunctionKind.FREE, parent="", const=False, virtual=False, parameters=parameters)
+    wanted = f"{'const ' * function.const}{subclass}&"
+    variation = Variation(f"{{0}}.{door}({{rest}})", first=Reading(wanted, f"call.arg<{wanted}>(1)"))
     try:
-        bound = bind_function(context, free, variation=Variation(f"{{0}}.{door}({{rest}})"))
+        bound = bind_function(context, free, variation=variation)
     except Unbindable:
         return []
-    wanted = f"{'const ' * function.const}{subclass}&"
-    lines = (bound.lines[0].replace(f"<{bound.matchers[0]}>", f"<{wanted}>"), *bound.lines[1:])
     signature = replace(
         bound.signature, style=CallStyle.METHOD, parameters=bound.signature.parameters[1:], protected=True
     )
-    exposed = replace(
-        bound, function=function, lines=lines, matchers=(wanted, *bound.matchers[1:]), signature=signature
-    )
+    exposed = replace(bound, function=function, signature=signature)
     members.add(lua_name(context.rules.renamed(function) or function.name), exposed)
     return [Override(_declaration(function, door), (f"return {_base_call(context, function)};",))]

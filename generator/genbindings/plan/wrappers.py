@@ -10,7 +10,7 @@ from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context, has_self, origin_of
-from genbindings.plan.conversion import Kind, Needs, Unbindable, combined
+from genbindings.plan.conversion import NOTHING, Kind, Needs, Unbindable, combined
 from genbindings.plan.keeping import may_copy_keeper, plan_keeping
 from genbindings.plan.resolver import implicit_source
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
@@ -40,6 +40,15 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """A way to read an argument other than by its parameter's type."""
+
+    matcher: str
+    expression: str
+    needs: Needs = NOTHING
+
+
+@dataclass(frozen=True)
 class Variation:
     """Ways in which a wrapper may differ from a plain call."""
 
@@ -47,6 +56,9 @@ class Variation:
     creates: str = ""  # the generated subclass that a constructor makes
     through: str = ""  # the subclass as which an inherited method's object arrives
     doubtful: bool = False  # the compiler has to be asked
+    opening: tuple[str, ...] = ()  # lines that come before all reads
+    first: Reading | None = None  # of the first argument
+    outcome: Outcome | None = None  # replaces what the result type says
 
 
 PLAIN = Variation()
@@ -84,7 +96,7 @@ class _WrapperBuilder:
         least = self._least(arguments, cuts)
         arrives_as = "const " * self.function.const + self.variation.through if self.variation.through else ""
         declared = f"{self._self_type()}&" if arrives_as else "auto&"
-        lines: list[str] = []
+        lines = list(self.variation.opening)
         for index, argument in enumerate(arguments):
             if index in cuts:
                 test = f"call.count < {argument.position}" if argument.nullable else f"call.omits({argument.position})"
@@ -168,9 +180,15 @@ class _WrapperBuilder:
                 break
         if self._is_printf():
             arguments[-1].expression = f'"%s", {arguments[-1].expression}'
+        if first := self.variation.first:
+            reads = [f"auto&& {self.planner.locals[0]} = {first.expression};"]
+            needs = arguments[0].needs | first.needs
+            arguments[0] = replace(arguments[0], reads=reads, matcher=first.matcher, needs=needs)
         return arguments
 
     def _outcome(self, arguments: list[Argument]) -> Outcome:
+        if self.variation.outcome is not None:
+            return self.variation.outcome
         if self.constructs:
             assert self.owner is not None
             made = self.context.resolver.object(self.owner)

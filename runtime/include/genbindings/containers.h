@@ -76,6 +76,19 @@ void readList(Call& call, int index, std::size_t length, Add add) {
     lua_settop(L, top);
 }
 
+/// Calls `add` with each key of a table, and the stack index of its value.
+template <class K, class Add>
+void readEntries(Call& call, int index, Add add) {
+    if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
+    Nested nested(call, index);
+    const int top = lua_gettop(call.L);
+    nested.atKey(top + 1);
+    for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_settop(call.L, top + 1)) {
+        lua_pushvalue(call.L, top + 1);  // a converter may coerce it in place, which would confuse lua_next
+        add(Converter<K>::get(call, top + 3), top + 2);
+    }
+}
+
 template <class T, class Container>
 void pushList(Call& call, Container&& elements, std::size_t size) {
     newTable(call, size, 0);
@@ -152,16 +165,10 @@ struct MapConverter {
     static constexpr bool detachable() { return detail::Detachable<K>::value && detail::Detachable<V>::value; }
 
     static Container get(Call& call, int index) {
-        if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
-        Nested nested(call, index);
-        const int top = lua_gettop(call.L);
         Container entries;
-        nested.atKey(top + 1);
-        for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_settop(call.L, top + 1)) {
-            lua_pushvalue(call.L, top + 1);  // a converter may coerce it in place, which would confuse lua_next
-            K key = Converter<K>::get(call, top + 3);
-            detail::put(entries, std::move(key), Converter<V>::get(call, top + 2), detail::Priority<2>());
-        }
+        detail::readEntries<K>(call, index, [&](K&& key, int value) {
+            detail::put(entries, std::move(key), Converter<V>::get(call, value), detail::Priority<2>());
+        });
         return entries;
     }
     static int match(Call& call, int index) {
@@ -173,6 +180,34 @@ struct MapConverter {
         for (auto&& entry : entries) {
             Converter<K>::push(call, entry.first);
             detail::pushElement<V, Value>(call, entry.second);
+            lua_rawset(call.L, -3);
+        }
+    }
+};
+
+/// A table from each key to the list of its values.
+template <class Container, class K, class V>
+struct MultimapConverter : MapConverter<Container, K, std::vector<V>> {
+    static Container get(Call& call, int index) {
+        Container entries;
+        detail::readEntries<K>(call, index, [&](const K& key, int list) {
+            detail::readList<V>(call, list, detail::listLength(call, list),
+                                [&](V&& value) { entries.emplace(key, std::move(value)); });
+        });
+        return entries;
+    }
+    template <class Value>
+    static void push(Call& call, Value&& entries) {
+        detail::newTable(call, 0, 0);
+        for (auto entry = entries.begin(); entry != entries.end();) {
+            const auto end = entries.equal_range(entry->first).second;
+            Converter<K>::push(call, entry->first);
+            detail::newTable(call, 0, 0);
+            lua_Integer position = 0;
+            do {  // at least once, since a key such as NaN has no range
+                detail::pushElement<V, Value>(call, entry->second);
+                lua::rawSetIndex(call.L, -2, ++position);
+            } while (++entry != end && entry != entries.end());
             lua_rawset(call.L, -3);
         }
     }
@@ -196,6 +231,11 @@ template <class K, class V, class... Rest>
 struct Converter<std::map<K, V, Rest...>> : MapConverter<std::map<K, V, Rest...>, K, V> {};
 template <class K, class V, class... Rest>
 struct Converter<std::unordered_map<K, V, Rest...>> : MapConverter<std::unordered_map<K, V, Rest...>, K, V> {};
+template <class K, class V, class... Rest>
+struct Converter<std::multimap<K, V, Rest...>> : MultimapConverter<std::multimap<K, V, Rest...>, K, V> {};
+template <class K, class V, class... Rest>
+struct Converter<std::unordered_multimap<K, V, Rest...>>
+    : MultimapConverter<std::unordered_multimap<K, V, Rest...>, K, V> {};
 
 template <class T, class Allocator>
 struct Converter<std::forward_list<T, Allocator>> : SequenceConverter<std::forward_list<T, Allocator>, T> {

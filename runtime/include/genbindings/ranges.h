@@ -104,9 +104,12 @@ Index sequenceIndex(Call& call, Size size) {
     return static_cast<Index>(call.integer(call.stackIndex(1), 1, static_cast<std::int64_t>(size)) - 1);
 }
 
-/// An empty stream that the call owns.
-inline std::ostringstream& textStream(Call& call) {
-    return call.temporary<std::ostringstream>([] { return std::ostringstream(); });
+/// What `print` writes to a stream.
+template <class Print>
+std::string printed(Print print) {
+    std::ostringstream stream;
+    print(stream);
+    return stream.str();
 }
 
 }  // namespace genbindings

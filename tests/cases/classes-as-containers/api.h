@@ -3,6 +3,7 @@
 #include <genbindings/annotate.h>
 
 #include <map>
+#include <ostream>
 #include <string>
 #include <vector>
 namespace api {
@@ -52,5 +53,9 @@ template <class T> struct Pair { T a, b; };
 template <class T> Pair<T> operator+(const Pair<T>& l, const Pair<T>& r) { return {l.a + r.a, l.b + r.b}; }
 template <class T> Pair<T> operator*(T k, const Pair<T>& p) { return {k * p.a, k * p.b}; }
 template <class T> bool operator==(const Pair<T>& l, const Pair<T>& r) { return l.a == r.a && l.b == r.b; }
+template <class T> std::ostream& operator<<(std::ostream& out, const Pair<T>& p) { return out << p.a << "," << p.b; }
 using Ints = Pair<int>;
+struct Tag { int id = 4; };
+template <class Stream> Stream& operator<<(Stream& out, const Tag& tag) { out << "#" << tag.id; return out; }
+struct Truthy { operator bool() const { return true; } };
 }  // namespace api

@@ -42,4 +42,6 @@ inline std::function<int(int)> echo(std::function<int(int)> f) { return f; }
 inline int adjust(const std::function<void(int&, const std::vector<int>&)>& f) { int n = 1; f(n, {2, 3}); return n; }
 inline int recurse(const std::function<int()>& f) { return f(); }
 inline const std::string& either(const std::string& a, const std::string& b = std::string(40, 'b')) { return a.empty() ? b : a; }
+inline std::multimap<std::string, int> grouped(std::multimap<std::string, int> m) { m.emplace("b", 9); return m; }
+inline std::unordered_multimap<int, Tree> planted(const std::unordered_multimap<int, Tree>& m) { return m; }
 }  // namespace api

@@ -33,6 +33,13 @@ assert(api.adder(2)(3) == 5 and api.echo(double) == double and api.echo(nil) == 
 raises("expected integer", api.adder(2), "3")
 assert(api.adjust(function(n, list) return n + list[2] end) == 4 and api.adjust(function() end) == 1)
 
+-- A multimap gives each key a list.
+same(api.grouped({ a = { 3, 1, 2 }, b = { 5 }, c = {} }), { a = { 3, 1, 2 }, b = { 5, 9 } })
+local planted = api.planted({ [7] = { { value = 1 }, { value = 2 } } })[7]
+assert(#planted == 2 and planted[1].value + planted[2].value == 3)
+raises("expected table, got", api.grouped, { a = 1 })
+raises("[2]: expected integer", api.grouped, { a = { 1, "x" } })
+
 -- Endless input gets a quick error.
 assert(api.total({ value = 1, children = { { value = 2 } } }) == 3)
 raises("no such field", api.total, { valeu = 1 })
