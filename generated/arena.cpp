@@ -78,7 +78,7 @@ int Player_alive([[maybe_unused]] gb::Call& call) {
 int Player_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Player&>(1);
     void* memory = call.storage<::duel::Player>();
-    call.keepContents(1, "Player");
+    call.keepContents(1);
     ::new (memory) ::duel::Player(other);
     return call.adopt();
 }

@@ -87,7 +87,7 @@ int Keyboard_new([[maybe_unused]] gb::Call& call) {
 int Keyboard_new_2([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::scene::Keyboard&>(1);
     void* memory = call.storage<::scene::Keyboard>();
-    call.keepContents(1, "Keyboard");
+    call.keepContents(1);
     ::new (memory) ::scene::Keyboard(other);
     return call.adopt();
 }

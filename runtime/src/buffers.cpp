@@ -42,12 +42,32 @@ std::size_t requestedSize(Call& call, int position, std::size_t elementSize) {
     return static_cast<std::size_t>(call.integer(call.stackIndex(position), 0, most));
 }
 
+void replaceArgument(Call& call, int position) {
+    for (; call.count < position; ++call.count) {
+        call.reserveStack(1);
+        lua_pushnil(call.L);
+        lua_insert(call.L, call.stackIndex(call.count + 1));
+    }
+    lua_replace(call.L, call.stackIndex(position));
+}
+
 std::u32string decodeUtf8(Call& call, int index) { return decode<Utf32>(call, index); }
 std::u16string decodeUtf8To16(Call& call, int index) { return decode<Utf16>(call, index); }
 void pushUtf8(Call& call, const char32_t* data, std::size_t size) { encode<Utf32>(call, data, size); }
 void pushUtf8(Call& call, const char16_t* data, std::size_t size) { encode<Utf16>(call, data, size); }
 
 }  // namespace detail
+
+void requireLength(Call& call, int position, std::size_t size, std::size_t required) {
+    if (size != required)
+        call.refuse(call.stackIndex(position), detail::join({"expected ", std::to_string(required), " bytes"}));
+}
+
+void requireSameLength(Call& call, int position, std::size_t size, std::size_t earlier) {
+    if (size == earlier) return;
+    call.refuse(call.stackIndex(position), detail::join({"expected a length of ", std::to_string(earlier),
+                                                         " as in the earlier array, got ", std::to_string(size)}));
+}
 
 void assignText(Call& call, char* array, std::size_t capacity) {
     std::size_t size = 0;

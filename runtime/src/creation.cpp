@@ -147,6 +147,8 @@ void presentHandle(Call& call, Record& record) {
     const unsigned form = record.handle->cls->flags & (kIdForm | kLightForm);
     if (GB_LIKELY(form == 0)) return;
     if (!record.exposed) {
+        // An address names one object, so a first member that shares it with its owner stays a full userdata.
+        if (form == kLightForm && findLight(*call.state, record.handle->object) != nullptr) return;
         const RecordId id = idOf(record);
         call.protect([&] { reserveAnchor(*call.state, call.L, record); });
         if (call.state->find(id) == nullptr) call.fail("a finalizer destroyed the result");

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "classes.h"
+#include "genbindings/containers.h"
 #include "link.h"
 #include "objects.h"
 #include "protect.h"
@@ -24,6 +25,11 @@ std::string numberText(lua_State* L, int index) {
     char text[32];
     std::snprintf(text, sizeof text, "%.14g", static_cast<double>(lua_tonumber(L, index)));
     return text;
+}
+
+bool isStaleId(const State& state, RecordId id) {
+    return id.slot != 0 && id.slot < state.slotCount && id.generation != 0 &&
+           id.generation < state.record(id.slot).generation;
 }
 
 /// The name of a parameter in "f(a: integer, b?: fun(x: T, y: U))", counting from 1.
@@ -140,7 +146,10 @@ GB_COLD std::string describe(Call& call, int index) {
     }
     if (const Handle* handle = findHandle(call, index)) return join({"the id of a ", handle->cls->name});
     const int type = lua_type(call.L, index);
-    if (type == LUA_TNUMBER) return join({"number ", numberText(call.L, index)});
+    if (type == LUA_TNUMBER) {
+        const char* hint = isStaleId(*call.state, idAt(call.L, index)) ? " (the id of a destroyed object)" : "";
+        return join({"number ", numberText(call.L, index), hint});
+    }
     if (type == LUA_TLIGHTUSERDATA) return "light userdata";
     if (const Class* cls = classOfTable(*call.state, call.L, index)) return join({"the class ", cls->name, " itself"});
     return lua_typename(call.L, type);
@@ -168,6 +177,13 @@ GB_COLD void refuseOverloads(Call& call, const Binding* const* bindings, std::si
     for (std::size_t i = 0; i < count; ++i) expected += signaturesOf(*bindings[i]);
     refuseCall({"no overload", isMethod ? join({" of ", describe(call, 1)}) : "", " takes (", given,
                 "); expected one of:", expected});
+}
+
+GB_COLD void refuseAlternatives(Call& call, int index) {
+    const bool listsTypes = call.overload != nullptr && std::strchr(call.overload->signature, '(') != nullptr;
+    const bool addsSignature = listsTypes && call.binding->overloads.count == 1;  // refuse() adds those of overloads
+    call.refuse(index, join({"expected one of the variant's types, got ", describe(call, index),
+                             addsSignature ? signaturesOf(*call.binding) : ""}));
 }
 
 GB_COLD void throwScriptError(Call& call) {

@@ -125,10 +125,8 @@ Record* lifetimeRoot(Record* record) {
 }
 
 GB_COLD void refuseTemporaries(Call& call, void* object) {
-    for (const Temporary* temporary = call.temporaries; temporary != nullptr; temporary = temporary->next) {
-        if (contains(temporary->object, temporary->size, object)) {
-            call.fail("the result refers to a copy made from an argument; pass an object rather than a table");
-        }
+    if (call.ownsTemporary(object)) {
+        call.fail("the result refers to a copy made from an argument; pass an object rather than a table");
     }
 }
 
@@ -246,6 +244,8 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     Class& cls = classFor(call, key);
     if ((cls.flags & kTableForm) != 0) {
         pushAsTable(call, cls, object);
+        const bool isArgument = (call.flags & (kInvocation | kProtected)) == kInvocation;
+        if (isArgument && (how & kMutable) != 0) readBackAtEnd(call, cls, object);
         return nullptr;
     }
     if ((call.flags & kNeedsFinish) != 0 && (how & (kUnrooted | kScoped)) == 0) refuseTemporaries(call, object);
@@ -274,6 +274,13 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
 void objectDestroyed(lua_State* L, void* object, TypeKey key) {
     State& state = stateOf(L);
     while (Record* record = findRecord(state, object, key)) forgetRecord(state, *record);
+}
+
+void requireUnused(Call& call, void* object, TypeKey key) {
+    const Record* record = findRecord(*call.state, object, key);
+    if (record != nullptr && inUse(*call.state, *record, &call)) {
+        refuseCall({"cannot replace the ", record->handle->cls->name, ": a running call is using it"});
+    }
 }
 
 }  // namespace detail
@@ -313,19 +320,29 @@ GB_DIRECT int Call::returnObject(void* object, TypeKey key, unsigned how) {
     return 1;
 }
 
+bool Call::ownsTemporary(const void* address) const {
+    const detail::Temporary* temporary = (flags & detail::kNeedsFinish) != 0 ? temporaries : nullptr;
+    while (temporary != nullptr && !detail::contains(temporary->object, temporary->size, address)) {
+        temporary = temporary->next;
+    }
+    return temporary != nullptr;
+}
+
 int Call::view(int position, int results) {
-    const int index = lua_gettop(L) - results + 1;
     detail::Handle* source = position == 0 ? selfHandle : detail::findHandle(*this, stackIndex(position));
-    detail::Handle* handle = detail::toHandle(L, index);
-    if (source == nullptr || handle == nullptr || handle == source || !source->alive()) return results;
-    detail::Record* owner = &detail::recordAt(*this, *source, position == 0 ? 1 : stackIndex(position));
-    // A small view passes on its own owner, or walking a list would build a chain.
-    if (owner->small && owner->parent != nullptr) owner = owner->parent;
-    owner = detail::lifetimeRoot(owner);
-    if (owner == nullptr) return results;
-    detail::Record& record = detail::recordAt(*this, *handle, index);
-    if (detail::descendsFrom(owner, record)) return results;
-    detail::protectWith(*this, index, [&] { detail::setParent(*state, L, record, *owner); });
+    const int top = lua_gettop(L);
+    detail::forEachHandleIn(*this, top - results + 1, top, [&](int index) {
+        detail::Handle& handle = *detail::toHandle(L, index);
+        if (source == nullptr || &handle == source || !source->alive() || !handle.alive()) return;
+        detail::Record* owner = &detail::recordAt(*this, *source, position == 0 ? 1 : stackIndex(position));
+        // A small view passes on its own owner, or walking a list would build a chain.
+        if (owner->small && owner->parent != nullptr) owner = owner->parent;
+        owner = detail::lifetimeRoot(owner);
+        if (owner == nullptr) return;
+        detail::Record& record = detail::recordAt(*this, handle, index);
+        if (detail::descendsFrom(owner, record)) return;
+        detail::protectWith(*this, index, [&] { detail::setParent(*state, L, record, *owner); });
+    });
     return results;
 }
 

@@ -24,6 +24,7 @@ struct Release {
 };
 
 struct WholeState {};
+struct GoBetween {};
 
 /// Functions without an object keep through this one, which lasts until the state closes.
 Record& stateKeeper(Call& call) {
@@ -47,6 +48,24 @@ Keeper pushKeeper(Call& call) {
     Record* holder = handle != nullptr ? &rootOf(recordAt(call, *handle, index)) : nullptr;
     lua_pushnil(call.L);
     return {handle != nullptr ? handle->object : nullptr, holder};
+}
+
+/// It has no holder unless the value is an object that Lua owns.
+Keeper ownedKeeperAt(Call& call, int index) {
+    Handle* handle = findHandle(call, index);
+    Record* record = handle != nullptr && handle->alive() ? &recordAt(call, *handle, index) : nullptr;
+    return record != nullptr && record->owns() ? Keeper{handle->object, record} : Keeper{nullptr, nullptr};
+}
+
+/// What a constructor makes from a view, such as its copy, is a view into the same owner.
+void inheritView(Call& call, const Record& view) {
+    if ((call.flags & (kConstructor | kIntoScratch | kInScratch | kInTable)) != kConstructor) return;
+    const int index = lua_gettop(call.L);
+    const RecordId owner = idOf(*view.parent);
+    Record& made = recordAt(call, *toHandle(call.L, index), index);
+    protectWith(call, index, [&] {
+        if (Record* parent = call.state->find(owner)) setParent(*call.state, call.L, made, *parent);
+    });
 }
 
 /// Keeps the value at an index: a string, or the Lua-owned object at the root of a handle.
@@ -88,9 +107,9 @@ void addEdge(Call& call, const Keeper& keeper, const std::string& slot, int inde
     updateAnchor(state, holder);
 }
 
-/// A table stands for all the pointers that were read from it.
+/// Also keeps the pointers that were read from it, if it is or was a table.
 void keepArgument(Call& call, const Keeper& keeper, const std::string& slot, int index, std::uint64_t serial) {
-    if (lua_type(call.L, index) != LUA_TTABLE) return addEdge(call, keeper, slot, index, serial);
+    addEdge(call, keeper, slot, index, serial);
     anyPin(call, [&](const Pin& held) {
         if (held.argumentIndex != index) return false;
         lua::pushRef(call.L, held.ref);
@@ -130,17 +149,24 @@ std::uint64_t releaseAtEnd(Call& call, const Keeper& keeper, const std::string& 
 }
 
 /// `setChild(2, x)` and `setChild(3, y)` fill two slots.
-std::string slotName(Call& call, const char* name, int keyArguments) {
+std::string slotName(Call& call, const char* name, std::initializer_list<int> keys) {
     std::string slot = name;
-    for (int position = 1; position <= keyArguments; ++position) {
+    const auto append = [&slot](const auto& value) {
+        slot.append(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    for (const int position : keys) {
         const int index = call.stackIndex(position);
-        slot += '\0';
-        if (lua_type(call.L, index) == LUA_TSTRING) {
+        const int type = position <= call.count ? lua_type(call.L, index) : LUA_TNIL;
+        slot += {'\0', static_cast<char>(type)};
+        if (type == LUA_TSTRING) {
             slot.append(lua_tostring(call.L, index), lua::rawLength(call.L, index));
-        } else {
-            slot += lua_type(call.L, index) == LUA_TBOOLEAN && lua_toboolean(call.L, index) != 0
-                        ? "true"
-                        : describe(call, index);
+        } else if (type == LUA_TNUMBER) {
+            std::int64_t integer = 0;
+            append(readWholeNumber(call.L, index, integer) ? integer : 0);
+        } else if (type == LUA_TBOOLEAN) {
+            append(lua_toboolean(call.L, index));
+        } else if (const Handle* handle = type != LUA_TNIL ? findHandle(call, index) : nullptr) {
+            append(reinterpret_cast<std::uintptr_t>(handle->object));
         }
     }
     return slot;
@@ -191,27 +217,30 @@ void Call::keep(int position) {
     lua_pop(L, 1);
 }
 
-void Call::keepLatest(int position, const char* slot, int keyArguments) {
+void Call::keepLatest(int position, const char* slot, std::initializer_list<int> keys) {
     const detail::Keeper keeper = detail::pushKeeper(*this);
     if (keeper.holder != nullptr) {
-        const std::string name = detail::slotName(*this, slot, keyArguments);
+        const std::string name = detail::slotName(*this, slot, keys);
         const std::uint64_t serial = detail::releaseAtEnd(*this, keeper, name, nullptr);
         if (position <= count) detail::keepArgument(*this, keeper, name, stackIndex(position), serial);
     }
     lua_pop(L, 1);
 }
 
-void Call::keepContents(int position, const char* slot) {
+void Call::keepContents(int position, const char* slot, std::initializer_list<int> keys) {
     if (position > count) return;
     detail::Handle* original = detail::findHandle(*this, stackIndex(position));
-    if (original == nullptr) return keepLatest(position, slot);
-    const detail::Record* source = state->recordOf(original);
-    const bool keeps = source != nullptr && detail::keepsAnything(detail::rootOf(state->record(original->slot)));
-    if (!keeps && (selfHandle == nullptr || selfHandle->slot == 0)) return;
+    if (original == nullptr) return slot != nullptr ? keepLatest(position, slot, keys) : keep(position);
+    detail::Record* source = state->recordOf(original);
+    if (source != nullptr && source->owns() && source->parent != nullptr) detail::inheritView(*this, *source);
+    const bool keeps = source != nullptr && detail::keepsAnything(detail::rootOf(*source));
+    if (!keeps && (slot == nullptr || selfHandle == nullptr || selfHandle->slot == 0)) return;
     const detail::Keeper keeper = detail::pushKeeper(*this);
     if (keeper.holder != nullptr) {
-        const std::uint64_t serial = detail::releaseAtEnd(*this, keeper, slot, nullptr);
-        if (keeps) detail::keepWhatIsKept(*this, keeper, slot, *original, serial);
+        const std::string name = slot != nullptr ? detail::slotName(*this, slot, keys) : "";
+        const std::uint64_t serial =
+            slot != nullptr ? detail::releaseAtEnd(*this, keeper, name, nullptr) : ++state->keepSerial;
+        if (keeps) detail::keepWhatIsKept(*this, keeper, name, *original, serial);
     }
     lua_pop(L, 1);
 }
@@ -219,11 +248,29 @@ void Call::keepContents(int position, const char* slot) {
 int Call::keepLikeSelf(int results) {
     detail::Record* source = state->recordOf(selfHandle);
     if (source == nullptr || !selfHandle->alive() || !detail::keepsAnything(detail::rootOf(*source))) return results;
-    const int index = lua_gettop(L);
-    if (detail::Handle* copy = detail::findHandle(*this, index)) {
-        const detail::Keeper keeper{copy->object, &detail::recordAt(*this, *copy, index)};
-        detail::keepWhatIsKept(*this, keeper, {}, *selfHandle, ++state->keepSerial);
+    const int top = lua_gettop(L);
+    if (results == 1 && lua_type(L, top) != LUA_TTABLE) {
+        const detail::Keeper copy = detail::ownedKeeperAt(*this, top);
+        if (copy.holder != nullptr) detail::keepWhatIsKept(*this, copy, {}, *selfHandle, ++state->keepSerial);
+        return results;
     }
+    // Many copies keep one go-between, or each would need an edge to all that is kept.
+    reserveStack(4);
+    ::new (storage<detail::GoBetween>()) detail::GoBetween();
+    adopt();
+    detail::keepWhatIsKept(*this, detail::ownedKeeperAt(*this, top + 1), {}, *selfHandle, ++state->keepSerial);
+    detail::forEachHandleIn(*this, top - results + 1, top, [&](int index) {
+        const detail::Keeper copy = detail::ownedKeeperAt(*this, index);
+        if (copy.holder != nullptr) detail::addEdge(*this, copy, {}, top + 1, state->keepSerial);
+    });
+    lua_pop(L, 1);
+    return results;
+}
+
+int Call::resultKeeps(int position, int results) {
+    if (position > count) return results;
+    const detail::Keeper result = detail::ownedKeeperAt(*this, lua_gettop(L));
+    if (result.holder != nullptr) detail::keepArgument(*this, result, {}, stackIndex(position), ++state->keepSerial);
     return results;
 }
 

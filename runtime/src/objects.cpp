@@ -137,20 +137,31 @@ GB_DIRECT int matchByClass(Call& call, int index, TypeKey key, unsigned how) {
     return call.matchObject(index, key, how);
 }
 
+GB_DIRECT bool readWholeNumber(lua_State* L, int index, std::int64_t& value) {
+    if (lua::readInteger(L, index, value)) return true;
+    if (lua_type(L, index) != LUA_TNUMBER) return false;
+    const auto number = static_cast<double>(lua_tonumber(L, index));
+    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
+    value = static_cast<std::int64_t>(number);
+    return static_cast<double>(value) == number;
+}
+
+GB_DIRECT RecordId idAt(lua_State* L, int index) {
+    std::int64_t id = 0;
+    if (!readWholeNumber(L, index, id) || id <= 0 || id >> 53U != 0) return {0, 0};
+    const auto bits = static_cast<std::uint64_t>(id);
+    return {static_cast<std::uint32_t>(bits & ((1U << kIdSlotBits) - 1)),
+            static_cast<std::uint32_t>(bits >> kIdSlotBits)};
+}
+
 GB_DIRECT Handle* findHandle(Call& call, int index) {
     const int type = lua_type(call.L, index);
     if (type == LUA_TUSERDATA) return toHandle(call.L, index);
     const Record* record = nullptr;
-    std::int64_t id = 0;
     if (type == LUA_TLIGHTUSERDATA) {
-        void* address = lua_touserdata(call.L, index);
-        record = call.state->identity.find<Record>(address, [&](const Record& found) {
-            return found.exposed && found.handle->object == address && (found.handle->cls->flags & kLightForm) != 0;
-        });
-    } else if (type == LUA_TNUMBER && lua::readInteger(call.L, index, id) && id > 0 && id >> 53U == 0) {
-        const auto bits = static_cast<std::uint64_t>(id);
-        record = call.state->find({static_cast<std::uint32_t>(bits & ((1U << kIdSlotBits) - 1)),
-                                   static_cast<std::uint32_t>(bits >> kIdSlotBits)});
+        record = findLight(*call.state, lua_touserdata(call.L, index));
+    } else if (type == LUA_TNUMBER) {
+        record = call.state->find(idAt(call.L, index));
         if (record != nullptr && (!record->exposed || (record->handle->cls->flags & kIdForm) == 0)) record = nullptr;
     }
     return record != nullptr ? record->handle : nullptr;

@@ -8,6 +8,16 @@ namespace genbindings::detail {
 /// An id is a record's generation above its slot.
 inline constexpr unsigned kIdSlotBits = 28;
 
+/// True for an integer, or a float that equals one.
+bool readWholeNumber(lua_State* L, int index, std::int64_t& value);
+/// The record that an id names. Its generation may be over.
+RecordId idAt(lua_State* L, int index);
+/// The record that scripts know by this light userdata.
+inline Record* findLight(const State& state, const void* address) {
+    return state.identity.find<Record>(address, [&](const Record& found) {
+        return found.exposed && found.handle->object == address && (found.handle->cls->flags & kLightForm) != 0;
+    });
+}
 /// The handle behind a full userdata, an id or a light userdata. Null for anything else.
 Handle* findHandle(Call& call, int index);
 /// Gives the small value at an index a record.
@@ -49,6 +59,20 @@ bool anyOperand(const Call& call, Test test) {
         if (test(call.operands[__builtin_ctz(mask)])) return true;
     }
     return anyPin(call, [&](const Pin& held) { return held.handle != nullptr && test(held.handle); });
+}
+
+/// Calls `visit` with the stack index of each of our userdata from `first` to `last`, also inside tables.
+template <class Visit>
+void forEachHandleIn(Call& call, int first, int last, const Visit& visit) {
+    for (int index = first; index <= last; ++index) {
+        if (toHandle(call.L, index) != nullptr) visit(index);
+        if (lua_type(call.L, index) != LUA_TTABLE) continue;
+        const Nested nested(call, index);
+        const int top = lua_gettop(call.L);
+        for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_pop(call.L, 1)) {
+            forEachHandleIn(call, top + 1, top + 2, visit);
+        }
+    }
 }
 
 /// Pushes the table of a script's own fields for the handle at an index, making it if need be.

@@ -42,7 +42,8 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
 
 [[noreturn]] GB_COLD void refuseInline(Call& call, int index, const Handle& handle) {
     call.refuse(index, join({"the ", handle.cls->name,
-                             " lives inside its userdata; list its class under heap_classes in its own module"}));
+                             " lives inside its userdata; its class needs a usable operator new, and "
+                             "heap_classes in the module that binds it"}));
 }
 
 void refuseSecondMove(Call& call, int index, const Record& record) {

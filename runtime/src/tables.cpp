@@ -76,6 +76,59 @@ void copyFields(Call& call, Class& cls, void* object) {
     }
 }
 
+/// The table of a derived class passes for its base, as the object would.
+bool isFieldOfDerived(const Class& cls, lua_State* L, int keyIndex) {
+    return (cls.flags & kTableForm) != 0 &&
+           std::any_of(cls.descendants.begin(), cls.descendants.end(), [&](const Class* derived) {
+               return (derived->flags & kTableForm) != 0 && fieldAt(*derived, L, keyIndex) != nullptr;
+           });
+}
+
+void readFields(Call& call, Class& cls, void* object, Nested& nested) {
+    const Detour detour(call, kInTable, kConverting);
+    lua_State* L = call.L;
+    const int top = lua_gettop(L);
+    nested.atKey(top + 1);
+    for (lua_pushnil(L); lua_next(L, nested.table) != 0; lua_settop(L, top + 1)) {
+        const FieldBinding* field = fieldAt(cls, L, top + 1);
+        if (field == nullptr) {
+            if ((call.flags & kLenient) != 0 || isFieldOfDerived(cls, L, top + 1)) continue;
+            call.refuse(nested.table, join({cls.name, " has no such field"}));
+        }
+        if (field->setter.wrapper == nullptr) {
+            if ((cls.flags & kTableForm) != 0) continue;  // it came from C++ in such a table
+            call.refuse(nested.table, "the field is read-only");
+        }
+        call.selfObject = cls.ancestor(field->binding.owner->key)->locate(object);
+        call.base = top + 1;
+        call.count = 1;
+        field->setter.wrapper(call);
+    }
+}
+
+/// A callback's argument that the Lua function got as a table.
+struct ReadBack {
+    Class* cls;
+    void* object;
+    int ref;
+};
+
+void finishReadBack(Call& call, void* note, bool /*succeeded*/) {
+    const ReadBack& target = *static_cast<ReadBack*>(note);
+    if (target.ref == LUA_NOREF) return;
+    const int top = lua_gettop(call.L);
+    try {
+        call.reserveStack(1);
+        lua::pushRef(call.L, target.ref);
+        Nested nested(call, top + 1);
+        readFields(call, *target.cls, target.object, nested);
+    } catch (...) {
+        reportError(*call.state, std::current_exception());
+    }
+    lua_settop(call.L, top);
+    releaseRef(*call.state, target.ref);
+}
+
 struct WriteBack {
     Class* cls;
     void* object;
@@ -104,10 +157,16 @@ int matchTable(Call& call, const Class& cls, int index) {
     call.reserveStack(2);
     int missing = static_cast<int>(cls.allFields.size());
     int extra = 0;
+    bool foreign = false;
     for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_pop(call.L, 1)) {
-        fieldAt(cls, call.L, -2) != nullptr ? --missing : extra = std::min(extra + 1, 8);
+        if (fieldAt(cls, call.L, -2) != nullptr) {
+            --missing;
+        } else {
+            extra = std::min(extra + 1, 8);
+            foreign = foreign || !isFieldOfDerived(cls, call.L, -2);
+        }
     }
-    if (extra != 0 && (call.flags & kLenient) == 0) return kNoMatch;
+    if (foreign && (call.flags & kLenient) == 0) return kNoMatch;
     return kCostOfTable + std::min(missing, kCostOfTable) + kCostOfExtraKey * extra;
 }
 
@@ -123,24 +182,7 @@ void* objectFromTable(Call& call, Class& cls, int index) {
     if (classOfTable(*call.state, call.L, index) != nullptr) call.mismatch(index, cls.name);
     Nested nested(call, index);
     void* object = constructTemporary(call, *defaultConstructor(cls), 0);
-    const Detour detour(call, kInTable, kConverting);
-    lua_State* L = call.L;
-    const int top = lua_gettop(L);
-    nested.atKey(top + 1);
-    for (lua_pushnil(L); lua_next(L, index) != 0; lua_settop(L, top + 1)) {
-        const FieldBinding* field = fieldAt(cls, L, top + 1);
-        if (field == nullptr && (call.flags & kLenient) == 0)
-            call.refuse(index, join({cls.name, " has no such field"}));
-        if (field == nullptr) continue;
-        if (field->setter.wrapper == nullptr) {
-            if ((cls.flags & kTableForm) != 0) continue;  // it came from C++ in such a table
-            call.refuse(index, "the field is read-only");
-        }
-        call.selfObject = cls.ancestor(field->binding.owner->key)->locate(object);
-        call.base = top + 1;
-        call.count = 1;
-        field->setter.wrapper(call);
-    }
+    readFields(call, cls, object, nested);
     return object;
 }
 
@@ -150,6 +192,12 @@ void pushAsTable(Call& call, Class& cls, void* object) {
         lua_createtable(call.L, 0, static_cast<int>(cls.allFields.size()));
         copyFields(call, cls, object);
     });
+}
+
+void readBackAtEnd(Call& call, Class& cls, void* object) {
+    ReadBack& note = atEndOfCall(call, ReadBack{&cls, object, LUA_NOREF}, finishReadBack);
+    note.ref = tryAcquireRef(*call.state, call.L, lua_gettop(call.L));
+    if (note.ref == LUA_NOREF) throw std::bad_alloc();
 }
 
 void writeBackAtEnd(Call& call, Class& cls, void* object, int index) {

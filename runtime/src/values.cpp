@@ -80,6 +80,13 @@ bool hasOnlyOtherKeys(Call& call, int index, std::size_t length) {
     return true;
 }
 
+/// A list that counts as C++ does would silently lose its first element.
+bool hasElementZero(Call& call, int index) {
+    const bool found = lua::rawGetIndex(call.L, index, 0) != LUA_TNIL;
+    lua_pop(call.L, 1);
+    return found && !lenient(call);
+}
+
 int matchElement(Call& call, int table, std::size_t position, Matcher matcher) {
     lua::rawGetIndex(call.L, table, static_cast<lua_Integer>(position));
     const int cost = matcher(call, lua_gettop(call.L));
@@ -120,6 +127,7 @@ std::size_t listLength(Call& call, int index, std::ptrdiff_t required) {
         std::snprintf(problem, sizeof problem, "expected %td elements, got %zu", required, length);
         call.refuse(index, problem);
     }
+    if (hasElementZero(call, index)) call.refuse(index, "expected a list that starts at 1, got an element 0");
     if (hasOnlyOtherKeys(call, index, length)) call.refuse(index, "expected a list, got a table without an element 1");
     return length;
 }
@@ -128,7 +136,7 @@ int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required) {
     if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
     const std::size_t length = lua::rawLength(call.L, index);
     if (required >= 0 && length != static_cast<std::size_t>(required)) return kNoMatch;
-    if (hasOnlyOtherKeys(call, index, length)) return kNoMatch;
+    if (hasElementZero(call, index) || hasOnlyOtherKeys(call, index, length)) return kNoMatch;
     const Nested nested(call, index);
     int worst = 0;
     for (std::size_t position = 1; position <= length && worst < kNoMatch; ++position) {

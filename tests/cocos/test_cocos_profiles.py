@@ -9,6 +9,7 @@ import pytest
 HEADER = """
 namespace ax {
 class Object { public: Object* autorelease(); };
+using Ref = Object;
 class Vec2 { public: float x, y; };
 class Node : public Object {
 public:

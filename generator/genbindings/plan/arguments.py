@@ -11,9 +11,11 @@ from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header, list_of, or_nil
 from genbindings.plan.names import lua_name
 from genbindings.plan.rules import RESULT, Meanings
+from genbindings.plan.storage import Keeper, addressed_by, is_setter
 from genbindings.plan.type_queries import (
     innermost,
     is_mutable_reference,
+    is_small,
     referent_of,
     with_const,
 )
@@ -39,6 +41,8 @@ class Argument:
     outputs: list[tuple[str, Value]] = field(default_factory=list)  # an expression that pushes it
     needs_parameter: int = -1  # a later parameter that it cannot be passed without
     holds_object: bool = False
+    keeper: Keeper | None = None  # of a reference, or of the converted copy that C++ is given
+    size: str = ""  # the expression for an array's length
 
 
 class TypedArguments:
@@ -50,6 +54,7 @@ class TypedArguments:
         self._said = said
         self._exact = exact
         self._position = 0
+        self._sizes: dict[int, str] = {}  # a length parameter -> the size of the first array that names it
         self.locals = _local_names(function)
 
     def index_named(self, name: str) -> int | None:
@@ -86,6 +91,24 @@ class TypedArguments:
         value = Value(lua_name(name.replace("$", "_") or f"arg{index + 1}"), lua_type, cpp_name=name)
         return Argument(expression, self._position + 1, value=value, matcher=matcher, needs=needs)
 
+    def _keeper(self, index: int, conversion: Conversion | None = None) -> Keeper | None:
+        """Who may store the address of what the parameter refers to."""
+        meanings, target = self._said.get(index, {}), addressed_by(self._function.parameters[index].type)
+        if target is None or meanings.keys() & {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}:
+            return None
+        if Meaning.KEEP in meanings:
+            return Keeper.OBJECT
+        if is_setter(self._function) and conversion is not None and conversion.kind is not Kind.COPIED:
+            return Keeper.OBJECT if conversion.record is not None and not is_small(conversion.record) else None
+        return self._context.storage.keeper_of_address(self._function, target)
+
+    def _lasting(self, argument: Argument, keeper: Keeper | None, read: str, how: str = "lasting") -> str:
+        """A converted copy dies with the call, unless it moves into an object that can be kept."""
+        if keeper is None:
+            return read
+        argument.keeper, argument.needs = keeper, argument.needs | header("buffers.h")
+        return f"gb::{how}(call, {argument.position}, {read})"
+
     def _value(self, index: int, cpp_type: Type, conversion: Conversion, meanings: Meanings) -> Argument:
         name = self.locals[index]
         plain = conversion.kind in (Kind.SCALAR, Kind.TEXT, Kind.POINTER)
@@ -104,7 +127,12 @@ class TypedArguments:
         argument.may_omit = conversion.cpp.startswith("std::optional<") and not must_be_given
         if must_be_given:
             argument.reads.append(f"call.refuseNil({argument.position});")
-        read = f"{'auto' if plain else 'auto&&'} {name} = call.arg<{conversion.cpp}>({argument.position});"
+        copied = conversion.kind in (Kind.SCALAR, Kind.COPIED) and not conversion.cpp.startswith("gb::Lent<")
+        is_view = conversion.cpp.startswith("std::reference_wrapper<")
+        referred = copied and not is_view and not conversion.moves and isinstance(cpp_type, Reference | Array)
+        keeper = self._keeper(index, conversion) if referred else None
+        read = self._lasting(argument, keeper, f"call.arg<{conversion.cpp}>({argument.position})")
+        read = f"{'auto' if plain and keeper is None else 'auto&&'} {name} = {read};"
         if conversion.moves:
             argument.last_reads.append(read)
         else:
@@ -133,7 +161,11 @@ class TypedArguments:
             argument.needs |= header("ownership.h")
             argument.reads.append(f"auto& {name} = gb::consume<{cpp}>(call, {argument.position});")
         else:
-            argument.reads.append(f"auto& {name} = call.arg<{parameter}>({argument.position});")
+            read = f"call.arg<{parameter}>({argument.position})"
+            argument.keeper = self._keeper(index, conversion) if by_reference else None
+            if not mutable and self._resolver.has_stand_ins(conversion.record) and conversion.record.traits.movable:
+                read = self._lasting(argument, argument.keeper, read, "lastingObject")
+            argument.reads.append(f"auto& {name} = {read};")
         return argument
 
     def _owned(self, index: int, pointer: Type, conversion: Conversion, meanings: Meanings) -> Argument:
@@ -180,8 +212,13 @@ class TypedArguments:
             read = f"auto& {name} = gb::output<{cpp}>(call);"
             return Argument(expression, reads=[read], needs=needs, outputs=[(push, output)])
         conversion.readable()
-        argument.reads = [f"auto& {name} = gb::input<{cpp}>(call, {argument.position});"]
-        if by_pointer and self._function.parameters[index].has_default and Meaning.NOT_NULL not in meanings:
+        optional = by_pointer and self._function.parameters[index].has_default and Meaning.NOT_NULL not in meanings
+        keeper = None if optional else self._keeper(index, conversion)
+        read = self._lasting(argument, keeper, f"gb::input<{cpp}>(call, {argument.position})")
+        argument.reads = [f"auto& {name} = {read};"]
+        if keeper is not None:
+            push = f"gb::pushOutput(call, std::as_const({name}))"
+        elif optional:
             argument.reads = [f"auto* {name} = gb::inputOrNull<{cpp}>(call, {argument.position});"]
             argument.expression = f"static_cast<{with_const(value_type)}*>({name})"
             argument.nullable = True
@@ -216,13 +253,15 @@ class TypedArguments:
         needs = element.needs | header("buffers.h")
         if Meaning.OUT in meanings and not element_type.const and length:
             argument = self._new(index, expression, "integer", "int", needs)
-            argument.reads = [f"auto& {name} = gb::outputBuffer<{element.cpp}>(call, {argument.position});"]
+            read = f"gb::outputBuffer<{element.cpp}>(call, {argument.position})"
         else:
             argument = self._new(index, expression, list_of(element.readable().lua_in), cpp, needs)
-            argument.reads = [f"auto& {name} = call.arg<{cpp}>({argument.position});"]
+            read = f"call.arg<{cpp}>({argument.position})"
             argument.conversion = Conversion(
                 cpp, Kind.COPIED, "", "", points=element.points, points_mutably=element.points_mutably
             )
+        argument.reads = [f"auto& {name} = {self._lasting(argument, self._keeper(index), read)};"]
+        argument.size = f"{name}.size"
         assert argument.value is not None
         if not element_type.const:
             output = Value(argument.value.name, list_of(element.pushable().lua_out), cpp_name=argument.value.cpp_name)

@@ -14,6 +14,7 @@ from genbindings.plan.names import Claims, Names
 from genbindings.plan.resolver import Resolver
 from genbindings.plan.rules import RuleBook, qualified_name
 from genbindings.plan.selection import Selection
+from genbindings.plan.storage import Storage
 
 
 class Context:
@@ -23,6 +24,7 @@ class Context:
         self.records = declarations.records
         self.rules = RuleBook(settings, declarations)
         self.hierarchy = Hierarchy(declarations.records)
+        self.storage = Storage(declarations.records, self.hierarchy)
         self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
         self.names = Names(settings, declarations, self.rules, self.selection)
         self.resolver = Resolver(declarations, self.selection, self.hierarchy, self.names, self.error_in)

@@ -1,31 +1,30 @@
 """Which arguments C++ may store, and so must be kept alive."""
 
-import re
 from dataclasses import dataclass, field
 
 from genbindings.model.declarations import Function, FunctionKind, Record
 from genbindings.model.settings import Meaning
-from genbindings.model.types import Pointer, RecordType, Reference, Type
+from genbindings.model.types import Reference, Type
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Kind
 from genbindings.plan.rules import SELF, Meanings
-from genbindings.plan.selection import parts_of
-from genbindings.plan.type_queries import is_char, is_small
+from genbindings.plan.storage import Keeper, addressed_by, held_by_value, is_setter
+from genbindings.plan.type_queries import is_small, referent_of
 
-_SETTER = re.compile(r"[sS]et($|[A-Z_0-9])")
+_NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
 
 @dataclass
 class Keeping:
     lines: dict[int, list[str]] = field(default_factory=dict)  # by parameter
+    by_result: list[int] = field(default_factory=list)  # the positions of the arguments that the result keeps
     notes: list[str] = field(default_factory=list)
 
 
 def plan_keeping(context: Context, function: Function, arguments: list[Argument], said: dict[int, Meanings]) -> Keeping:
     keeping = Keeping()
     owner = context.records.get(function.parent)
-    setter = function.kind is FunctionKind.METHOD and not function.const and bool(_SETTER.match(function.name))
     for meaning, method in ((Meaning.DESTROYS, "destroys"), (Meaning.RELEASES, "release")):
         if meaning in said.get(SELF, {}) and (function.kind is FunctionKind.METHOD or method == "release"):
             keeping.lines.setdefault(SELF, []).append(f"call.{method}(0);")
@@ -40,89 +39,86 @@ def plan_keeping(context: Context, function: Function, arguments: list[Argument]
             lines.append(f"call.destroys({position});")
         if Meaning.RELEASES in meanings and is_object:
             lines.append(f"call.release({position});")
-        if meanings.keys() & {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}:
+        if meanings.keys() & _NOT_KEPT:
             continue
         by_rule = bool(meanings.keys() & {Meaning.KEEP, Meaning.C_CALLBACK})
-        stored = by_rule or _may_store(context, owner, function, index, argument, setter)
-        copied = _copies_pointers(context, function, argument, setter)
+        stored = by_rule or argument.keeper is Keeper.OBJECT or _may_store(context, function, index, argument)
+        copied = _copies_pointers(context, function, argument)
         slots += stored or copied
         slot = function.name + (f" {slots}" if slots > 1 else "")
-        if stored and (setter or meanings.get(Meaning.KEEP) == "latest"):
-            keys = _key_arguments(arguments[:index])
-            lines.append(f'call.keepLatest({position}, "{slot}"{f", {keys}" if keys else ""});')
+        replaces = is_setter(function) or meanings.get(Meaning.KEEP) == "latest"
+        keys = _key_positions(context, function, arguments, index) if replaces and (stored or copied) else []
+        named = f'{position}, "{slot}"' + (f", {{{', '.join(map(str, keys))}}}" if keys else "")
+        if stored and replaces:
+            lines.append(f"call.keepLatest({named});")
             keeping.notes.append(f"keeps the latest '{name}'" + (" for each key" if keys else ""))
         elif stored:
             lines.append(f"call.keep({position});")
             keeping.notes.append(_note(context, owner, function, name))
         elif copied:
-            lines.append(f'call.keepContents({position}, "{slot}");')
+            lines.append(f"call.keepContents({named if replaces else position});")
+        if argument.keeper is Keeper.RESULT or _result_may_store(context, function, index, argument):
+            keeping.by_result.append(position)
+            keeping.notes.append(f"the result keeps '{name}'")
     return keeping
 
 
-def _may_store(
-    context: Context, owner: Record | None, function: Function, index: int, argument: Argument, setter: bool
-) -> bool:
-    conversion, cpp_type = argument.conversion, function.parameters[index].type
+def _may_store(context: Context, function: Function, index: int, argument: Argument) -> bool:
+    """For pointers, and values that hold some. A reference's keeper is known with its argument."""
+    conversion, owner = argument.conversion, context.records.get(function.parent)
     constructs = function.kind is FunctionKind.CONSTRUCTOR
-    if conversion is None or owner is None or argument.outputs:
+    if conversion is None or owner is None or argument.outputs or conversion.kind is Kind.OBJECT:
         return False
     if not constructs and (function.kind is not FunctionKind.METHOD or function.const):
         return False
-    if conversion.kind is Kind.OBJECT:
-        if not isinstance(cpp_type, Reference) or cpp_type.rvalue or conversion.record is None:
-            return False
-        if constructs and not function.copies_or_moves:
-            keys = {member.key for member in context.hierarchy.lineage(conversion.record)}
-            return any(isinstance(one, RecordType) and one.key in keys for one in _stored_targets(context, owner))
-        return setter and not is_small(conversion.record)
     if conversion.kind is Kind.TEXT:
         # Most classes copy their strings. One that has a member to point with may not.
-        last = index == len(function.parameters) - 1 and index == 0
-        return (constructs or (setter and last)) and any(map(is_char, _stored_targets(context, owner)))
-    return conversion.points and (constructs or setter or conversion.points_mutably)
+        alone = len(function.parameters) == 1
+        return (constructs or (is_setter(function) and alone)) and context.storage.points_to_text(owner)
+    return conversion.points and (constructs or is_setter(function) or conversion.points_mutably)
 
 
-def _stored_targets(context: Context, owner: Record) -> list[Type]:
-    """What the class's members, of any access, can point to."""
-    targets: list[Type] = []
-    for record in [owner, *context.hierarchy.all_bases(owner)]:
-        for variable in record.variables:
-            match variable.type:
-                case Pointer(pointee=target) | Reference(referent=target) if variable.is_field:
-                    targets.append(target)
-                case RecordType(
-                    template="std::basic_string_view" | "std::reference_wrapper", arguments=[Type() as target, *_]
-                ):
-                    targets.append(target)
-    return targets
+def _result_may_store(context: Context, function: Function, index: int, argument: Argument) -> bool:
+    target = addressed_by(function.parameters[index].type)
+    is_address = argument.conversion is not None and argument.conversion.kind in (Kind.POINTER, Kind.TEXT)
+    return is_address and target is not None and context.storage.result_points_to(function, target)
 
 
-def _holds_addresses(context: Context, record: Record) -> bool:
-    """In members of any access, since a method may have stored them."""
-    records = [record, *context.hierarchy.all_bases(record)]
-    types = [variable.type for one in records if not one.standard for variable in one.variables if variable.is_field]
-    return any(isinstance(part, Pointer | Reference) for cpp_type in types for part in parts_of(cpp_type))
-
-
-def _copies_pointers(context: Context, function: Function, argument: Argument, setter: bool) -> bool:
-    conversion = argument.conversion
-    copies = setter or function.kind is FunctionKind.CONSTRUCTOR
-    if not copies or conversion is None or conversion.kind is not Kind.OBJECT or conversion.record is None:
+def _copies_pointers(context: Context, function: Function, argument: Argument) -> bool:
+    conversion, owner = argument.conversion, context.records.get(function.parent)
+    if conversion is None or conversion.kind is not Kind.OBJECT or conversion.record is None or owner is None:
         return False
-    return conversion.points or _holds_addresses(context, conversion.record)
+    changes = function.kind is FunctionKind.METHOD and not function.const
+    collects = changes and context.storage.holds_copies(owner, conversion.record.key)
+    copies = collects or is_setter(function) or function.kind is FunctionKind.CONSTRUCTOR
+    return copies and (conversion.points or context.storage.holds_addresses(conversion.record))
 
 
-def may_copy_keeper(context: Context, function: Function) -> bool:
-    """Whether a method returns its own class by value, and that may point to what its object keeps."""
-    result = function.result
-    own = function.kind is FunctionKind.METHOD and isinstance(result, RecordType) and result.key == function.parent
-    return own and _holds_addresses(context, context.records[function.parent])
+def may_copy_keeper(context: Context, owner: Record, result: Type) -> bool:
+    """Whether a member's result holds copies of the object or of its members, which point to what it keeps."""
+    value = referent_of(result)
+    for part in held_by_value(value):
+        record = context.records[part.key]
+        is_copy = part is not value or not isinstance(result, Reference) or (value.const and is_small(record))
+        if is_copy and context.storage.holds_addresses(record):
+            return part.key == owner.key or context.storage.holds_copies(owner, part.key)
+    return False
 
 
-def _key_arguments(earlier: list[Argument]) -> int:
-    """How many arguments at the start say which slot is set, as the 2 in `setChild(2, x)` does."""
-    passed = [argument for argument in earlier if argument.position]
-    return next((i for i, one in enumerate(passed) if not (one.conversion and one.conversion.is_key)), len(passed))
+def _key_positions(context: Context, function: Function, arguments: list[Argument], stored: int) -> list[int]:
+    """The arguments that say which slot is set, as the 2 does in `setChild(2, x)` and in `setChild(x, 2)`."""
+    owner, cpp_type = context.records.get(function.parent), function.parameters[stored].type
+    one_slot = owner is not None and context.storage.has_one_slot_for(owner, addressed_by(cpp_type) or cpp_type)
+    keys: list[int] = []
+    for index, argument in enumerate(arguments):
+        if argument.conversion is None or not argument.position:
+            continue
+        leads = index < stored and len(keys) == argument.position - 1
+        if argument.conversion.is_key:
+            keys += [argument.position] * (index != stored and (leads or not one_slot))
+        elif owner is not None and (other := addressed_by(function.parameters[index].type)) is not None:
+            keys += [argument.position] * context.storage.looks_up_by(owner, other)
+    return keys
 
 
 def _note(context: Context, owner: Record | None, function: Function, name: str) -> str:

@@ -1,10 +1,10 @@
 """Plans a whole module: what is selected, and then whatever that mentions."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from genbindings.errors import InputError
+from genbindings.errors import Diagnostic, InputError
 from genbindings.model import api
 from genbindings.model.declarations import Access, Declarations, Function, Record
 from genbindings.model.plan import Plan
@@ -64,9 +64,16 @@ class _ModulePlanner:
             includes=context.declarations.includes,
             api=self._api(),
             entries=self._entries(),
-            warnings=(*context.warnings, *context.rules.unmatched()),
+            warnings=(*context.warnings, *self._lossy_tables(), *context.rules.unmatched()),
             checks=tuple(context.checks),
         )
+
+    def _lossy_tables(self) -> Iterator[Diagnostic]:
+        for record in (self.context.records[key] for key in sorted(self.classes)):
+            hidden = [one for one in record.variables if one.is_field and one.access is not Access.PUBLIC]
+            if hidden and self.context.selection.form(record) is api.Form.TABLE:
+                message = f"{record.key} loses its member '{hidden[0].name}' in a table, which has only public fields"
+                yield Diagnostic(str(hidden[0].location), message, "take it off table_classes, or give it a converter")
 
     def _free_operators(self) -> dict[str, list[tuple[Function, bool]]]:
         context = self.context

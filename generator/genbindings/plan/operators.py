@@ -1,5 +1,6 @@
 """Operators as metamethods."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,8 @@ from genbindings.plan.conversion import Unbindable, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.ranges import bind_indexing
 from genbindings.plan.results import VALUE, Outcome
-from genbindings.plan.type_queries import VOID, is_integer, referent_of
+from genbindings.plan.rules import as_item
+from genbindings.plan.type_queries import VOID, decayed, is_integer, referent_of
 from genbindings.plan.wrappers import Bound, Variation, bind_function
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod"}
@@ -88,12 +90,19 @@ def _add_form(members: MemberSet, name: str, function: Function, expression: str
 
 def _bind_operator(context: Context, function: Function, siblings: Sequence[Function]) -> list[tuple[str, Bound]]:
     symbol, operands = symbol_of(function), len(function.parameters) + has_self(function)
+    records = [context.records[key] for key in _operands(function) if key in context.records]
+    forms = {context.selection.form(record) for record in records if not record.standard}
+    if forms and api.Form.USERDATA not in forms and not (symbol == "[]" and forms == {api.Form.LIGHT}):
+        raise Unbindable("only full userdata have operators", "", fix=_renaming(context, function))
     if symbol == "<<" and not has_self(function) and operands == 2 and _is_stream(function.parameters[0].type):
         return [("tostring", _to_string(context, function))]
     if symbol == "[]" and operands == 2:
         return bind_indexing(context, function, siblings)
     if symbol == "<=>" and operands == 2:
-        return _comparisons(context, function, {"lt": "{0} < {1}", "le": "{0} <= {1}", "eq": "{0} == {1}"})
+        order = {"lt": "{0} < {1}", "le": "{0} <= {1}"}
+        mixed = len(set(_operands(function))) > 1
+        reverse = _comparisons(context, function, order, swapped=True) if mixed else []
+        return [*_comparisons(context, function, {**order, "eq": "{0} == {1}"}), *reverse]
     if symbol in _DERIVED and operands == 2 and not _has_twin(context, function, _DERIVED[symbol]):
         expression = {"!=": "!({0} != {1})", ">": "{1} > {0}", ">=": "{1} >= {0}"}[symbol]
         return _comparisons(context, function, {_BINARY[_DERIVED[symbol]]: expression}, swapped=symbol != "!=")
@@ -101,11 +110,17 @@ def _bind_operator(context: Context, function: Function, siblings: Sequence[Func
         return _comparisons(context, function, {_BINARY[symbol]: f"{{0}} {symbol} {{1}}"})
     name = "call" if symbol == "()" else (_BINARY if operands == 2 else _UNARY).get(symbol)
     if name is None:
-        fix = f"rename_functions = {context.rule_scope(function)}::[{function.name}=LUA_NAME]"
         if symbol in _DERIVED:
             raise Unbindable(f"Lua works it out from {_DERIVED[symbol]}", "")
-        raise Unbindable("Lua has no such operator", "", fix="" if " " in function.name else fix)
+        raise Unbindable("Lua has no such operator", "", fix=_renaming(context, function))
     return [(name, bind_function(context, function, siblings))]
+
+
+def _renaming(context: Context, function: Function) -> str:
+    converts = function.kind is FunctionKind.CONVERSION and re.fullmatch(r"[\w :*&]+", function.name)
+    if " " in function.name and not converts:
+        return ""
+    return f"rename_functions = {context.rule_scope(function)}::[{as_item(function.name)}=LUA_NAME]"
 
 
 def _is_stream(cpp_type: Type) -> bool:
@@ -115,14 +130,18 @@ def _is_stream(cpp_type: Type) -> bool:
     return False
 
 
+def _operands(function: Function) -> tuple[str, ...]:
+    return (*[function.parent] * has_self(function), *(decayed(one.type) for one in function.parameters))
+
+
 def _has_twin(context: Context, function: Function, symbol: str) -> bool:
-    owner = context.records.get(function.parent)
-    keys = {getattr(referent_of(one.type), "key", "") for one in function.parameters} | {function.parent}
-    keys.discard("")
+    """Whether Lua, which swaps the operands of `>` and `>=`, finds another operator that takes them."""
+    owner, operands = context.records.get(function.parent), _operands(function)
     return any(
-        symbol_of(other) in (symbol, "<=>")
-        and (other.parent in keys or any(getattr(referent_of(one.type), "key", "") in keys for one in other.parameters))
+        _operands(other) == operands[::-1]
+        or (_operands(other) == operands and (symbol == "==" or symbol_of(other) == "<=>"))
         for other in [*(owner.functions if owner else ()), *context.declarations.functions]
+        if symbol_of(other) in (symbol, "<=>")
     )
 
 

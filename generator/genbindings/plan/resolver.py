@@ -102,6 +102,10 @@ class Resolver:
         bound = self._selection.selects(record) or (bool(record.template) and self._selection.can_bind(record))
         return self._selection.form(record) is Form.TABLE or (record.traits.aggregate and bound)
 
+    def has_stand_ins(self, record: Record) -> bool:
+        """Whether a script may pass a plain value, from which the call makes the object."""
+        return bool(self._stand_ins(record))
+
     def has_pointers(self, record: Record) -> bool:
         """Whether a script can store an address in one of its fields."""
         if record.key not in self._points:
@@ -343,6 +347,9 @@ class Resolver:
         whole = Conversion(cpp, Kind.COPIED, lua_type, lua_type, target.needs | header("ownership.h"), nullable=True)
         if self.is_table(target):
             whole = replace(whole, cannot_read="it points to a class that Lua sees as a table")
+        if name != "unique_ptr" and self._selection.count(target.record):
+            problem = f"{target.record.key} has a reference count of its own"
+            return replace(whole, cannot_read=problem, cannot_push=problem)
         if name != "unique_ptr":
             return whole
         if getattr(arguments[1], "template", "") != "std::default_delete":
@@ -394,6 +401,8 @@ def implicit_source(function: Function) -> str:
     if is_mutable_reference(parameters[0].type):
         return ""
     source = referent_of(parameters[0].type)
+    if isinstance(source, EnumType):
+        return "integer"
     if isinstance(source, Builtin):
         return {Category.NULLPTR: "", Category.VOID: ""}.get(source.category, _SCALARS.get(source.category, "integer"))
     is_c_string = isinstance(source, Pointer) and is_char(source.pointee) and source.pointee.const

@@ -32,7 +32,16 @@ class ArgumentPlanner(TypedArguments):
             raise self._explained(problem, index) from None
         if argument.position:
             self._position = argument.position
+        if argument.size:
+            self._compare_lengths(index, argument)
         return argument
+
+    def _compare_lengths(self, index: int, argument: Argument) -> None:
+        """C++ gets one length for all the arrays that name it."""
+        meanings = self._said.get(index, {})
+        length = self.index_named(meanings.get(Meaning.ARRAY) or meanings.get(Meaning.BYTES) or "")
+        if length is not None and (first := self._sizes.setdefault(length, argument.size)) != argument.size:
+            argument.reads.append(f"gb::requireSameLength(call, {argument.position}, {argument.size}, {first});")
 
     def _explained(self, problem: Unbindable, index: int) -> Unbindable:
         name = self._function.parameters[index].name
@@ -135,15 +144,18 @@ class ArgumentPlanner(TypedArguments):
             argument.expression = f"reinterpret_cast<{pointer}>({name}.data())"
             argument.reads = [f"auto {name} = call.arg<std::string_view>({argument.position});"]
             argument.conversion = Conversion("std::string_view", Kind.TEXT, "string", "string", points=True)
+            argument.keeper = self._keeper(index)
         elif Meaning.OUT in meanings and length.isdigit():
             argument = Argument("", needs=argument.needs, reads=[f"auto& {name} = gb::fixedBytes(call, {length});"])
-        elif Meaning.OUT in meanings and length:
-            argument = self._new(index, "", "integer", "int", argument.needs)
-            argument.reads = [f"auto& {name} = gb::outputBuffer<char>(call, {argument.position});"]
         else:
-            argument.reads = [f"auto& {name} = gb::byteBuffer(call, {argument.position});"]
+            read = f"gb::byteBuffer(call, {argument.position})"
+            if Meaning.OUT in meanings and length:
+                argument = self._new(index, "", "integer", "int", argument.needs)
+                read = f"gb::outputBuffer<char>(call, {argument.position})"
+            argument.reads = [f"auto& {name} = {self._lasting(argument, self._keeper(index), read)};"]
+        argument.size = f"{name}.size()" if pointee.const else f"{name}.size"
         if length.isdigit() and argument.position:
-            argument.reads.append(f"gb::requireLength(call, {argument.position}, {length});")
+            argument.reads.append(f"gb::requireLength(call, {argument.position}, {argument.size}, {length});")
         if not pointee.const:
             argument.expression = f"reinterpret_cast<{pointer}>({name}.begin())"
             # What C++ writes to plain characters ends at a NUL.

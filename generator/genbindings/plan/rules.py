@@ -21,6 +21,11 @@ def annotation(declared: Iterable[Annotation], name: str) -> str | None:
     return next((found.argument for found in declared if found.name == name), None)
 
 
+def as_item(name: str) -> str:
+    """White space would end an item of the ini, so `operator bool` is written `operator_bool`."""
+    return name.replace(" ", "_")
+
+
 def qualified_name(declaration: Declaration) -> str:
     if isinstance(declaration, Record) and declaration.template:
         return declaration.key
@@ -74,7 +79,7 @@ class RuleBook:
         return bool(whole) or annotation(record.annotations, "skip") is not None
 
     def renamed(self, declaration: Declaration) -> str | None:
-        rules = self.matching(self._settings.rename_functions, declaration)
+        rules = self.matching(self._settings.rename_functions, declaration, as_item(declaration.name))
         return rules[-1].argument if rules else annotation(declaration.annotations, "name")
 
     def renamed_type(self, declaration: Declaration) -> str | None:

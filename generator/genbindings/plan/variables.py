@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from genbindings.model.api import Form
-from genbindings.model.declarations import Variable
+from genbindings.model.declarations import Declaration, Variable
 from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Builtin, Category, Pointer, RecordType, Reference, Type
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header
+from genbindings.plan.keeping import may_copy_keeper
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.rules import RESULT, Meanings
 from genbindings.plan.selection import parts_of
@@ -94,6 +95,8 @@ def _reading(context: Context, variable: Variable, meanings: Meanings) -> Outcom
         return replace(outcome, push=push, lua_types=(conversion.lua_out,), needs=outcome.needs | header("buffers.h"))
     if conversion.kind is Kind.OBJECT and not isinstance(variable.type, Reference):
         return replace(outcome, push=f"call.member({VALUE})")
+    if variable.is_field and owner is not None and may_copy_keeper(context, owner, cpp_type):
+        return replace(outcome, push=f"call.keepLikeSelf({outcome.push})")
     return outcome
 
 
@@ -104,7 +107,7 @@ def _writing(
     # What a reference to a pointer is given would outlive the object that keeps it.
     if cpp_type is not variable.type and any(isinstance(part, Pointer | Array) for part in parts_of(cpp_type)):
         return [], NOTHING
-    if innermost(cpp_type).const or meanings.keys() & {Meaning.ARRAY, Meaning.BYTES}:
+    if innermost(cpp_type).const or meanings.keys() & {Meaning.ARRAY, Meaning.BYTES} or _is_length(context, variable):
         return [], NOTHING
     if isinstance(cpp_type, Array) and is_char(cpp_type.element):
         return [f"gb::assignText(call, {place}, {cpp_type.length});"], header("buffers.h")
@@ -124,12 +127,28 @@ def _writing(
     return guard + _assignment(variable, place, conversion, meanings, name), conversion.needs
 
 
+def _is_length(context: Context, variable: Variable) -> bool:
+    """Whether a rule takes the length of a field or a result from it."""
+    owner = context.records.get(variable.parent)
+    if owner is None or not is_integer(variable.type):
+        return False
+    pointers: list[Declaration] = [one for one in owner.variables if isinstance(one.type, Pointer)]
+    pointers += [
+        one
+        for one in owner.functions
+        if isinstance(one.result, Pointer) and all(parameter.name != variable.name for parameter in one.parameters)
+    ]
+    said = (context.rules.meanings(one).get(RESULT, {}) for one in pointers)
+    return any(variable.name in (meanings.get(Meaning.ARRAY), meanings.get(Meaning.BYTES)) for meanings in said)
+
+
 def _moving(variable: Variable, place: str, conversion: Conversion) -> list[str]:
     """Only for a lone unique_ptr, whose old object is known to die."""
     if not isinstance(variable.type, RecordType) or variable.type.template != "std::unique_ptr":
         return []
     read = f"auto& value = call.arg<{conversion.cpp}>(1);"
-    return [read, f"gb::objectDestroyed(call.L, {place}.get());", f"{place} = std::move(value);"]
+    unused = f"gb::requireUnused(call, {place}.get());"
+    return [unused, read, f"gb::objectDestroyed(call.L, {place}.get());", f"{place} = std::move(value);"]
 
 
 def _assignment(variable: Variable, place: str, conversion: Conversion, meanings: Meanings, name: str) -> list[str]:

@@ -11,7 +11,7 @@ from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Re
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context, has_self, origin_of
 from genbindings.plan.conversion import NOTHING, Kind, Needs, Unbindable, combined
-from genbindings.plan.keeping import may_copy_keeper, plan_keeping
+from genbindings.plan.keeping import Keeping, may_copy_keeper, plan_keeping
 from genbindings.plan.resolver import implicit_source
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.ruled_arguments import ArgumentPlanner
@@ -100,12 +100,12 @@ class _WrapperBuilder:
         for index, argument in enumerate(arguments):
             if index in cuts:
                 test = f"call.count < {argument.position}" if argument.nullable else f"call.omits({argument.position})"
-                body = self._call(arguments[:index], outcome, keeping.lines)
+                body = self._call(arguments[:index], outcome, keeping)
                 lines += [f"if ({test}) {body[0]}"] if len(body) == 1 else [f"if ({test}) {{", *_indented(body), "}"]
             lines += (
                 [argument.optional_read] if argument.optional_read and argument.position > least else argument.reads
             )
-        lines += self._call(arguments, outcome, keeping.lines)
+        lines += self._call(arguments, outcome, keeping)
         if has_self(self.function):
             _declare_self(lines, f"{declared} self = call.self<{arrives_as or self._self_type()}>();")
         passed = [argument for argument in arguments if argument.value is not None]
@@ -251,7 +251,8 @@ class _WrapperBuilder:
             callee = f"({callee})"
         return f"{callee}({', '.join(expressions)})"
 
-    def _call(self, arguments: list[Argument], outcome: Outcome, keeps: dict[int, list[str]]) -> list[str]:
+    def _call(self, arguments: list[Argument], outcome: Outcome, keeping: Keeping) -> list[str]:
+        keeps = keeping.lines
         moving = [one for one in arguments if one.last_reads]
         lines = [f"gb::rehearse<{one.matcher}>(call, {one.position});" for one in moving]
         rules = [line for index in (SELF, *range(len(arguments))) for line in keeps.get(index, ())]
@@ -279,7 +280,7 @@ class _WrapperBuilder:
             lines.append(f"{'auto* object = ' * bool(self.variation.creates)}::new ({memory}) {made};")
         if outcome.push == f"call.result({VALUE})" and self._may_return_default(len(arguments)):
             call = f"static_cast<{referent_of(self.function.result).spelling}>({call})"
-        return lines + self._return(arguments, outcome.push.replace(VALUE, call))
+        return lines + self._return(arguments, outcome.push.replace(VALUE, call), keeping)
 
     def _may_return_default(self, count: int) -> bool:
         """Whether the result may refer to a default argument, which dies with the call and so must be copied."""
@@ -290,15 +291,17 @@ class _WrapperBuilder:
         omitted = [one.type.spelling for one in self.function.parameters[count:]]
         return result.spelling in omitted and traits.copyable and traits.movable and not traits.polymorphic
 
-    def _return(self, arguments: list[Argument], result: str) -> list[str]:
+    def _return(self, arguments: list[Argument], result: str, keeping: Keeping) -> list[str]:
         pushes = [push for argument in arguments for push, _ in argument.outputs]
         source = self._view_source(arguments)
         if result and (pushes or source is not None):
             result = result.replace("call.result(", "call.push(", 1)
         if result and source is not None:
             result = f"call.view({source}, {result})"
-        elif result == "call.adopt()" and may_copy_keeper(self.context, self.function):
+        elif result and self._returns_copied_keeper():
             result = f"call.keepLikeSelf({result})"
+        for position in keeping.by_result if result else ():
+            result = f"call.resultKeeps({position}, {result})"
         pushes = [result, *pushes] if result else pushes
         if len(pushes) <= 1:
             return [f"return {pushes[0] if pushes else 'call.pushSelf()' if self._chains() else 0};"]
@@ -309,6 +312,12 @@ class _WrapperBuilder:
             *(f"results += {push};" for push in pushes[1:]),
             "return results;",
         ]
+
+    def _returns_copied_keeper(self) -> bool:
+        is_method = has_self(self.function) and self.owner is not None
+        return is_method and may_copy_keeper(
+            self.context, self.context.records[self.function.parent], self.function.result
+        )
 
     def _chains(self) -> bool:
         return self.context.settings.void_returns_self and has_self(self.function)

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -166,16 +167,18 @@ public:
     // Lifetime rules. They go between reading the arguments and calling C++. Position 0 is `self`.
 
     void keep(int position);
-    /// Replaces what the same slot kept before. The first `keyArguments` arguments tell slots apart.
-    void keepLatest(int position, const char* slot, int keyArguments = 0);
-    /// For an object that is copied: keeps what the original keeps.
-    void keepContents(int position, const char* slot);
-    /// Makes the pushed result, which may be a copy of `self`, keep what `self` keeps.
+    /// Replaces what the same slot kept before. The arguments at the positions in `keys` tell slots apart.
+    void keepLatest(int position, const char* slot, std::initializer_list<int> keys = {});
+    /// For an object that is copied: keeps what the original keeps. With a slot, in place of the last one's.
+    void keepContents(int position, const char* slot = nullptr, std::initializer_list<int> keys = {});
+    /// Makes the pushed results, which may be copies of `self` or its members, keep what `self` keeps.
     int keepLikeSelf(int results);
+    /// Makes the pushed result keep that argument.
+    int resultKeeps(int position, int results);
     /// After a successful call, stops keeping this argument, or for position 0 all that keep() has kept.
     void release(int position);
     void destroys(int position);
-    /// Makes the pushed result a view into that argument.
+    /// Makes the pushed results, and the objects in their tables, views into that argument.
     int view(int position, int results);
 
     /// Runs `body`, which may use all of Lua's API but must hold no object that has a destructor. It starts with an
@@ -236,6 +239,7 @@ public:
     detail::Temporary& addTemporary(std::size_t size, std::size_t alignment);
     void protect(void (*body)(Call&, void*), void* context, int passedIndex = 0);
     void* allocateObject(const detail::Layout& layout);
+    bool ownsTemporary(const void* address) const;
     bool onlyNilFrom(int position) const;
 };
 

@@ -27,6 +27,7 @@ std::size_t listLength(Call& call, int index, std::ptrdiff_t required = -1);
 int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required = -1);
 int matchMap(Call& call, int index, Matcher key, Matcher value);
 int matchTuple(Call& call, int index, List<Matcher> elements);
+[[noreturn]] void refuseAlternatives(Call& call, int index);
 void newTable(Call& call, std::size_t elements, std::size_t keys);
 
 template <class C, class = void>
@@ -372,7 +373,7 @@ private:
     template <std::size_t I>
     static Variant read(Call& call, int index, std::size_t chosen) {
         if constexpr (I == sizeof...(Ts)) {
-            call.mismatch(index, "one of the variant's types");
+            detail::refuseAlternatives(call, index);
         } else {
             if (chosen != I) return read<I + 1>(call, index, chosen);
             return Variant(std::in_place_index<I>, Converter<std::variant_alternative_t<I, Variant>>::get(call, index));

@@ -18,6 +18,7 @@ std::shared_ptr<void> shareOf(Call& call, int index);
 /// Gives Lua an object that it has just been shown.
 void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*));
 void giveShare(Call& call, Record& record, std::shared_ptr<void>&& share);
+void requireUnused(Call& call, void* object, TypeKey key);
 /// Pushes a counted object, and drops the reference that a function gave its caller.
 void pushAndRelease(Call& call, void* object, TypeKey key, unsigned how);
 
@@ -133,6 +134,12 @@ void rehearse(Call& call, int position) {
     call.flags |= detail::kRehearsing;
     Converter<Parameter>::get(call, call.stackIndex(position));
     call.flags &= ~detail::kRehearsing;
+}
+
+/// Refuses the call if an outer one is using the object, which this one would destroy.
+template <class T>
+void requireUnused(Call& call, const T* object) {
+    detail::requireUnused(call, detail::erased(object), typeKey<T>);
 }
 
 /// An object that cannot be copied, for a parameter that takes it by value.

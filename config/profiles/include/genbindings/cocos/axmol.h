@@ -4,9 +4,15 @@
 #define GENBINDINGS_COCOS_NS ax
 #include "genbindings/cocos/family.h"
 
+// Earlier releases call the base class Ref. Later ones make that an alias, which may not be declared as a class.
+#if __has_include("base/Ref.h") && !__has_include("base/Object.h")
+#define GENBINDINGS_AXMOL_BASE Ref
+#else
+#define GENBINDINGS_AXMOL_BASE Object
+#endif
+
 namespace ax {
-class Object;
-class Ref;  // its name in earlier releases
+class GENBINDINGS_AXMOL_BASE;
 }  // namespace ax
 
 namespace genbindings {
@@ -22,9 +28,9 @@ struct PointOrExtent {
     }
 };
 
-template <class Base = ax::Object, class FormerBase = ax::Ref>
+template <class Base = ax::GENBINDINGS_AXMOL_BASE>
 void open(lua_State* L) {
-    openFor<Base, FormerBase>(L);
+    openFor<Base>(L);
 }
 
 }  // namespace cocos

@@ -40,16 +40,12 @@ int markAsScripted(void* object) {
     return base._luaID;
 }
 
-/// Of `Bases`, those that the module's headers do not define are passed over.
-template <class... Bases>
+/// The module's headers need not define `Base`.
+template <class Base>
 void openFor(lua_State* L) {
     compat::open(L);
     compat::reportErrorsTo(L, "__G__TRACKBACK__");
-    const auto track = [L](auto* none) {
-        using Base = std::remove_pointer_t<decltype(none)>;
-        if constexpr (kHasScriptIds<Base>) compat::identifyTracked(L, typeKey<Base>, markAsScripted<Base>);
-    };
-    (track(static_cast<Bases*>(nullptr)), ...);
+    if constexpr (kHasScriptIds<Base>) compat::identifyTracked(L, typeKey<Base>, markAsScripted<Base>);
 }
 
 }  // namespace cocos

@@ -1,0 +1,43 @@
+local api = require("api")
+local gb = require("genbindings")
+local Texture = api.Texture
+-- LuaJIT's dead registers can hold on to the locals of a block, but not to those of a function.
+local function scope(body) local results = { body() }; collect(); return results end
+
+local function layer() local made = api.Layer(); made.texture = Texture(); return made end
+scope(function()
+  local copies = scope(function()
+    local sprite = api.Sprite()
+    sprite:add({ texture = Texture() }); sprite:add(layer()); sprite:add(layer())
+    sprite:setLayer(1, layer()); sprite:setLayer(2, layer())
+    sprite.base.texture = Texture()
+    collect()
+    return sprite.layers[1], sprite.layers[2], sprite:allLayers()[3], sprite:baseLayer()
+  end)
+  for _, copy in ipairs(copies) do assert(copy:size() == 40) end
+end)
+assert(Texture.live == 0, Texture.live)
+
+-- Each key of a setter holds its latest value.
+scope(function()
+  local atlas = api.Atlas()
+  scope(function() for _ = 1, 3 do atlas:setPage(0, layer()); atlas:setPage(1, layer()) end end)
+  assert(Texture.live == 2 and atlas.pages[1]:size() == 40 and atlas.pages[2]:size() == 40, Texture.live)
+end)
+
+local views = scope(function()
+  local World = api.World
+  return World():all()[2], World():teams().red[1], select(2, World():best()), api.Entity(World():first())
+end)
+for _, entity in ipairs(views) do assert(entity:health() == 5) end
+local world = api.World()
+local entity = world:all()[1]
+local copy = api.Entity(entity)
+gb.destroy(world)
+raises("destroyed", entity.health, entity)
+raises("destroyed", copy.health, copy)
+
+-- A field's object cannot be replaced while its method runs.
+local sprite = api.Sprite()
+raises("a running call is using it", sprite.own.use, sprite.own, function() sprite.own = nil end)
+sprite.own = nil

@@ -1,0 +1,25 @@
+local api = require("api")
+local gb = require("genbindings")
+
+local metres = api.Metres()
+if _VERSION ~= "Lua 5.1" then
+  assert(metres < 3 and metres > 1 and 1 < metres and 3 > metres and not (metres > 2))
+  assert(metres <= 2 and metres >= 2 and 2 <= metres and not (3 <= metres))
+end
+assert(metres:isSet() == true and metres:unit() == "m")
+assert(api.mask(api.Layer.Sky) == 2)
+raises("which(value: integer|string)", api.which, true)
+
+assert(api.Flat.sum({ x = 1, y = 2, z = 3 }) == 3)
+assert(api.kind({ x = 1, y = 2 }) == "flat" and api.kind({ x = 1, y = 2, z = 3 }) == "deep")
+raises("no such field", api.Flat.sum, { w = 1 })
+assert(api.edit(function(a, b, c) a.x, b.x, c.x = 1, 10, 100 end) == 11)
+
+local unit = api.Unit()
+assert(api.Unit.health(unit + 0.0) == 3)
+gb.destroy(unit)
+raises("the id of a destroyed object", api.Unit.health, unit)
+
+local outer = api.Outer()
+assert(gb.type(outer.first) == "api.Inner" and outer.first.value == 4 and outer.first == outer.first)
+assert(type(outer) == "userdata" and gb.type(outer) == "api.Outer" and outer.other == 5)
