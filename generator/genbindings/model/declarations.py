@@ -70,6 +70,7 @@ class Function(Declaration):
     parameters: tuple[Parameter, ...]
     result: Type
     const: bool = False
+    volatile: bool = False  # known of virtual methods alone
     ref_qualifier: str = ""  # "", "&" or "&&"
     noexcept: bool = False
     variadic: bool = False
@@ -79,9 +80,11 @@ class Function(Declaration):
     marked_override: bool = False
     explicit: bool = False
     deleted: bool = False
+    uncallable: str = ""  # why no wrapper can call it, although it is not deleted
     copies_or_moves: bool = False  # a copy or move constructor or assignment
     hidden_friend: bool = False  # found by argument-dependent look-up alone
     is_template: bool = False  # not instantiated: it has a name, but no usable parameters
+    written_parameters: str = ""  # a template's, for reports
     instance_name: str = ""  # the Lua name of a chosen instance of a function template
     inherited_from: str = ""  # key of the base, or `::namespace`, that a using-declaration took it from
     undefined: bool = False  # `libraries` is set, and it or something that its inline body needs is defined nowhere

@@ -14,6 +14,7 @@ class Kind:
     UNEXPOSED, STRUCT, UNION, CLASS, ENUM, FIELD, ENUMERATOR, FUNCTION, VARIABLE, PARAMETER = range(1, 11)
     TYPEDEF, METHOD, NAMESPACE, LINKAGE, CONSTRUCTOR, DESTRUCTOR, CONVERSION = range(20, 27)
     FUNCTION_TEMPLATE, CLASS_TEMPLATE, PARTIAL_SPECIALIZATION = 30, 31, 32
+    USING_ENUM = 38  # libclang calls it an ENUM, so `children` lends it a kind from Objective-C
     USING, ALIAS, BASE, OVERLOADS = 35, 36, 44, 49
     NAME_EXPRESSION, MEMBER_EXPRESSION, CALL = 101, 102, 103
     UNIT, FINAL, OVERRIDE, ANNOTATE, ALIAS_TEMPLATE, FRIEND = 350, 404, 405, 406, 601, 603
@@ -187,6 +188,8 @@ _CONTINUE, _RECURSE = 1, 2
 
 
 def _collect_child(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
+    if cursor.kind == Kind.ENUM and cursor.type().kind == TypeKind.INVALID:
+        cursor.kind = Kind.USING_ENUM
     found.append(cursor)
     return _CONTINUE
 

@@ -94,7 +94,7 @@ class Entities:
         self.linker = linker
         self._files = files
         self._redeclarations = redeclarations
-        self._has_consteval = has_consteval
+        self.has_consteval = has_consteval
         self._key_uses: dict[str, int] = {}
 
     def declarations_of(self, cursor: Cursor) -> list[Cursor]:
@@ -158,8 +158,10 @@ class Entities:
             result=result,
             noexcept=is_noexcept(type_),
             variadic=clang.isFunctionTypeVariadic(type_) == 1,
-            deleted=cursor.is_deleted() or (self._has_consteval and not is_template and _is_immediate(cursor)),
+            deleted=cursor.is_deleted(),
+            uncallable=_why_uncallable(cursor) if self.has_consteval and not is_template else "",
             is_template=is_template,
+            written_parameters=_written_parameters(cursor) if is_template else "",
             undefined=bool(self.linker and self.linker.lacks_function(cursor)),
         )
 
@@ -176,6 +178,7 @@ class Entities:
         if clang.CXXMethod_isVirtual(cursor):
             attributes = {child.kind for child in attributes_of(cursor)}
             flags["virtual"] = True
+            flags["volatile"] = _is_volatile(cursor)
             flags["pure"] = bool(clang.CXXMethod_isPureVirtual(cursor))
             flags["final"] = Kind.FINAL in attributes
             flags["marked_override"] = Kind.OVERRIDE in attributes
@@ -284,6 +287,18 @@ def callee_of(name: str, kind: FunctionKind, scope: Scope, result: Type) -> str:
     )
 
 
-def _is_immediate(function: Cursor) -> bool:
-    """A consteval function cannot be called with a script's values."""
-    return bool(clang.Cursor_isFunctionInlined(function) and re.search(r"\bconsteval ", function.head()))
+def _written_parameters(template: Cursor) -> str:
+    shown = text(clang.getCursorDisplayName(template)).removeprefix(template.name())
+    return re.sub(r" (?=[&*])", "", shown.partition("(")[2].removesuffix(")"))
+
+
+def _is_volatile(method: Cursor) -> bool:
+    """The C API has no question for this. A method's USR ends in a digit that holds its qualifiers' bits."""
+    return bool(re.search(r"#[4-7]&*$", text(clang.getCursorUSR(method))))
+
+
+def _why_uncallable(function: Cursor) -> str:
+    head = function.head()
+    if re.search(r"\bconsteval ", head):
+        return "it is consteval, so it cannot be called at run time"
+    return "it has an explicit object parameter" if re.search(r"\(this \w", head) else ""

@@ -26,10 +26,10 @@ def _values(types: list[str]) -> str:
     return ", ".join(f"gb_probe::value<{type_}>()" for type_ in types)
 
 
-def _call(function: Function, owner: str) -> str:
+def call_of(function: Function, owner: str) -> str:
     arguments = [spelling.write(parameter.type, lambda leaf: leaf.spelling) for parameter in function.parameters]
     listed = _values(arguments)
-    if function.kind is FunctionKind.STATIC:
+    if function.kind in (FunctionKind.STATIC, FunctionKind.CONSTRUCTOR):
         return f"{function.callee}({listed})"
     receiver = f"{'const ' * function.const}{owner}{function.ref_qualifier or '&'}"
     return f"gb_probe::value<{receiver}>().{function.callee}({listed})"
@@ -55,7 +55,7 @@ def complete_members(tag: Tag, members: Members, types: Types, probes: Probes, f
 
     for index, function in enumerate(members.functions):
         if function.access is Access.PUBLIC and not function.is_template and _is_undeduced(function.result):
-            probes.ask_type(f"decltype({_call(function, owner)})", partial(set_result, index))
+            probes.ask_type(f"decltype({call_of(function, owner)})", partial(set_result, index))
     for index, variable in enumerate(members.variables):
         if variable.access is Access.PUBLIC and variable.type is UNKNOWN:
             probes.ask_type(f"decltype({variable.expression})", partial(set_type, index))

@@ -144,14 +144,18 @@ class Probes:
 
         self._declare(f"using @ = decltype(&{name});", namespaces, _Question(read, failed))
 
-    def ask_callee(self, call: str, on_answer: Callable[[Cursor], None]) -> None:
+    def ask_callee(
+        self, call: str, on_answer: Callable[[Cursor], None], on_failure: Callable[[str], None] = _ignore
+    ) -> None:
         """Finds the function that overload resolution picks."""
 
         def read(answer: Cursor) -> None:
-            for function in _functions_named(answer)[:1]:
-                on_answer(function)
+            if named := _functions_named(answer):
+                on_answer(named[0])
+            else:
+                on_failure("it calls no function")
 
-        self._declare(f"using @ = decltype({call});", (), _Question(read, _ignore))
+        self._declare(f"using @ = decltype({call});", (), _Question(read, on_failure))
 
     def run(self) -> bool:
         """False when nothing was waiting."""

@@ -20,8 +20,10 @@ from genbindings.model.settings import Settings
 from genbindings.model.types import RecordType, Type
 from genbindings.parse import spelling, standard
 from genbindings.parse.compiler import Compiler
+from genbindings.parse.constraints import rule_out_overloads
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import Entities
+from genbindings.parse.enum_usings import EnumUsings
 from genbindings.parse.instances import complete_members, find_friends
 from genbindings.parse.members import Members, read_members, read_record, written_methods
 from genbindings.parse.native import clang
@@ -68,6 +70,7 @@ class Reader:
         for entry in settings.converters:
             self._requests.add_converter(entry)
         self._spread()
+        self._read_enum_usings()
         for key, entry in self._requests.class_instances.items():
             if self._types.tags[key].failure:
                 self._requests.refuse(entry, self._types.tags[key].failure)
@@ -133,6 +136,17 @@ class Reader:
             elif target.kind in Kind.TAGS and isinstance(type_ := self._types.convert(target.type()), RecordType):
                 self._aliases.append(Alias(**common, target=type_))
 
+    def _read_enum_usings(self) -> None:
+        usings = EnumUsings(self._entities, self._probes)
+        for using in (*self._scan.enum_usings, *(using for using, _ in self._scan.usings)):
+            usings.add(using, self._types.scope(using.parent()), self._variables)
+        for key, members in list(self._members.items()):
+            tag = self._types.tags[key]
+            for child in tag.children():
+                if child.kind in (Kind.USING_ENUM, Kind.USING) and child.is_public():
+                    usings.add(child, spelling.members_of(tag), members.variables)
+        self._probes.run()
+
     def _reach(self, key: str, distance: int) -> None:
         if distance < self._distances.get(key, distance + 1):
             self._distances[key] = distance
@@ -186,6 +200,8 @@ class Reader:
         add_friend = partial(self._add_friend, distance=self._distances[tag.key])
         if tag.is_instantiated():
             complete_members(tag, members, self._types, self._probes, partial(self._follow_later, tag))
+            if self._entities.has_consteval and not tag.scope.standard:  # so it has constraints too
+                rule_out_overloads(tag, members, self._probes)
             find_friends(tag, members, self._types, self._probes, add_friend)
         else:
             for friend in members.friends:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from genbindings.errors import Diagnostic
 from genbindings.model.declarations import Function
@@ -16,6 +17,7 @@ from genbindings.parse.tags import Scope
 
 _TYPE_ARGUMENT, _PACK_ARGUMENT = 1, 8
 _INSTANCE_REMEDY = "write a template's qualified name with all its arguments, as in `Vec2f=ns::Vec<float, 2>`"
+_CONSTRUCTOR_REMEDY = "write the class's qualified name and the parameters' types, as in `new=ns::Vec(float, float)`"
 
 
 def _written_namespaces(cursor: Cursor) -> tuple[str, ...]:
@@ -25,6 +27,16 @@ def _written_namespaces(cursor: Cursor) -> tuple[str, ...]:
         if cursor.kind == Kind.NAMESPACE:
             names.append(cursor.name())
     return tuple(reversed(names))
+
+
+def _opening_of(text: str, opening: str, closing: str) -> int:
+    """Where the last pair of these brackets starts."""
+    depth = 0
+    for start in reversed(range(len(text))):
+        depth += (text[start] == closing) - (text[start] == opening)
+        if not depth and text[start] == opening:
+            return start
+    return 0
 
 
 class Requests:
@@ -79,6 +91,10 @@ class Requests:
                 self.add_instance(Assignment(name, value, where), _written_namespaces(template))
 
     def add_instance(self, entry: Assignment, namespaces: tuple[str, ...] = ()) -> None:
+        if entry.name == "new" and entry.value.endswith(")"):
+            self._ask_constructor(entry)
+            return
+
         def resolve_class(type_: CType) -> None:
             converted = self._entities.types.convert(type_)
             if isinstance(converted, RecordType):
@@ -95,11 +111,31 @@ class Requests:
 
         self._probes.ask_type(entry.value, resolve_class, try_function, namespaces)
 
-    def refuse(self, entry: Assignment, message: str) -> None:
+    def refuse(self, entry: Assignment, message: str, remedy: str = _INSTANCE_REMEDY) -> None:
         if entry.warn_unmatched:
-            self.problems.append(
-                Diagnostic(entry.where, f"cannot instantiate '{entry.value}': {message}", _INSTANCE_REMEDY)
+            self.problems.append(Diagnostic(entry.where, f"cannot instantiate '{entry.value}': {message}", remedy))
+
+    def _ask_constructor(self, entry: Assignment) -> None:
+        """A constructor has no name to give arguments to, so `Class(float, float)` chooses by a call."""
+        start = _opening_of(entry.value, "(", ")")
+        values = ", ".join(
+            f"gb_probe::value<{one}>()" for one in spelling.template_arguments(f"<{entry.value[start + 1 : -1]}>")
+        )
+        refuse = partial(self.refuse, entry, remedy=_CONSTRUCTOR_REMEDY)
+
+        def add(cursor: Cursor) -> None:
+            if cursor.kind != Kind.CONSTRUCTOR or cursor.pattern().kind != Kind.FUNCTION_TEMPLATE:
+                return refuse("that call reaches no constructor template")
+            function = self._entities.function(cursor, self._entities.types.scope(cursor.parent()))
+            names = [one.name for one in function.parameters]
+            parameters = tuple(  # those of a pack share one name
+                replace(one, name=f"{one.name}{index}") if one.name and names.count(one.name) > 1 else one
+                for index, one in enumerate(function.parameters, 1)
             )
+            function = replace(function, parameters=parameters, instance_name=entry.name, counts=True)
+            return self._choose(function, ", ".join(one.type.display for one in parameters))
+
+        self._probes.ask_callee(f"{entry.value[:start]}({values})", add, refuse)
 
     def _add_function(self, entry: Assignment, cursor: Cursor) -> None:
         if clang.Cursor_getNumTemplateArguments(cursor.as_function()) < 0:
@@ -114,7 +150,10 @@ class Requests:
             instance_name=entry.name,
             counts=True,
         )
-        identity = function.location.line, function.location.column, function.parent, function.callee
+        self._choose(function, function.callee)
+
+    def _choose(self, function: Function, instance: str) -> None:
+        identity = function.location.line, function.location.column, function.parent, instance
         if identity not in self._chosen:  # by the ini, which is asked first, and by an annotation too
             self._chosen.add(identity)
             self.function_instances.append(function)
@@ -122,12 +161,7 @@ class Requests:
 
     def _arguments(self, entry: Assignment, cursor: Cursor) -> str:
         """The arguments that the entry gives, with each type qualified."""
-        depth, start = 0, 0
-        for start in range(len(entry.value) - 1, -1, -1):
-            depth += (entry.value[start] == ">") - (entry.value[start] == "<")
-            if not depth and entry.value[start] == "<":
-                break
-        written = spelling.template_arguments(entry.value[start:].strip())
+        written = spelling.template_arguments(entry.value[_opening_of(entry.value, "<", ">") :].strip())
         for index in range(len(written)):
             kind = clang.Cursor_getTemplateArgumentKind(cursor, index)
             if kind == _PACK_ARGUMENT:

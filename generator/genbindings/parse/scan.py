@@ -21,6 +21,7 @@ class Scan:
     aliases: list[Cursor] = field(default_factory=list)
     class_templates: list[Cursor] = field(default_factory=list)
     usings: list[tuple[Cursor, Cursor]] = field(default_factory=list)  # a using-declaration, and one thing it names
+    enum_usings: list[Cursor] = field(default_factory=list)
     # By identity; those at namespace scope, so a method's are its definitions outside its class.
     redeclarations: dict[int, list[Cursor]] = field(default_factory=dict)
     value_names: set[tuple[tuple[str, ...], str]] = field(default_factory=set)
@@ -37,6 +38,8 @@ def _walk(scope: Cursor, namespaces: tuple[str, ...], files: Files, scan: Scan) 
         kind = cursor.kind
         if kind in Kind.TRANSPARENT:
             _walk(cursor, namespaces, files, scan)
+        elif kind == Kind.USING_ENUM and files.counts(cursor):
+            scan.enum_usings.append(cursor)
         elif kind == Kind.USING and namespaces and files.counts(cursor):
             scan.usings += ((cursor, target) for target in cursor.named_by_using() if files.counts(target))
         elif kind in _SORTED:

@@ -52,7 +52,7 @@ _KEYWORDS = {Kind.STRUCT: "struct", Kind.UNION: "union", Kind.CLASS: "class", Ki
 
 
 def keyword(cursor: Cursor) -> str:
-    return _KEYWORDS[cursor.kind]
+    return _KEYWORDS.get(cursor.kind, "class")
 
 
 def is_noexcept(function: CType) -> bool:
