@@ -63,10 +63,11 @@ def describe(declaration: Declaration) -> str:
     name = qualified_name(declaration)
     if not isinstance(declaration, Function):
         return name
-    if declaration.instance_name and "<" in declaration.callee:
+    if declaration.instance_name and "<" in declaration.callee and declaration.kind is not FunctionKind.CONSTRUCTOR:
         name += declaration.callee[declaration.callee.rindex(declaration.name) + len(declaration.name) :]
     parameters = [f"{one.type.display} {one.name}".rstrip() for one in declaration.parameters]
     listed = ", ".join(parameters + ["..."] * declaration.variadic)
+    listed = declaration.written_parameters if declaration.is_template else listed
     qualifiers = " const" * declaration.const + f" {declaration.ref_qualifier}".rstrip()
     return f"{name}({listed}){qualifiers}"
 

@@ -25,7 +25,7 @@ def _method(context: Context, record: Record, name: str) -> Function | None:
             one
             for one in named
             if has_self(one) and one.access is Access.PUBLIC and not one.parameters
-            if not (one.deleted or one.undefined or one.is_template or one.ref_qualifier == "&&")
+            if not (one.deleted or one.uncallable or one.undefined or one.is_template or one.ref_qualifier == "&&")
         ]
         if named:
             return min(usable, key=lambda one: not one.const, default=None)

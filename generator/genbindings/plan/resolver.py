@@ -398,7 +398,7 @@ def implicit_source(function: Function) -> str:
         return ""
     if function.access is not Access.PUBLIC or not all(later.has_default for later in parameters[1:]):
         return ""
-    if is_mutable_reference(parameters[0].type):
+    if function.uncallable or is_mutable_reference(parameters[0].type):
         return ""
     source = referent_of(parameters[0].type)
     if isinstance(source, EnumType):

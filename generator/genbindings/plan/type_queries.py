@@ -53,6 +53,11 @@ def with_const(cpp_type: Type) -> str:
     return f"{cpp_type.spelling} const" if isinstance(cpp_type, Pointer) else f"const {cpp_type.spelling}"
 
 
+def base_name(record: Record) -> str:
+    """The spelling where only a type can stand, and no keyword may."""
+    return record.spelling.removeprefix("struct ").removeprefix("class ")
+
+
 def decayed(cpp_type: Type) -> str:
     """Equal for parameter types that overload resolution cannot tell apart by an exact argument."""
     cpp_type = referent_of(cpp_type)

@@ -56,6 +56,7 @@ class Variation:
     creates: str = ""  # the generated subclass that a constructor makes
     through: str = ""  # the subclass as which an inherited method's object arrives
     doubtful: bool = False  # the compiler has to be asked
+    trusted: bool = False  # the call is to generated code, which no check could name
     opening: tuple[str, ...] = ()  # lines that come before all reads
     first: Reading | None = None  # of the first argument
     outcome: Outcome | None = None  # replaces what the result type says
@@ -129,8 +130,10 @@ class _WrapperBuilder:
                 if function.parent
                 else "::".join([*function.namespaces, function.name])
             )
-            fix = "" if self.constructs else f"templates = LUA_NAME={name}<ARGUMENTS>"
-            raise Unbindable("it is a template", "a template", fix=fix)
+            instance = f"new={function.parent}(PARAMETER_TYPES)" if self.constructs else f"LUA_NAME={name}<ARGUMENTS>"
+            raise Unbindable("it is a template", "a template", fix=f"templates = {instance}")
+        if function.uncallable:
+            raise Unbindable(function.uncallable, "a function that cannot be called")
         if function.undefined:
             raise Unbindable("neither the headers nor the libraries define it", "an undefined function")
         if function.ref_qualifier == "&&":
@@ -224,8 +227,10 @@ class _WrapperBuilder:
         function = self.function
         in_template = self.owner is not None and "<" in self.owner.key
         indirect = function.hidden_friend or function.inherited_from or function.instance_name
-        if self.variation.creates or not (
-            self.variation.doubtful or in_template or indirect or self._is_ambiguous(count)
+        if (
+            self.variation.creates
+            or self.variation.trusted
+            or not (self.variation.doubtful or in_template or indirect or self._is_ambiguous(count))
         ):
             return ""
         types = [_passed_as(one.type) for one in function.parameters[:count]]
