@@ -10,7 +10,7 @@ from genbindings.model.settings import ClassList, Meaning, Omission, Pattern, Re
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.hierarchy import Hierarchy
-from genbindings.plan.rules import RuleBook, annotation, names_of
+from genbindings.plan.rules import RESULT, RuleBook, annotation, names_of
 
 _SMART_POINTERS = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr"}
 _FORMS = {ClassList.TABLE: Form.TABLE, ClassList.HANDLE: Form.ID, ClassList.LIGHT: Form.LIGHT}
@@ -194,7 +194,7 @@ class Selection:
 
     @cached_property
     def _handed_over(self) -> set[str]:
-        """The classes that appear in a smart pointer, or in a parameter that takes ownership."""
+        """The classes that appear in a smart pointer, a parameter that takes ownership, or an override's gift."""
         records = self._declarations.records.values()
         functions: list[Function] = [*self._declarations.functions, *(f for one in records for f in one.functions)]
         variables = [*self._declarations.variables, *(variable for one in records for variable in one.variables)]
@@ -203,6 +203,9 @@ class Selection:
         says_takes = Meaning.TAKES in self._settings.meanings
         for function in functions:
             types[id(function.result)] = function.result
+            returns_pointer = function.virtual and isinstance(function.result, Pointer)
+            if returns_pointer and Meaning.GIVES in self._rules.meanings(function).get(RESULT, {}):
+                keys.update(part.key for part in parts_of(function.result) if isinstance(part, RecordType))
             for index, parameter in enumerate(function.parameters):
                 types[id(parameter.type)] = parameter.type
                 said = self._rules.meanings(function) if says_takes or parameter.annotations else {}
