@@ -111,12 +111,16 @@ GB_COLD void Invocation::recover() {
     reportError(*state, std::current_exception());
 }
 
-void Invocation::holdResult() {
-    protectWith(*this, stackIndex(1), [&] {
+void Invocation::holdResult(int position) {
+    protectWith(*this, stackIndex(position), [&] {
         Record* holder = method_ != nullptr ? state->find({holder_.first, holder_.second}) : nullptr;
         if (holder != nullptr && pushHandle(*state, L, *holder)) {
             pushTableOf(*state, L, *holder, -1);
-            lua_pushlightuserdata(L, const_cast<char*>(method_));
+            if (position == 1) {
+                lua_pushlightuserdata(L, const_cast<char*>(method_));
+            } else {
+                lua_pushfstring(L, "%s %d", method_, position);
+            }
         } else {
             lua::pushRef(L, state->heldResults);
             lua_pushinteger(L, function_);

@@ -69,7 +69,11 @@ GB_COLD std::string placeOf(Call& call, int index) {
     const std::string path = pathText(call, call.path);
     const std::string_view at = path.empty() ? "" : " at ";
     if (call.overload == nullptr) {
-        if ((call.flags & kInvocation) != 0) return join({"bad result from a Lua function", at, path});
+        if ((call.flags & kInvocation) != 0) {
+            const char* method = static_cast<Invocation&>(call).method();
+            if (method != nullptr) return join({"bad result from the override of ", method, at, path});
+            return join({"bad result from a Lua function", at, path});
+        }
         return join({"bad argument #", decimal(index), at, path});
     }
     const char* signature = call.overload->signature;

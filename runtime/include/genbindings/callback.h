@@ -119,13 +119,15 @@ public:
     }
     /// Inside a catch block: throws on if a script is waiting above, or else tells the error handler.
     void recover();
-    /// Holds the first result until the next such call, since C++ is left with a pointer into it.
-    void holdResult();
+    /// Holds a result until the next such call, since C++ is left with a pointer into it.
+    void holdResult(int position = 1);
     /// Makes holdResult() tell apart each method of each object.
     void holdIn(std::uint32_t slot, std::uint32_t generation, const char* method) {
         holder_ = {slot, generation};
         method_ = method;
     }
+    /// The overridden method's full name, or null for a callback.
+    const char* method() const { return method_; }
     bool copiesArguments() const { return copiesArguments_; }
 
 private:
