@@ -82,5 +82,7 @@ bool pushPeerIfAny(lua_State* L, const Handle& handle, int index);
 
 /// The class that the Lua subclass at an index extends, or null. In subclass.cpp.
 Class* subclassOf(Call& call, int index);
+/// Whether the call comes from an override that C++ has asked to destroy that object. In subclass.cpp.
+bool destructionIsPermitted(const Call& call, const Record& record);
 
 }  // namespace genbindings::detail

@@ -3,6 +3,7 @@
 #include "genbindings/subclass.h"
 
 #include "errors.h"
+#include "genbindings/ownership.h"
 #include "library.h"
 #include "link.h"
 #include "metatables.h"
@@ -115,7 +116,52 @@ bool pushOverride(Call& call, RecordId id, const char* name) {
     return found;
 }
 
+bool isCallable(Call& call, int index) {
+    if (lua_type(call.L, index) == LUA_TFUNCTION) return true;
+    bool found = false;
+    protectWith(call, index, [&] {
+        found = luaL_getmetafield(call.L, 1, "__call") != 0;
+        lua_settop(call.L, 1);
+    });
+    return found;
+}
+
+void markPermitted(Call& /*call*/, void* /*id*/, bool /*succeeded*/) {}
+
+/// C++ takes the object for gone, so the collector is the only one left to delete it.
+void leaveToLua(Call& call, void* id, bool /*succeeded*/) {
+    Record* record = call.state->find(*static_cast<RecordId*>(id));
+    if (record == nullptr) return;
+    const Class& cls = *record->handle->cls;
+    if (cls.counted == nullptr && cls.info->heap != nullptr) {
+        giveObject(call, *record, record->handle->object, cls.info->heap->destroy);
+    }
+}
+
 }  // namespace
+
+void permitDestruction(Call& call) {
+    if (const Record* record = call.state->recordOf(findHandle(call, lua_gettop(call.L)))) {
+        atEndOfCall(call, idOf(*record), markPermitted);
+    }
+}
+
+bool destructionIsPermitted(const Call& call, const Record& record) {
+    const Call* caller = call.outer;
+    if (caller == nullptr || (caller->flags & kNeedsFinish) == 0) return false;
+    for (const Temporary* note = caller->temporaries; note != nullptr; note = note->next) {
+        if (note->finish == markPermitted && call.state->find(*static_cast<RecordId*>(note->object)) == &record) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void retainForCaller(Call& call, void* object, TypeKey key) {
+    const Class& cls = classFor(call, key);
+    const auto retain = object != nullptr && cls.counted != nullptr ? countingOf(cls).retain : nullptr;
+    if (retain != nullptr) retain(cls.counted->locate(object));
+}
 
 Class* subclassOf(Call& call, int index) { return extendedClass(*call.state, call.L, index); }
 
@@ -125,8 +171,10 @@ GB_COLD int extendClass(lua_State* L) {
     Class* native = classOfTable(state, L, 1);
     if (native == nullptr) native = extendedClass(state, L, 1);
     if (native == nullptr) raise(L, "extend: expected a class, got ", luaL_typename(L, 1));
-    if (native->subclass == nullptr)
-        raise(L, "extend: to subclass ", native->name, ", list it under classes_need_extend");
+    if (native->subclass == nullptr) {
+        raise(L, "extend: ", native->name,
+              " has no Lua subclasses: either classes_need_extend does not list it, or genbindings warned why not");
+    }
     lua_newtable(L);
     lua_createtable(L, 0, 3);
     lua_pushvalue(L, 1);
@@ -206,14 +254,26 @@ bool Overrider::findOverride(const char* name) const {
     return false;
 }
 
-int Overrider::pushMethod(Call& call, const char* name) const {
-    if (detail::takeDirectCall(*call.state, slot_, name, &call) ||
-        !detail::pushOverride(call, {slot_, generation_}, name)) {
+void Overrider::pushMethod(detail::Invocation& call, const VirtualMethod& method) const {
+    call.holdIn(slot_, generation_, method.title);
+    if (detail::takeDirectCall(*call.state, slot_, method.name, &call) ||
+        !detail::pushOverride(call, {slot_, generation_}, method.name)) {
         detail::refuseCall(
-            {"'", name, "' is pure virtual: the Lua subclass must define it, and cannot call the base's"});
+            {"'", method.name, "' is pure virtual: the Lua subclass must define it, and cannot call the base's"});
     }
-    call.selfHandle = detail::toHandle(call.L, -1);
-    return 1;
+    const int function = lua_gettop(call.L) - 1;
+    if (!detail::isCallable(call, function)) {
+        detail::refuseCall(
+            {"bad override of ", method.title, ": expected function, got ", detail::describe(call, function)});
+    }
+    if ((method.flags & kDestroysSelf) == 0) {
+        call.selfHandle = detail::toHandle(call.L, -1);
+        return;
+    }
+    detail::permitDestruction(call);
+    if ((method.flags & kLeavesSelfToLua) != 0) {
+        detail::atEndOfCall(call, detail::RecordId{slot_, generation_}, detail::leaveToLua);
+    }
 }
 
 }  // namespace genbindings

@@ -132,5 +132,5 @@ def test_cxx20(read):
         extra_arguments=("-std=c++20",),
     )
     functions = by_name(found.records["S"].functions)
-    assert functions["one"].deleted and not functions["operator<=>"].deleted
+    assert "consteval" in functions["one"].uncallable and not functions["operator<=>"].uncallable
     assert found.functions[0].is_template

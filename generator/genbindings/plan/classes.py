@@ -154,11 +154,12 @@ def _plan_subclass(members: MemberSet, record: Record) -> tuple[ClassPlan | None
     try:
         if context.selection.form(record) is not api.Form.USERDATA:
             raise Unbindable("only a class in the default form can have them", "")
-        context.require(f"struct @ : {record.spelling} {{ ~@() {{}} }};")
         trampoline, needs = plan_trampoline(members, record)
     except Unbindable as problem:
         message = f"{record.key} cannot have Lua subclasses: {problem.reason}"
-        context.warnings.append(Diagnostic(str(record.location), message, "remove it from classes_need_extend"))
+        context.warnings.append(
+            Diagnostic(str(record.location), message, "remove it from classes_need_extend, or drop GB_SUBCLASSABLE")
+        )
         return None, NOTHING
     add_constructors(makers, record, trampoline.name)
     plan = _describe(makers, record, Detail.BOUND, [], trampoline)

@@ -1,15 +1,18 @@
 """Which constructors a class offers to Lua, the implicit ones among them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
 from genbindings.model.settings import ClassList, Omission
-from genbindings.model.types import Reference
+from genbindings.model.types import Array, Reference
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.members import MemberSet
 from genbindings.plan.omissions import omits, why_left_out
 from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation
-from genbindings.plan.type_queries import VOID
+from genbindings.plan.type_queries import VOID, base_name
 from genbindings.plan.wrappers import Variation, bind_function
 
 
@@ -35,12 +38,38 @@ def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> 
                 raise Unbindable("it is marked GB_SKIP", "")
             if constructor.copies_or_moves and (subclass or not _can_copy(context, record)):
                 raise Unbindable("a copy would not compile", "")
-            bound = bind_function(context, constructor, declared, Variation(creates=subclass))
+            made = _for_subclass(context, record, constructor) if subclass else constructor
+            bound = bind_function(context, made, declared, Variation(creates=subclass))
         except Unbindable as refusal:
             if is_declared:
                 members.skip(constructor, refusal)
             continue
         members.add("new", bound, reported=not subclass and not (constructor.copies_or_moves and not is_declared))
+
+
+def _for_subclass(context: Context, record: Record, constructor: Function) -> Function:
+    """Keeps the defaults that the generated subclass can do without. Raises if it cannot call the constructor."""
+    parameters = constructor.parameters
+    if constructor.is_template or not all(one.type.spelling for one in parameters):
+        return constructor
+    if error := _error_in_subclass(context, record, parameters):
+        raise Unbindable(f"a call would not compile: {error}", "a call that does not compile")
+    required = len(parameters)
+    while required and parameters[required - 1].has_default:
+        if _error_in_subclass(context, record, parameters[: required - 1]):
+            break
+        required -= 1
+    kept = (replace(one, has_default=index >= required) for index, one in enumerate(parameters))
+    return replace(constructor, parameters=tuple(kept))
+
+
+def _error_in_subclass(context: Context, record: Record, parameters: Sequence[Parameter]) -> str:
+    types = [
+        f"std::decay_t<{one.type.spelling}>" if isinstance(one.type, Array) else one.type.spelling for one in parameters
+    ]
+    declared = ", ".join(f"{cpp} a{index}" for index, cpp in enumerate(types))
+    passed = ", ".join(f"std::forward<{cpp}>(a{index})" for index, cpp in enumerate(types))
+    return context.error_in(f"struct @ : {base_name(record)} {{ @({declared}) : {base_name(record)}({passed}) {{}} }};")
 
 
 def _moves(constructor: Function) -> bool:
@@ -83,11 +112,7 @@ def _implicit(context: Context, record: Record, declared: list[Function], subcla
 
     found = []
     if not any(not one.is_template and all(p.has_default for p in one.parameters) for one in declared):
-        if subclass:
-            base = record.spelling.removeprefix("struct ").removeprefix("class ")
-            exists = not context.error_in(f"struct @ : {base} {{ @() : {base}() {{}} }};")
-        else:
-            exists = record.traits.default_constructible
+        exists = not _error_in_subclass(context, record, ()) if subclass else record.traits.default_constructible
         found += [make()] * exists
     # A lone copy constructor could never make the first object, and would only blur the message.
     others = bool(found) or any(one.access is Access.PUBLIC and not one.deleted for one in declared)

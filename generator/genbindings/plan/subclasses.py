@@ -1,65 +1,121 @@
 """The C++ subclass through which a Lua subclass overrides virtual methods."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from genbindings.model.api import CallStyle
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.plan import Override, Trampoline
-from genbindings.model.settings import Meaning
-from genbindings.model.types import Array, FunctionType, Reference, Type
+from genbindings.model.types import Array
 from genbindings.plan.context import Context, describe, symbol_of
-from genbindings.plan.conversion import Kind, Needs, Unbindable, combined, header
+from genbindings.plan.conversion import Needs, Unbindable, combined, header
 from genbindings.plan.members import MemberSet
 from genbindings.plan.names import lua_name
-from genbindings.plan.operators import self_parameter
-from genbindings.plan.rules import RESULT
-from genbindings.plan.type_queries import decayed, with_const
-from genbindings.plan.wrappers import Reading, Variation, bind_function
+from genbindings.plan.override_calls import call_to_lua
+from genbindings.plan.type_queries import base_name, with_const
+from genbindings.plan.virtuals import final_overriders
+from genbindings.plan.wrappers import Variation, bind_function
+
+_DOES_NOT_COMPILE = "a call that does not compile"
+
+
+@dataclass(frozen=True)
+class _Planned:
+    function: Function
+    override: Override
+    needs: Needs
+
+    def outline(self, context: Context) -> str:
+        """As much of it as compiles without the runtime."""
+        if self.function.pure:
+            return f"{self.override.declaration};"
+        return f"{self.override.declaration} {{ return {_base_call(context, self.function)}; }}"
 
 
 def plan_trampoline(members: MemberSet, record: Record) -> tuple[Trampoline, Needs]:
     """Also adds the protected methods that a Lua subclass may call."""
     context = members.context
-    if record.traits.final or record.keyword == "union" or record.missing_vtable:
-        raise Unbindable("C++ allows no subclass of it", "")
+    _require_derivable(context, record)
+    planned = [one for found in final_overriders(context, record) if (one := _plan_method(members, record, found))]
+    if _error_in_subclass(context, record, planned):
+        planned = [one for one in planned if _compiles_alone(members, record, one)]
+        if error := _error_in_subclass(context, record, planned):
+            raise Unbindable(f"a subclass would not compile: {error}", _DOES_NOT_COMPILE)
     name = context.names.unique_identifier("Lua", *members.path)
     methods: list[Override] = []
-    needs = [header("subclass.h")]
-    for function in _virtual_methods(context, record):
-        reachable = function.access is not Access.PRIVATE and function.parent in _public_keys(context, record)
-        if function.final or not (function.pure or reachable):
-            continue
-        try:
-            override, used = _override(context, function)
-        except Unbindable as problem:
-            members.skip(function, Unbindable(f"Lua cannot override it: {problem.reason}", problem.blocker))
-            if function.pure:
-                methods.append(_refusal(function, problem))
-            continue
-        methods.append(override)
-        needs.append(used)
-        if function.access is Access.PROTECTED and not function.pure:
-            methods += _expose(members, record, function, name)
-    return Trampoline(name, record.spelling, tuple(methods)), combined(needs)
+    for one in planned:
+        methods.append(one.override)
+        if one.function.access is Access.PROTECTED and not one.function.pure:
+            methods += _expose(members, record, one.function, name)
+    needs = combined([header("subclass.h"), *(one.needs for one in planned)])
+    return Trampoline(name, record.spelling, tuple(methods)), needs
 
 
-def _public_keys(context: Context, record: Record) -> set[str]:
-    return {member.key for member in context.hierarchy.lineage(record)}
+def _require_derivable(context: Context, record: Record) -> None:
+    if record.traits.final or record.keyword == "union" or record.missing_vtable:
+        raise Unbindable("C++ allows no subclass of it", "")
+    context.require(f"struct @ : {base_name(record)} {{ ~@() {{}} }};")
+    lineage = [record, *context.hierarchy.all_bases(record)]
+    # The most derived class constructs these, and nothing says with what.
+    for base in (context.records[base.key] for member in lineage for base in member.bases if base.virtual):
+        if base.spelling:
+            lacks_default = bool(context.error_in(f"struct @ : {base_name(base)} {{ @() {{}} }};"))
+        else:
+            lacks_default = not base.traits.default_constructible and not base.traits.abstract
+        if lacks_default:
+            raise Unbindable(f"its virtual base {base.key} has no default constructor", "")
 
 
-def _virtual_methods(context: Context, record: Record) -> list[Function]:
-    """The final overrider of each."""
-    found: dict[object, Function] = {}
-    for member in [record, *context.hierarchy.all_bases(record)]:
-        for function in member.functions:
-            if function.virtual and not function.inherited_from and not function.deleted:
-                parameters = tuple((decayed(one.type), _reference_kind(one.type)) for one in function.parameters)
-                found.setdefault((function.name, parameters, function.const, function.ref_qualifier), function)
-    return list(found.values())
+def _error_in_subclass(context: Context, record: Record, planned: Iterable[_Planned]) -> str:
+    outlines = " ".join(one.outline(context) for one in planned)
+    concrete = 'static_assert(!__is_abstract(@), "a pure virtual method cannot be overridden");'
+    return context.error_in(f"struct @ final : {base_name(record)} {{ {outlines} }}; {concrete}")
 
 
-def _reference_kind(cpp_type: object) -> tuple[bool, bool] | None:
-    return (cpp_type.rvalue, cpp_type.referent.const) if isinstance(cpp_type, Reference) else None
+def _compiles_alone(members: MemberSet, record: Record, planned: _Planned) -> bool:
+    context = members.context
+    error = context.error_in(f"struct @ : {base_name(record)} {{ {planned.outline(context)} }};")
+    if error and planned.function.pure:
+        raise Unbindable(f"an override of {describe(planned.function)} would not compile: {error}", _DOES_NOT_COMPILE)
+    if error:
+        _skip(members, planned.function, Unbindable(f"an override would not compile: {error}", _DOES_NOT_COMPILE))
+    return not error
+
+
+def _skip(members: MemberSet, function: Function, problem: Unbindable) -> None:
+    members.skip(function, Unbindable(f"Lua cannot override it: {problem.reason}", problem.blocker, fix=problem.fix))
+
+
+def _plan_method(members: MemberSet, record: Record, overriders: list[Function]) -> _Planned | None:
+    context = members.context
+    public = {member.key for member in context.hierarchy.lineage(record)}
+    implemented = [one for one in overriders if not one.pure]
+    callable_ = [one for one in implemented if one.access is not Access.PRIVATE and one.parent in public]
+    pure = [one for one in overriders if one.pure]
+    if any(one.final for one in overriders) or not (pure or callable_):
+        return None
+    has_fallback = bool(callable_) and len(implemented) == 1
+    function = _joined(context, record, callable_[0] if has_fallback or not pure else pure[0], overriders)
+    try:
+        if not has_fallback and not pure:
+            owners = " and ".join(one.parent for one in implemented)
+            raise Unbindable(f"{owners} each have their own, and an override would replace them all", "")
+        return _override(context, members.title, function)
+    except Unbindable as problem:
+        _skip(members, function, problem)
+        return _refusal(replace(function, pure=True), problem) if pure else None
+
+
+def _joined(context: Context, record: Record, function: Function, overriders: list[Function]) -> Function:
+    """The function, with a promise and a result type that suit all the others too."""
+    function = replace(function, noexcept=any(one.noexcept for one in overriders))
+    results = {with_const(one.result): one.result for one in (function, *overriders)}
+    for result in results.values() if len(results) > 1 and function.pure else ():
+        candidate = replace(function, result=result)
+        if result.spelling and not context.error_in(
+            f"struct @ : {base_name(record)} {{ {_declaration(candidate, function.callee)} override; }};"
+        ):
+            return candidate
+    return function
 
 
 def _parameter_types(function: Function) -> list[str]:
@@ -75,77 +131,62 @@ def _parameter_types(function: Function) -> list[str]:
 def _declaration(function: Function, name: str, named: bool = True) -> str:
     types = _parameter_types(function)
     parameters = [f"{cpp} a{i + 1}" if named else cpp for i, cpp in enumerate(types)] + ["..."] * function.variadic
-    qualifiers = " const" * function.const + f" {function.ref_qualifier}".rstrip() + " noexcept" * function.noexcept
+    qualifiers = " const" * function.const + " volatile" * function.volatile + f" {function.ref_qualifier}".rstrip()
     result = "" if function.kind is FunctionKind.CONVERSION else f"{with_const(function.result)} "
-    return f"{result}{name}({', '.join(parameters)}){qualifiers}"
+    return f"{result}{name}({', '.join(parameters)}){qualifiers}{' noexcept' * function.noexcept}"
 
 
 def _base_call(context: Context, function: Function) -> str:
     forwarded = ", ".join(f"std::forward<{cpp}>(a{i + 1})" for i, cpp in enumerate(_parameter_types(function)))
-    owner = context.records[function.parent].spelling.removeprefix("struct ").removeprefix("class ")
-    return f"this->{owner}::{function.callee}({forwarded})"
+    return f"this->{base_name(context.records[function.parent])}::{function.callee}({forwarded})"
 
 
-def _override(context: Context, function: Function) -> tuple[Override, Needs]:
+def _override(context: Context, class_name: str, function: Function) -> _Planned:
     renamed = context.rules.renamed(function)
     if (symbol_of(function) and not renamed) or function.ref_qualifier == "&&":
         raise Unbindable("it has no Lua name", "")
+    if function.uncallable:
+        raise Unbindable(function.uncallable, "")
     if function.undefined and not function.pure:
         raise Unbindable("its own definition is missing", "an undefined function")
-    said = context.rules.meanings(function)
-    types = tuple(one.type for one in function.parameters)
-    light = any(Meaning.LIGHT in meanings for meanings in said.values())
-    held = _held_result(context, function.result, light)
-    result = held or function.result
-    signature = FunctionType(spelling="", display="", result=result, parameters=types, variadic=function.variadic)
-    conversion = context.resolver.callback(signature, light).readable()
     name = lua_name(renamed or function.name)
-    unwinds = not function.noexcept and Meaning.NO_UNWIND not in said.get(RESULT, {})
-    listed = ", ".join([result.spelling, *_parameter_types(function)])
-    arguments = "".join(f", a{i + 1}" for i in range(len(types)))
-    fallback = f'if (!genbindingsOverrider.overrides("{name}")) return {_base_call(context, function)};'
-    call = f'genbindingsOverrider.call<{listed}>("{name}", {str(unwinds).lower()}{arguments})'
-    call = f'return genbindingsOverrider.hold("{name}", {call});' if held else f"return {call};"
-    lines = (call,) if function.pure else (fallback, call)
-    return Override(f"{_declaration(function, function.callee)} override", lines), conversion.needs
+    overrider = (
+        "const_cast<const gb::Overrider&>(genbindingsOverrider)" if function.volatile else "genbindingsOverrider"
+    )
+    call, needs = call_to_lua(context, function, overrider, f"{class_name}.{name}", name)
+    fallback = (
+        [] if function.pure else [f'if (!{overrider}.overrides("{name}")) return {_base_call(context, function)};']
+    )
+    declaration = f"{_declaration(function, function.callee)} override"
+    return _Planned(function, Override(declaration, (*fallback, f"return {call};")), needs)
 
 
-def _held_result(context: Context, result: Type, light: bool) -> Type | None:
-    """The value behind a `const T&` that Lua gives as a copy, which the object then has to hold."""
-    if not isinstance(result, Reference) or result.rvalue or isinstance(result.referent, Array):
-        return None
-    conversion = context.resolver.resolve(result.referent, light)
-    copied = conversion.kind is not Kind.OBJECT or context.resolver.is_table(conversion)
-    holdable = result.referent.const and conversion.assignable and not conversion.moves
-    return replace(result.referent, const=False) if copied and holdable else None
-
-
-def _refusal(function: Function, problem: Unbindable) -> Override:
+def _refusal(function: Function, problem: Unbindable) -> _Planned:
     """A pure virtual method has to have some body, or no subclass could be made."""
     if function.noexcept:
         raise Unbindable(f"Lua cannot override {describe(function)}: {problem.reason}", problem.blocker)
     line = f'throw gb::ScriptError("Lua cannot override the pure virtual method {function.name}");'
-    return Override(f"{_declaration(function, function.callee, named=False)} override", (line,))
+    declaration = f"{_declaration(function, function.callee, named=False)} override"
+    return _Planned(function, Override(declaration, (line,)), header("subclass.h"))
 
 
 def _expose(members: MemberSet, record: Record, function: Function, subclass: str) -> list[Override]:
     """Lets `Base.method(self)` reach a protected method, for instances of Lua subclasses alone."""
     context = members.context
-    door = f"genbindingsBase_{function.name}"
-    parameters = (
-        self_parameter(record, function.const),
-        *(replace(one, has_default=False) for one in function.parameters),
-    )
-    free = replace(function, kind=FunctionKind.FREE, parent="", const=False, virtual=False, parameters=parameters)
+    name = lua_name(context.rules.renamed(function) or function.name)
+    door = f"genbindingsBase_{function.name if function.name.isidentifier() else name}"
+    parameters = tuple(replace(one, has_default=False) for one in function.parameters)
     wanted = f"{'const ' * function.const}{subclass}&"
-    variation = Variation(f"{{0}}.{door}({{rest}})", first=Reading(wanted, f"call.arg<{wanted}>(1)"))
+    variation = Variation(
+        f"genbindingsSubclass.{door}({', '.join(f'{{{index}}}' for index in range(len(parameters)))})",
+        through=record.spelling if function.parent != record.key else "",
+        trusted=True,
+        opening=("static_cast<void>(self);", f"auto& genbindingsSubclass = call.arg<{wanted}>(0);"),
+    )
     try:
-        bound = bind_function(context, free, variation=variation)
+        bound = bind_function(context, replace(function, virtual=False, parameters=parameters), variation=variation)
     except Unbindable:
         return []
-    signature = replace(
-        bound.signature, style=CallStyle.METHOD, parameters=bound.signature.parameters[1:], protected=True
-    )
-    exposed = replace(bound, function=function, signature=signature)
-    members.add(lua_name(context.rules.renamed(function) or function.name), exposed)
-    return [Override(_declaration(function, door), (f"return {_base_call(context, function)};",))]
+    members.add(name, replace(bound, function=function, signature=replace(bound.signature, protected=True)))
+    declaration = _declaration(replace(function, kind=FunctionKind.METHOD), door)
+    return [Override(declaration, (f"return {_base_call(context, function)};",))]

@@ -7,6 +7,42 @@
 
 namespace genbindings {
 
+// What holds for an overridden method as a whole.
+inline constexpr unsigned kCannotUnwind = 1U << 0U;
+inline constexpr unsigned kNeverNil = 1U << 1U;
+inline constexpr unsigned kDestroysSelf = 1U << 2U;
+inline constexpr unsigned kLeavesSelfToLua = 1U << 3U;  // it should destroy its object, but has no C++ version to do so
+
+struct VirtualMethod {
+    const char* title;  // "game.Brain.think"
+    const char* name;
+    unsigned flags = 0;
+};
+
+namespace detail {
+
+/// How an argument reaches an override, and whether one of the override's results goes back into it.
+/// override_rules.h adds the arguments that a rule speaks about.
+template <class Parameter>
+struct Passing {
+    static constexpr int kArguments = 1;
+    static constexpr int kResults = kIsInOut<Parameter> ? 1 : 0;
+
+    static void push(Invocation& call, std::remove_reference_t<Parameter>& value) {
+        pushArgument<Parameter>(call, value);
+    }
+    static void read(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
+        readBack<Parameter>(call, value, position);
+    }
+};
+
+/// Lets the override's own calls destroy the object on top of the stack, whoever else is using it.
+void permitDestruction(Call& call);
+/// Adds the reference to a counted object that the caller of an override is owed.
+void retainForCaller(Call& call, void* object, TypeKey key);
+
+}  // namespace detail
+
 /// A member of the generated subclass. It finds the object's Lua half, and reports the object's death.
 class Overrider {
 public:
@@ -21,17 +57,12 @@ public:
     /// False also when the script itself is calling the C++ method, as in `Base.method(self)`.
     bool overrides(const char* name) const;
 
-    template <class Result, class... Parameters>
-    Result call(const char* name, bool mayUnwind, std::remove_reference_t<Parameters>&... arguments) const {
-        const auto callHere = [&]() -> Result {
-            detail::Invocation invocation(*link_, mayUnwind);
-            invocation.holdIn(slot_, generation_, name);
-            const auto pushTarget = [&] { return pushMethod(invocation, name); };
-            return detail::invoke<Result, Parameters...>(invocation, pushTarget, arguments...);
-        };
+    template <class Result, class... Parameters, class... Arguments>
+    Result call(const VirtualMethod& method, Arguments&&... arguments) const {
         if (link_ == nullptr) return detail::fallback<Result>();
-        if (detail::onStateThread(*link_)) return callHere();
-        return detail::waitForPump<Result>(*link_, callHere);
+        const auto body = [&]() -> Result { return callHere<Result, Parameters...>(method, arguments...); };
+        if (detail::onStateThread(*link_)) return body();
+        return detail::waitForPump<Result>(*link_, body);
     }
 
     /// For a method that returns a reference to a copied kind. Like a member, it is one place with the latest value.
@@ -53,8 +84,29 @@ private:
         std::shared_ptr<void> value;
     };
 
+    // The override may destroy this object, so nothing of it is touched once that has begun.
+    template <class Result, class... Parameters>
+    Result callHere(const VirtualMethod& method, std::remove_reference_t<Parameters>&... arguments) const {
+        detail::Invocation call(*link_, (method.flags & kCannotUnwind) == 0);
+        if (call.state == nullptr) return detail::fallback<Result>();
+        try {
+            [[maybe_unused]] int position = detail::resultCount<Result>();
+            call.prepare(static_cast<int>(sizeof...(Parameters)) + position / 2);
+            pushMethod(call, method);
+            (detail::Passing<Parameters>::push(call, arguments), ...);
+            call.run((1 + ... + detail::Passing<Parameters>::kArguments),
+                     (position + ... + detail::Passing<Parameters>::kResults));
+            if ((method.flags & kNeverNil) != 0) call.refuseNil(1);
+            (detail::Passing<Parameters>::read(call, arguments, position), ...);
+            if constexpr (!std::is_void_v<Result>) return detail::readResult<Result>(call);
+        } catch (...) {
+            call.recover();
+        }
+        return detail::fallback<Result>();
+    }
+
     /// Pushes the override and the object. Throws if there is none, as for a pure virtual method.
-    int pushMethod(Call& call, const char* name) const;
+    void pushMethod(detail::Invocation& call, const VirtualMethod& method) const;
     bool findOverride(const char* name) const;
 
     std::shared_ptr<detail::Link> link_;
