@@ -193,7 +193,7 @@ void Call::destroys(int position) {
     const char* problem = nullptr;
     if (record.owns() && record.ownership != detail::Ownership::Heap) {
         problem = "Lua owns it; use genbindings.destroy";
-    } else {
+    } else if (!detail::destructionIsPermitted(*this, record)) {
         problem = detail::whoNeeds(*state, record, this);
     }
     if (problem != nullptr) refuse(index, detail::join({"cannot destroy the ", handle->cls->name, ": ", problem}));
