@@ -32,6 +32,8 @@ def report(tmp_path):
         "void f(void (*callback)(int, void*), void* data);",
         "void f(const char* format, ...);",
         "int* f();",
+        "struct S { explicit operator bool() const; };",
+        "struct S { operator const char*() const; };",
     ],
 )
 def test_the_suggested_line_binds_the_declaration(generate, tmp_path, declaration):
@@ -39,7 +41,7 @@ def test_the_suggested_line_binds_the_declaration(generate, tmp_path, declaratio
     generate(header)
     [skipped] = [entry for entry in report(tmp_path) if entry["status"] == "skipped"]
     assert skipped["location"].startswith("api.h:2:")
-    assert generate(header, skipped["fix"] + "\n").stderr == ""
+    assert generate(header, skipped["fix"].replace("LUA_NAME", "named") + "\n").stderr == ""
     assert all(entry["status"] == "bound" for entry in report(tmp_path))
 
 
@@ -69,6 +71,26 @@ def test_a_pattern_that_matches_nothing_warns_with_a_suggestion(generate):
     done = generate("namespace api { struct Player {}; }", "extensible_classes = Plaeyr\n")
     assert done.returncode == 0
     assert "api.ini:10: warning: 'Plaeyr' matches nothing; did you mean 'Player'?" in done.stderr
+
+
+def test_a_table_class_with_private_state_warns(generate):
+    done = generate("namespace api { class Color { int bits; }; }", "table_classes = Color\n")
+    assert "api.h:2:" in done.stderr and "api::Color loses its member 'bits' in a table" in done.stderr
+
+
+@pytest.mark.parametrize("form", ["table_classes", "handle_classes", "light_classes"])
+def test_operators_that_a_form_cannot_have_are_reported(generate, tmp_path, form):
+    generate("namespace api { struct V { V operator+(int) const; }; }", f"{form} = V\n")
+    [skipped] = [entry for entry in report(tmp_path) if entry["status"] == "skipped"]
+    assert skipped["reason"] == "only full userdata have operators"
+    assert skipped["fix"] == "rename_functions = V::[operator+=LUA_NAME]"
+
+
+def test_a_counted_class_is_not_shared_as_well(generate, tmp_path):
+    header = "#include <memory>\nnamespace api { struct C { void up(); void down(); }; std::shared_ptr<C> make(); }"
+    generate(header, "ref_counted = C::[up down]\n")
+    [entry] = [entry for entry in report(tmp_path) if entry["cpp"] == "api::make()"]
+    assert entry["reason"] == "the result: api::C has a reference count of its own"
 
 
 def test_the_report_says_what_is_kept_for_good(generate, tmp_path):

@@ -7,7 +7,7 @@ from genbindings.model.declarations import Access, Alias, Base, Declaration, Fun
 from genbindings.model.types import Unsupported
 from genbindings.parse import spelling
 from genbindings.parse.cursors import CType, Cursor, Kind, TypeKind
-from genbindings.parse.entities import Entities, access_of
+from genbindings.parse.entities import Entities, access_of, attributes_of
 from genbindings.parse.native import clang
 from genbindings.parse.tags import Scope, Tag
 from genbindings.parse.types import keyword
@@ -146,7 +146,11 @@ def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) ->
         elif cursor.name() and (access is Access.PUBLIC or not scope.standard):
             is_reference = type_.kind in (TypeKind.LVALUE_REFERENCE, TypeKind.RVALUE_REFERENCE)
             needed = 1 if is_reference else max(clang.Type_getAlignOf(type_), 1)
-            packed = needed > layout.alignment or offset % (needed * 8) != 0
+            # GCC binds no reference to what is declared packed, even where it happens to be aligned.
+            declared = any(
+                one.kind == Kind.PACKED for owner in (cursor, cursor.parent()) for one in attributes_of(owner)
+            )
+            packed = needed > layout.alignment or offset % (needed * 8) != 0 or (declared and needed > 1)
             variable = entities.field(cursor, scope, layout.in_union, packed)
             yield variable if variable.access is access else replace(variable, access=access)
 

@@ -65,6 +65,7 @@ std::remove_reference_t<T>& lasting(Call& call, int position, T&& converted) {
 /// Likewise for an object, if the call has made it from a table, a string or a number.
 template <class T>
 const T& lastingObject(Call& call, int position, const T& object) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a script's object
     if (!call.ownsTemporary(std::addressof(object))) return object;
     return lasting(call, position, const_cast<T&>(object));
 }

@@ -208,7 +208,8 @@ struct MultimapConverter : MapConverter<Container, K, std::vector<V>> {
             do {  // at least once, since a key such as NaN has no range
                 detail::pushElement<V, Value>(call, entry->second);
                 lua::rawSetIndex(call.L, -2, ++position);
-            } while (++entry != end && entry != entries.end());
+                ++entry;
+            } while (entry != end && entry != entries.end());
             lua_rawset(call.L, -3);
         }
     }
@@ -267,8 +268,8 @@ struct FixedArray {
     T items[N];
 };
 
-template <class T, std::size_t N>
-void assignArray(T (&target)[N], T (&source)[N]) {
+template <class T, class Source, std::size_t N>
+void assignArray(T (&target)[N], Source (&source)[N]) {
     for (std::size_t i = 0; i < N; ++i) {
         if constexpr (std::is_array_v<T>) {
             assignArray(target[i], source[i]);
@@ -283,7 +284,7 @@ struct Converter<T[N]> {
     static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>, N); }
     template <class Value>
     static void push(Call& call, Value& elements) {
-        detail::pushList<T>(call, elements, N);
+        detail::pushList<detail::Plain<T>>(call, elements, N);
     }
 };
 

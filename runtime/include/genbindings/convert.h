@@ -72,7 +72,16 @@ struct Detachable<T, std::void_t<decltype(Converter<T>::detachable())>>
     : std::bool_constant<Converter<T>::detachable()> {};
 
 template <class T>
-using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
+struct Unrestricted {
+    using Type = T;
+};
+template <class T>
+struct Unrestricted<T* __restrict> {
+    using Type = T*;
+};
+
+template <class T>
+using Plain = typename Unrestricted<std::remove_cv_t<std::remove_reference_t<T>>>::Type;
 
 template <class T>
 inline constexpr unsigned kAccess = std::is_const_v<T> ? 0 : kMutable;

@@ -75,5 +75,7 @@ inline int hiddenByMacro(int n = 1) { return n; }
 inline int unordered(const std::set<Left>& all) { return static_cast<int>(all.size()); }
 class Careless { int* owned_ = new int(1); public: ~Careless() { delete owned_; } };
 struct Unset { Unset() {} const char* text; };
+struct __attribute__((packed, aligned(4))) Snug { int a = 1; float b = 2; short ids[2] = {}; };
+struct Restricted { Left* __restrict left = nullptr; const char* __restrict name = "r"; Left* __restrict all[1] = {}; static int id(const Left* __restrict one) { return one->id(); } };
 struct Careful { Careless part; };
 }  // namespace api

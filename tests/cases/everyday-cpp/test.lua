@@ -51,3 +51,8 @@ assert(api.Tool == api.detail.Tool and api.use(api.Tool()) == 6 and api.use(2) =
 local low, high = api.Rank(), api.Rank({ n = 1 })
 assert(low ~= high and low == api.Rank() and low < high and not (high < low))
 assert(api.hiddenByMacro() == 1 and api.unordered == nil)
+assert(api.Snug().a == 1 and api.Snug().b == 2)
+local restricted = api.Restricted()
+restricted.left, restricted.all = api.Left(), { api.Left() }
+assert(restricted.left:id() == 1 and restricted.all[1]:id() == 1 and restricted.name == "r")
+assert(api.Restricted.id(restricted.left) == 1)
