@@ -73,6 +73,15 @@ def test_a_pattern_that_matches_nothing_warns_with_a_suggestion(generate):
     assert "api.ini:10: warning: 'Plaeyr' matches nothing; did you mean 'Player'?" in done.stderr
 
 
+def test_a_hidden_destructor_gets_the_line_that_counts_references(generate, tmp_path):
+    header = "namespace api { struct R { R(); void ref(); void unref(); protected: virtual ~R(); }; }"
+    generate(header)
+    fixes = {entry["fix"] for entry in report(tmp_path) if entry.get("reason") == "Lua could not destroy the object"}
+    assert fixes == {"ref_counted = R::[ref unref]"}
+    generate(header, f"{fixes.pop()}\n")
+    assert "api.R.new" in {entry.get("lua") for entry in report(tmp_path) if entry["status"] == "bound"}
+
+
 def test_a_table_class_with_private_state_warns(generate):
     done = generate("namespace api { class Color { int bits; }; }", "table_classes = Color\n")
     assert "api.h:2:" in done.stderr and "api::Color loses its member 'bits' in a table" in done.stderr

@@ -98,6 +98,28 @@ def test_libraries_tell_what_is_undefined(parse, tmp_path, archive):
     assert headers.inputs[-1].stem == "libapi"
 
 
+def test_an_instance_needs_the_static_members_that_its_template_leaves_open(parse, tmp_path):
+    header = """
+        template <class T> struct Single {
+            static T* get() { return pointer(); }
+            int count() const { return shared; }
+        private:
+            static T* pointer() { return instance; }
+            static T* instance;
+            static int shared;
+        };
+        template <class T> int Single<T>::shared = 0;
+        struct Defined : Single<Defined> {};
+        struct Lacking : Single<Lacking> {};
+    """
+    (tmp_path / "api.cpp").write_text(header + "template <> Defined* Single<Defined>::instance = nullptr;")
+    subprocess.run("c++ -shared -fPIC api.cpp -o libapi.so", shell=True, cwd=tmp_path, check=True)
+    records = parse(header, libraries=("api",), extra_arguments=("-L.",)).declarations.records
+    public = [one for record in records.values() for one in record.functions if one.name in ("get", "count")]
+    assert len(public) == 4
+    assert [(one.parent, one.name) for one in public if one.undefined] == [("Single<Lacking>", "get")]
+
+
 def test_an_unknown_library_names_the_ini_line(parse):
     with pytest.raises(InputError, match=r"api\.ini:3: error: cannot find the library 'nope'"):
         parse("", libraries=("nope",))

@@ -1,5 +1,6 @@
 """Tells which declarations would leave a module with an unresolved symbol."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,27 @@ def _mangled_class(record: Cursor) -> str:
 
 def _has_body(function: Cursor) -> bool:
     return bool(function.definition() or clang.CXXMethod_isDefaulted(function) or function.is_deleted())
+
+
+def _has_value(variable: Cursor) -> bool:
+    return bool(variable.definition() or clang.Cursor_getVarDeclInitializer(variable))
+
+
+def _statics_left_open(pattern: Cursor) -> set[str]:
+    """The static members that a template's method needs, and that each instance has to define for itself."""
+    template, seen, stack, found = pattern.parent().identity(), {pattern.identity()}, [pattern], set()
+    while stack:
+        definition = stack.pop().definition()
+        for reference in definition.references() if definition else ():
+            used: Cursor = clang.getCursorReferenced(reference)
+            is_member = used.kind == Kind.VARIABLE or used.kind in Kind.FUNCTIONS
+            if is_member and used.identity() not in seen and used.parent().identity() == template:
+                seen.add(used.identity())
+                if used.kind != Kind.VARIABLE:
+                    stack.append(used)
+                elif not _has_value(used):
+                    found.add(used.name())
+    return found
 
 
 def _bases(record: Cursor) -> list[Cursor]:
@@ -65,11 +87,11 @@ class Linker:
             return False
         # A template's member is made where it is used, if the template has a body for it.
         pattern = entity.pattern()
-        if pattern and (entity.kind == Kind.VARIABLE or _has_body(pattern) or pattern.pattern()):
-            return False
         if entity.kind == Kind.VARIABLE:
-            if entity.definition() or clang.Cursor_getVarDeclInitializer(entity):
+            if _has_value(entity) or (pattern and (pattern.kind != Kind.VARIABLE or _has_value(pattern))):
                 return False
+        elif pattern and (_has_body(pattern) or pattern.pattern()):
+            return self._lacks_static_of(entity, pattern)
         elif _has_body(entity) or clang.CXXMethod_isPureVirtual(entity):
             return False
         symbol = text(clang.Cursor_getMangling(entity))
@@ -77,6 +99,16 @@ class Linker:
             return False
         # An abstract class's constructor may exist only in the form that derived classes call.
         return self._lacks(symbol) and (entity.kind != Kind.CONSTRUCTOR or self._lacks(symbol.replace("C1E", "C2E", 1)))
+
+    def _lacks_static_of(self, method: Cursor, pattern: Cursor) -> bool:
+        """An instance shows no static members, so their symbols are worked out from that of its method."""
+        if pattern.parent().kind not in (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION):
+            return False
+        if not (names := _statics_left_open(pattern)):
+            return False
+        own = method.name()
+        found = re.match(rf"_ZN[rVKRO]*(.+){len(own)}{re.escape(own)}", text(clang.Cursor_getMangling(method)))
+        return found is not None and any(self._lacks(f"_ZN{found[1]}{len(name)}{name}E") for name in names)
 
     def _leads_to_missing(self, root: Cursor) -> bool:
         """Follows inline bodies through the files that count."""

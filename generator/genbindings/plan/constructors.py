@@ -1,5 +1,6 @@
 """Which constructors a class offers to Lua, the implicit ones among them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,9 @@ from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation
 from genbindings.plan.type_queries import VOID, base_name
 from genbindings.plan.wrappers import Variation, bind_function
+
+_RETAIN = re.compile(r"retain|grab|(add|inc)?_?ref(erence)?", re.IGNORECASE)
+_RELEASE = re.compile(r"release|drop|(un|de|dec|release|remove)_?ref(erence)?", re.IGNORECASE)
 
 
 def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> None:
@@ -91,8 +95,19 @@ def _why_not_constructible(context: Context, record: Record) -> Unbindable | Non
     if record.missing_vtable:
         return Unbindable("the libraries lack the class's destructor or vtable", "an undefined function")
     if not record.traits.destructible and not context.selection.count(record):
-        return Unbindable("Lua could not destroy the object", "a class that cannot be destroyed")
+        fix = _suggest_counting(context, record)
+        return Unbindable("Lua could not destroy the object", "a class that cannot be destroyed", fix=fix)
     return None
+
+
+def _suggest_counting(context: Context, record: Record) -> str:
+    """A class that hides its destructor usually counts its references."""
+    for member in reversed(list(context.hierarchy.lineage(record))):
+        names = [one.name for one in member.functions if one.access is Access.PUBLIC and not one.parameters]
+        pair = [next(filter(pattern.fullmatch, names), None) for pattern in (_RETAIN, _RELEASE)]
+        if all(pair):
+            return f"ref_counted = {member.name}::[{pair[0]} {pair[1]}]"
+    return ""
 
 
 def _implicit(context: Context, record: Record, declared: list[Function], subclass: str) -> list[Function]:
