@@ -42,15 +42,6 @@ std::size_t requestedSize(Call& call, int position, std::size_t elementSize) {
     return static_cast<std::size_t>(call.integer(call.stackIndex(position), 0, most));
 }
 
-void replaceArgument(Call& call, int position) {
-    for (; call.count < position; ++call.count) {
-        call.reserveStack(1);
-        lua_pushnil(call.L);
-        lua_insert(call.L, call.stackIndex(call.count + 1));
-    }
-    lua_replace(call.L, call.stackIndex(position));
-}
-
 std::u32string decodeUtf8(Call& call, int index) { return decode<Utf32>(call, index); }
 std::u16string decodeUtf8To16(Call& call, int index) { return decode<Utf16>(call, index); }
 void pushUtf8(Call& call, const char32_t* data, std::size_t size) { encode<Utf32>(call, data, size); }

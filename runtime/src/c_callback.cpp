@@ -2,6 +2,7 @@
 #include <map>
 #include <mutex>
 
+#include "genbindings/c_callback.h"
 #include "genbindings/callback.h"
 
 namespace genbindings::detail {

@@ -131,6 +131,12 @@ void Invocation::holdResult(int position) {
     });
 }
 
+void Invocation::holdIfPointedInto(int position) {
+    Record* original = state->recordOf(findHandle(*this, stackIndex(position)));
+    const auto isInside = [&](const Pin& held) { return held.argumentIndex == stackIndex(position); };
+    if (original != nullptr ? keepsAnything(rootOf(*original)) : anyPin(*this, isInside)) holdResult(position);
+}
+
 bool hasFunction(Call& call, int index) {
     if (call.isNil(index)) return false;
     if (lua_type(call.L, index) != LUA_TFUNCTION) call.mismatch(index, "function");

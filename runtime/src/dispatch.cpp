@@ -202,8 +202,11 @@ int baseFor(Call& call, const Binding& binding, const Overload& overload, int to
     return (overload.flags & (kStatic | kConstructor)) != 0 && startsWithReceiver(call, binding, overload, top) ? 1 : 0;
 }
 
-int rankSelf(Call& call, const Binding& binding, const Overload& overload) {
-    if ((overload.flags & kMethod) == 0) return 0;
+int rankSelf(Call& call, const Binding& binding, const Overload& overload, int base) {
+    constexpr int kCostOfIgnoredObject = 1 << 16;  // so that an overload which takes it wins
+    if ((overload.flags & kMethod) == 0) {
+        return base != 0 && classOfTable(*call.state, call.L, 1) == nullptr ? kCostOfIgnoredObject : 0;
+    }
     const unsigned access = (overload.flags & kConst) != 0 ? 0 : kMutable;
     return call.matchObject(1, binding.owner->key, access);
 }
@@ -251,7 +254,7 @@ GB_DIRECT Choice choose(Call& call, Binding* const* bindings, std::size_t count,
             const int given = top - choice.base;
             choice.cost = rankArguments(call, *choice.overload, choice.base, given);
             if (choice.cost >= best.cost) continue;
-            choice.cost += rankSelf(call, *choice.binding, *choice.overload);
+            choice.cost += rankSelf(call, *choice.binding, *choice.overload, choice.base);
             if (choice.cost < best.cost) best = choice;
         }
         listed = 0;

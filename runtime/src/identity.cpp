@@ -244,8 +244,6 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     Class& cls = classFor(call, key);
     if ((cls.flags & kTableForm) != 0) {
         pushAsTable(call, cls, object);
-        const bool isArgument = (call.flags & (kInvocation | kProtected)) == kInvocation;
-        if (isArgument && (how & kMutable) != 0) readBackAtEnd(call, cls, object);
         return nullptr;
     }
     if ((call.flags & kNeedsFinish) != 0 && (how & (kUnrooted | kScoped)) == 0) refuseTemporaries(call, object);

@@ -1,5 +1,6 @@
 // Keeps alive what C++ may have stored a pointer to.
 #include "errors.h"
+#include "genbindings/lasting.h"
 #include "objects.h"
 #include "protect.h"
 #include "records.h"
@@ -24,7 +25,6 @@ struct Release {
 };
 
 struct WholeState {};
-struct GoBetween {};
 
 /// Functions without an object keep through this one, which lasts until the state closes.
 Record& stateKeeper(Call& call) {
@@ -57,10 +57,11 @@ Keeper ownedKeeperAt(Call& call, int index) {
     return record != nullptr && record->owns() ? Keeper{handle->object, record} : Keeper{nullptr, nullptr};
 }
 
-/// What a constructor makes from a view, such as its copy, is a view into the same owner.
+/// The copy of a small view is a view into the same owner. Any other class may have copied what it points to.
 void inheritView(Call& call, const Record& view) {
     if ((call.flags & (kConstructor | kIntoScratch | kInScratch | kInTable)) != kConstructor) return;
     const int index = lua_gettop(call.L);
+    if (!view.small || toHandle(call.L, index)->cls != view.handle->cls) return;
     const RecordId owner = idOf(*view.parent);
     Record& made = recordAt(call, *toHandle(call.L, index), index);
     protectWith(call, index, [&] {
@@ -107,9 +108,10 @@ void addEdge(Call& call, const Keeper& keeper, const std::string& slot, int inde
     updateAnchor(state, holder);
 }
 
-/// Also keeps the pointers that were read from it, if it is or was a table.
-void keepArgument(Call& call, const Keeper& keeper, const std::string& slot, int index, std::uint64_t serial) {
-    addEdge(call, keeper, slot, index, serial);
+/// Also keeps the pointers that were read from a table, and the lasting copies that were made of the argument.
+void keepArgument(Call& call, const Keeper& keeper, const std::string& slot, int position, std::uint64_t serial) {
+    const int index = call.stackIndex(position);
+    if (position <= call.count) addEdge(call, keeper, slot, index, serial);
     anyPin(call, [&](const Pin& held) {
         if (held.argumentIndex != index) return false;
         lua::pushRef(call.L, held.ref);
@@ -198,6 +200,12 @@ void keepWhatIsKept(Call& call, const Keeper& keeper, const std::string& slot, H
 
 }  // namespace
 
+void addToArgument(Call& call, int position) {
+    const int top = lua_gettop(call.L);
+    pin(call, top, toHandle(call.L, top), call.stackIndex(position));
+    lua_pop(call.L, 1);
+}
+
 void releaseKeptBy(State& state, Record& holder, const void* keeper) noexcept {
     while (holder.ties != nullptr) {
         const auto edge = holder.ties->edges.lower_bound({keeper, {}, nullptr});
@@ -211,9 +219,8 @@ void releaseKeptBy(State& state, Record& holder, const void* keeper) noexcept {
 }  // namespace detail
 
 void Call::keep(int position) {
-    if (position > count) return;
     const detail::Keeper keeper = detail::pushKeeper(*this);
-    if (keeper.holder != nullptr) detail::keepArgument(*this, keeper, {}, stackIndex(position), ++state->keepSerial);
+    if (keeper.holder != nullptr) detail::keepArgument(*this, keeper, {}, position, ++state->keepSerial);
     lua_pop(L, 1);
 }
 
@@ -222,7 +229,7 @@ void Call::keepLatest(int position, const char* slot, std::initializer_list<int>
     if (keeper.holder != nullptr) {
         const std::string name = detail::slotName(*this, slot, keys);
         const std::uint64_t serial = detail::releaseAtEnd(*this, keeper, name, nullptr);
-        if (position <= count) detail::keepArgument(*this, keeper, name, stackIndex(position), serial);
+        detail::keepArgument(*this, keeper, name, position, serial);
     }
     lua_pop(L, 1);
 }
@@ -248,29 +255,14 @@ void Call::keepContents(int position, const char* slot, std::initializer_list<in
 int Call::keepLikeSelf(int results) {
     detail::Record* source = state->recordOf(selfHandle);
     if (source == nullptr || !selfHandle->alive() || !detail::keepsAnything(detail::rootOf(*source))) return results;
-    const int top = lua_gettop(L);
-    if (results == 1 && lua_type(L, top) != LUA_TTABLE) {
-        const detail::Keeper copy = detail::ownedKeeperAt(*this, top);
-        if (copy.holder != nullptr) detail::keepWhatIsKept(*this, copy, {}, *selfHandle, ++state->keepSerial);
-        return results;
-    }
-    // Many copies keep one go-between, or each would need an edge to all that is kept.
-    reserveStack(4);
-    ::new (storage<detail::GoBetween>()) detail::GoBetween();
-    adopt();
-    detail::keepWhatIsKept(*this, detail::ownedKeeperAt(*this, top + 1), {}, *selfHandle, ++state->keepSerial);
-    detail::forEachHandleIn(*this, top - results + 1, top, [&](int index) {
-        const detail::Keeper copy = detail::ownedKeeperAt(*this, index);
-        if (copy.holder != nullptr) detail::addEdge(*this, copy, {}, top + 1, state->keepSerial);
-    });
-    lua_pop(L, 1);
+    const detail::Keeper copy = detail::ownedKeeperAt(*this, lua_gettop(L));
+    if (copy.holder != nullptr) detail::keepWhatIsKept(*this, copy, {}, *selfHandle, ++state->keepSerial);
     return results;
 }
 
 int Call::resultKeeps(int position, int results) {
-    if (position > count) return results;
     const detail::Keeper result = detail::ownedKeeperAt(*this, lua_gettop(L));
-    if (result.holder != nullptr) detail::keepArgument(*this, result, {}, stackIndex(position), ++state->keepSerial);
+    if (result.holder != nullptr) detail::keepArgument(*this, result, {}, position, ++state->keepSerial);
     return results;
 }
 

@@ -18,7 +18,7 @@ inline void holdOperand(Call& call, int index, Handle* handle) {
 }
 
 void hold(Call& call, int index, Handle* handle) {
-    call.path != nullptr || index >= CallData::kMaxOperands ? pin(call, index, handle)
+    call.path != nullptr || index >= CallData::kMaxOperands ? pin(call, index, handle, index)
                                                             : holdOperand(call, index, handle);
 }
 
@@ -185,16 +185,14 @@ Record& recordAt(Call& call, Handle& handle, int index) {
     return handle.slot != 0 ? call.state->record(handle.slot) : registerValue(call, index);
 }
 
-void pin(Call& call, int index, Handle* handle) {
-    int argumentIndex = index;
-    for (const Nested* nested = call.path; nested != nullptr; nested = nested->outer) argumentIndex = nested->table;
-    Pin& held = atEndOfCall(call, Pin{LUA_NOREF, argumentIndex, nullptr}, unpin);
+void pin(Call& call, int index, Handle* handle, int within) {
+    for (const Nested* nested = call.path; nested != nullptr; nested = nested->outer) within = nested->table;
+    const auto unpin = [](Call& ended, void* held, bool) { releaseRef(*ended.state, static_cast<Pin*>(held)->ref); };
+    Pin& held = atEndOfCall(call, Pin{LUA_NOREF, within, nullptr}, unpin, NoteKind::Pin);
     held.ref = tryAcquireRef(*call.state, call.L, index);
     if (held.ref == LUA_NOREF) throw std::bad_alloc();
     held.handle = handle;
 }
-
-void unpin(Call& call, void* pin, bool /*succeeded*/) { releaseRef(*call.state, static_cast<Pin*>(pin)->ref); }
 
 bool pushPeerIfAny(lua_State* L, const Handle& handle, int index) {
     const Record* record = handle.cls->state->recordOf(&handle);
@@ -250,7 +248,7 @@ GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {
 
 GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
     const char* data = string(index, size);
-    if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr);
+    if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr, index);
     return data;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classes.h"
+#include "protect.h"
 
 namespace genbindings::detail {
 
@@ -39,16 +40,12 @@ struct Pin {
     int argumentIndex;
     Handle* handle;  // null for a string
 };
-void pin(Call& call, int index, Handle* handle);
-void unpin(Call& call, void* pin, bool succeeded);
+/// Holds the value at `index`, which belongs to the argument at `within`, or to the table that is being read.
+void pin(Call& call, int index, Handle* handle, int within);
 
 template <class Visit>
 bool anyPin(const Call& call, Visit visit) {
-    if ((call.flags & kNeedsFinish) == 0) return false;
-    for (const Temporary* temporary = call.temporaries; temporary != nullptr; temporary = temporary->next) {
-        if (temporary->finish == unpin && visit(*static_cast<const Pin*>(temporary->object))) return true;
-    }
-    return false;
+    return anyNote<Pin>(call, NoteKind::Pin, visit);
 }
 
 /// Whether `test` is true for any handle that the call was given.

@@ -15,8 +15,6 @@ using Unique = std::unique_ptr<void, void (*)(void*)>;
 
 void deleteShare(void* share) { delete static_cast<Share*>(share); }
 
-void markLeaving(Call& /*call*/, void* /*id*/, bool /*succeeded*/) {}
-
 /// The deleter of an object that is shared only so that shared_from_this() works, while Lua has the one share.
 Disposer* soleDisposer(const Record& record) {
     if (record.ownership != Ownership::Shared) return nullptr;
@@ -47,13 +45,10 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
 }
 
 void refuseSecondMove(Call& call, int index, const Record& record) {
-    for (const Temporary* note = (call.flags & kNeedsFinish) != 0 ? call.temporaries : nullptr; note != nullptr;
-         note = note->next) {
-        if (note->finish == markLeaving && static_cast<const RecordId*>(note->object)->slot == record.slot) {
-            call.refuse(index, "the same object is moved twice");
-        }
+    if (anyNote<RecordId>(call, NoteKind::Leaving, [&](RecordId id) { return id.slot == record.slot; })) {
+        call.refuse(index, "the same object is moved twice");
     }
-    atEndOfCall(call, idOf(record), markLeaving);
+    atEndOfCall(call, idOf(record), nullptr, NoteKind::Leaving);
 }
 
 void finishConsumed(Call& call, void* id, bool succeeded) {
@@ -178,9 +173,10 @@ void pushAndRelease(Call& call, void* object, TypeKey key, unsigned how) {
 
 void settleDestroyed(Call& call) noexcept {
     call.flags &= ~kDestroying;
-    for (const Temporary* note = call.temporaries; note != nullptr; note = note->next) {
-        if (note->finish == finishDestroyed) finishDestroyed(call, note->object, true);
-    }
+    anyNote<RecordId>(call, NoteKind::Destroyed, [&](RecordId id) {
+        finishDestroyed(call, &id, true);
+        return false;
+    });
 }
 
 }  // namespace detail
@@ -197,7 +193,7 @@ void Call::destroys(int position) {
         problem = detail::whoNeeds(*state, record, this);
     }
     if (problem != nullptr) refuse(index, detail::join({"cannot destroy the ", handle->cls->name, ": ", problem}));
-    detail::atEndOfCall(*this, detail::idOf(record), detail::finishDestroyed);
+    detail::atEndOfCall(*this, detail::idOf(record), detail::finishDestroyed, detail::NoteKind::Destroyed);
     flags |= detail::kDestroying;
 }
 

@@ -76,7 +76,8 @@ inline void requireFinish(Call& call) {
     if (!onHeap) call.scratchUsed += total;
     char* object = static_cast<char*>(memory) + sizeof(Temporary);
     if (alignment > kGrain) object += -reinterpret_cast<std::uintptr_t>(object) & (alignment - 1);
-    call.temporaries = ::new (memory) Temporary{call.temporaries, object, size, nullptr, nullptr, onHeap};
+    call.temporaries =
+        ::new (memory) Temporary{call.temporaries, object, size, nullptr, nullptr, onHeap, NoteKind::Other};
     return *call.temporaries;
 }
 
@@ -104,10 +105,21 @@ template <class Body>
 
 /// Leaves `finish` to run when the call ends. The note is plain data.
 template <class Note>
-Note& atEndOfCall(Call& call, const Note& note, void (*finish)(Call&, void*, bool)) {
+Note& atEndOfCall(Call& call, const Note& note, void (*finish)(Call&, void*, bool), NoteKind kind = NoteKind::Other) {
     Temporary& slot = call.addTemporary(sizeof(Note), alignof(Note));
     slot.finish = finish;
+    slot.kind = kind;
     return *::new (slot.object) Note(note);
+}
+
+/// Whether `test` is true for any of the call's notes of that kind.
+template <class Note, class Test>
+bool anyNote(const Call& call, NoteKind kind, Test test) {
+    if ((call.flags & kNeedsFinish) == 0) return false;
+    for (const Temporary* temporary = call.temporaries; temporary != nullptr; temporary = temporary->next) {
+        if (temporary->kind == kind && test(*static_cast<const Note*>(temporary->object))) return true;
+    }
+    return false;
 }
 
 /// While one exists, a callback's error goes to the error handler: the C++ above cannot be unwound.

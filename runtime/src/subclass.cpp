@@ -126,8 +126,6 @@ bool isCallable(Call& call, int index) {
     return found;
 }
 
-void markPermitted(Call& /*call*/, void* /*id*/, bool /*succeeded*/) {}
-
 /// C++ takes the object for gone, so the collector is the only one left to delete it.
 void leaveToLua(Call& call, void* id, bool /*succeeded*/) {
     Record* record = call.state->find(*static_cast<RecordId*>(id));
@@ -142,19 +140,13 @@ void leaveToLua(Call& call, void* id, bool /*succeeded*/) {
 
 void permitDestruction(Call& call) {
     if (const Record* record = call.state->recordOf(findHandle(call, lua_gettop(call.L)))) {
-        atEndOfCall(call, idOf(*record), markPermitted);
+        atEndOfCall(call, idOf(*record), nullptr, NoteKind::Permitted);
     }
 }
 
 bool destructionIsPermitted(const Call& call, const Record& record) {
-    const Call* caller = call.outer;
-    if (caller == nullptr || (caller->flags & kNeedsFinish) == 0) return false;
-    for (const Temporary* note = caller->temporaries; note != nullptr; note = note->next) {
-        if (note->finish == markPermitted && call.state->find(*static_cast<RecordId*>(note->object)) == &record) {
-            return true;
-        }
-    }
-    return false;
+    const auto isRecord = [&](RecordId id) { return call.state->find(id) == &record; };
+    return call.outer != nullptr && anyNote<RecordId>(*call.outer, NoteKind::Permitted, isRecord);
 }
 
 void retainForCaller(Call& call, void* object, TypeKey key) {

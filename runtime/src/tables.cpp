@@ -106,29 +106,6 @@ void readFields(Call& call, Class& cls, void* object, Nested& nested) {
     }
 }
 
-/// A callback's argument that the Lua function got as a table.
-struct ReadBack {
-    Class* cls;
-    void* object;
-    int ref;
-};
-
-void finishReadBack(Call& call, void* note, bool /*succeeded*/) {
-    const ReadBack& target = *static_cast<ReadBack*>(note);
-    if (target.ref == LUA_NOREF) return;
-    const int top = lua_gettop(call.L);
-    try {
-        call.reserveStack(1);
-        lua::pushRef(call.L, target.ref);
-        Nested nested(call, top + 1);
-        readFields(call, *target.cls, target.object, nested);
-    } catch (...) {
-        reportError(*call.state, std::current_exception());
-    }
-    lua_settop(call.L, top);
-    releaseRef(*call.state, target.ref);
-}
-
 struct WriteBack {
     Class* cls;
     void* object;
@@ -192,12 +169,6 @@ void pushAsTable(Call& call, Class& cls, void* object) {
         lua_createtable(call.L, 0, static_cast<int>(cls.allFields.size()));
         copyFields(call, cls, object);
     });
-}
-
-void readBackAtEnd(Call& call, Class& cls, void* object) {
-    ReadBack& note = atEndOfCall(call, ReadBack{&cls, object, LUA_NOREF}, finishReadBack);
-    note.ref = tryAcquireRef(*call.state, call.L, lua_gettop(call.L));
-    if (note.ref == LUA_NOREF) throw std::bad_alloc();
 }
 
 void writeBackAtEnd(Call& call, Class& cls, void* object, int index) {

@@ -12,8 +12,6 @@ void* objectFromTable(Call& call, Class& cls, int index);
 /// An object that the call owns, made from the value at `index`, or from nothing if that is 0.
 void* constructTemporary(Call& call, const Overload& constructor, int index);
 void pushAsTable(Call& call, Class& cls, void* object);
-/// When a callback ends, copies the fields of the table on top of the stack back into the object.
-void readBackAtEnd(Call& call, Class& cls, void* object);
 /// After a successful call, copies the object's fields into the table at that index.
 void writeBackAtEnd(Call& call, Class& cls, void* object, int index);
 

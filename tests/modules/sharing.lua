@@ -17,6 +17,11 @@ assert(button:added() == 7)
 button:onClick(print)
 Survivor = button
 
+-- One module keeps what another has read from a table.
+local node = core.Node()
+local route = extra.Route({ node = node })
+assert(not pcall(gb.destroy, node) and route:depth() == 1)
+
 -- The merged global table, in a state whose globals are strict.
 setmetatable(_G, { __index = function(_, name) error("no global " .. name) end })
 package.loadlib("./core.so", "open_globals")()

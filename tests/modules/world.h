@@ -18,6 +18,9 @@ struct Node {
 struct Point {
     int x = 1;
 };
+struct Link {
+    Node* node = nullptr;
+};
 inline Node* same(Node* node) { return node; }
 inline int limit = 3;
 }  // namespace core
@@ -28,6 +31,11 @@ struct Button : core::Named, core::Node {
 
 private:
     std::function<void()> handler_;
+};
+struct Route {
+    explicit Route(const core::Link& first) : link(first) {}
+    int depth() const { return link.node->depth(); }
+    core::Link link;
 };
 inline core::Point origin() { return {}; }
 inline int xOf(const core::Point& point) { return point.x; }

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from genbindings.model.api import Value
+from genbindings.model.api import Form, Value
 from genbindings.model.declarations import Function, FunctionKind
 from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
@@ -11,7 +11,7 @@ from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header, list_of, or_nil
 from genbindings.plan.names import lua_name
 from genbindings.plan.rules import RESULT, Meanings
-from genbindings.plan.storage import Keeper, addressed_by, is_setter
+from genbindings.plan.storage import NOT_KEPT, Keeper, addressed_by, is_setter
 from genbindings.plan.type_queries import (
     innermost,
     is_mutable_reference,
@@ -94,19 +94,19 @@ class TypedArguments:
     def _keeper(self, index: int, conversion: Conversion | None = None) -> Keeper | None:
         """Who may store the address of what the parameter refers to."""
         meanings, target = self._said.get(index, {}), addressed_by(self._function.parameters[index].type)
-        if target is None or meanings.keys() & {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}:
+        if target is None or meanings.keys() & NOT_KEPT:
             return None
         if Meaning.KEEP in meanings:
             return Keeper.OBJECT
-        if is_setter(self._function) and conversion is not None and conversion.kind is not Kind.COPIED:
-            return Keeper.OBJECT if conversion.record is not None and not is_small(conversion.record) else None
+        if is_setter(self._function) and conversion is not None and conversion.record is not None:
+            return None if is_small(conversion.record) else Keeper.OBJECT
         return self._context.storage.keeper_of_address(self._function, target)
 
     def _lasting(self, argument: Argument, keeper: Keeper | None, read: str, how: str = "lasting") -> str:
         """A converted copy dies with the call, unless it moves into an object that can be kept."""
         if keeper is None:
             return read
-        argument.keeper, argument.needs = keeper, argument.needs | header("buffers.h")
+        argument.keeper, argument.needs = keeper, argument.needs | header("lasting.h")
         return f"gb::{how}(call, {argument.position}, {read})"
 
     def _value(self, index: int, cpp_type: Type, conversion: Conversion, meanings: Meanings) -> Argument:
@@ -127,9 +127,9 @@ class TypedArguments:
         argument.may_omit = conversion.cpp.startswith("std::optional<") and not must_be_given
         if must_be_given:
             argument.reads.append(f"call.refuseNil({argument.position});")
-        copied = conversion.kind in (Kind.SCALAR, Kind.COPIED) and not conversion.cpp.startswith("gb::Lent<")
-        is_view = conversion.cpp.startswith("std::reference_wrapper<")
-        referred = copied and not is_view and not conversion.moves and isinstance(cpp_type, Reference | Array)
+        copied = conversion.kind in (Kind.SCALAR, Kind.COPIED, Kind.FUNCTION) and not conversion.moves
+        borrows = conversion.cpp.startswith(("gb::Lent<", "std::reference_wrapper<"))
+        referred = copied and not borrows and isinstance(cpp_type, Reference | Array)
         keeper = self._keeper(index, conversion) if referred else None
         read = self._lasting(argument, keeper, f"call.arg<{conversion.cpp}>({argument.position})")
         read = f"{'auto' if plain and keeper is None else 'auto&&'} {name} = {read};"
@@ -164,7 +164,9 @@ class TypedArguments:
             read = f"call.arg<{parameter}>({argument.position})"
             argument.keeper = self._keeper(index, conversion) if by_reference else None
             if not mutable and self._resolver.has_stand_ins(conversion.record) and conversion.record.traits.movable:
-                read = self._lasting(argument, argument.keeper, read, "lastingObject")
+                selection = self._context.selection
+                is_plain = selection.form(conversion.record) is Form.USERDATA and not selection.count(conversion.record)
+                read = self._lasting(argument, argument.keeper, read, "lastingObject" + "<true>" * (not is_plain))
             argument.reads.append(f"auto& {name} = {read};")
         return argument
 

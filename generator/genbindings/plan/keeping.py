@@ -1,18 +1,18 @@
 """Which arguments C++ may store, and so must be kept alive."""
 
+import re
 from dataclasses import dataclass, field
 
 from genbindings.model.declarations import Function, FunctionKind, Record
 from genbindings.model.settings import Meaning
-from genbindings.model.types import Reference, Type
+from genbindings.model.types import RecordType
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import Kind
 from genbindings.plan.rules import SELF, Meanings
-from genbindings.plan.storage import Keeper, addressed_by, held_by_value, is_setter
-from genbindings.plan.type_queries import is_small, referent_of
+from genbindings.plan.storage import NOT_KEPT, Keeper, addressed_by, is_setter
 
-_NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
+_SLOT = re.compile(r"(index|idx|slot|unit|channel|stage)_?$", re.IGNORECASE)
 
 
 @dataclass
@@ -39,7 +39,7 @@ def plan_keeping(context: Context, function: Function, arguments: list[Argument]
             lines.append(f"call.destroys({position});")
         if Meaning.RELEASES in meanings and is_object:
             lines.append(f"call.release({position});")
-        if meanings.keys() & _NOT_KEPT:
+        if meanings.keys() & NOT_KEPT:
             continue
         by_rule = bool(meanings.keys() & {Meaning.KEEP, Meaning.C_CALLBACK})
         stored = by_rule or argument.keeper is Keeper.OBJECT or _may_store(context, function, index, argument)
@@ -54,9 +54,11 @@ def plan_keeping(context: Context, function: Function, arguments: list[Argument]
             keeping.notes.append(f"keeps the latest '{name}'" + (" for each key" if keys else ""))
         elif stored:
             lines.append(f"call.keep({position});")
-            keeping.notes.append(_note(context, owner, function, name))
+            keeping.notes.append(_note(context, owner, function, f"'{name}'"))
         elif copied:
+            collects = not replaces and function.kind is FunctionKind.METHOD
             lines.append(f"call.keepContents({named if replaces else position});")
+            keeping.notes += [_note(context, owner, function, f"what '{name}' points to")] * collects
         if argument.keeper is Keeper.RESULT or _result_may_store(context, function, index, argument):
             keeping.by_result.append(position)
             keeping.notes.append(f"the result keeps '{name}'")
@@ -89,44 +91,43 @@ def _copies_pointers(context: Context, function: Function, argument: Argument) -
     if conversion is None or conversion.kind is not Kind.OBJECT or conversion.record is None or owner is None:
         return False
     changes = function.kind is FunctionKind.METHOD and not function.const
-    collects = changes and context.storage.holds_copies(owner, conversion.record.key)
+    collects = changes and context.storage.collects(owner, conversion.record)
     copies = collects or is_setter(function) or function.kind is FunctionKind.CONSTRUCTOR
     return copies and (conversion.points or context.storage.holds_addresses(conversion.record))
 
 
-def may_copy_keeper(context: Context, owner: Record, result: Type) -> bool:
-    """Whether a member's result holds copies of the object or of its members, which point to what it keeps."""
-    value = referent_of(result)
-    for part in held_by_value(value):
-        record = context.records[part.key]
-        is_copy = part is not value or not isinstance(result, Reference) or (value.const and is_small(record))
-        if is_copy and context.storage.holds_addresses(record):
-            return part.key == owner.key or context.storage.holds_copies(owner, part.key)
-    return False
+def may_copy_keeper(context: Context, function: Function) -> bool:
+    """Whether a method returns its own class by value, and that may point to what its object keeps."""
+    result = function.result
+    own = function.kind is FunctionKind.METHOD and isinstance(result, RecordType) and result.key == function.parent
+    return own and context.storage.holds_addresses(context.records[function.parent])
 
 
 def _key_positions(context: Context, function: Function, arguments: list[Argument], stored: int) -> list[int]:
-    """The arguments that say which slot is set, as the 2 does in `setChild(2, x)` and in `setChild(x, 2)`."""
-    owner, cpp_type = context.records.get(function.parent), function.parameters[stored].type
-    one_slot = owner is not None and context.storage.has_one_slot_for(owner, addressed_by(cpp_type) or cpp_type)
+    """The arguments that say which slot is set, as the 2 does in `setChild(2, x)`."""
+    owner = context.records.get(function.parent)
+    targets = [addressed_by(one.type) or one.type for one in function.parameters]
+    many = owner is not None and context.storage.has_only_many(owner, targets[stored])
     keys: list[int] = []
     for index, argument in enumerate(arguments):
         if argument.conversion is None or not argument.position:
             continue
-        leads = index < stored and len(keys) == argument.position - 1
         if argument.conversion.is_key:
-            keys += [argument.position] * (index != stored and (leads or not one_slot))
-        elif owner is not None and (other := addressed_by(function.parameters[index].type)) is not None:
-            keys += [argument.position] * context.storage.looks_up_by(owner, other)
+            leads = index < stored and len(keys) == argument.position - 1
+            is_key = leads or (index != stored and (many or bool(_SLOT.search(function.parameters[index].name))))
+        else:
+            has_value = any(one.conversion and one.conversion.record for one in arguments[index + 1 :])
+            is_key = has_value and owner is not None and context.storage.looks_up_by(owner, targets[index])
+        keys += [argument.position] * is_key
     return keys
 
 
-def _note(context: Context, owner: Record | None, function: Function, name: str) -> str:
+def _note(context: Context, owner: Record | None, function: Function, what: str) -> str:
     if owner is None or function.kind is FunctionKind.STATIC:
-        return f"keeps '{name}' until it is released, or the state closes"
+        return f"keeps {what} until it is released, or the state closes"
     if Meaning.RELEASES in context.settings.meanings or any(one.annotations for one in owner.functions):
         methods = [method for record in context.hierarchy.lineage(owner) for method in record.functions]
         said = [context.rules.meanings(method) for method in methods]
         if any(Meaning.RELEASES in meanings for one in said for meanings in one.values()):
-            return f"keeps '{name}' until it is released"
-    return f"keeps '{name}' until the {owner.name} dies, because no method is listed under releases"
+            return f"keeps {what} until it is released"
+    return f"keeps {what} until the {owner.name} dies, because no method is listed under releases"

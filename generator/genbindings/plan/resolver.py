@@ -33,6 +33,8 @@ from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.names import Names
 from genbindings.plan.selection import Selection, parts_of
 from genbindings.plan.type_queries import (
+    MAPS,
+    MULTIMAPS,
     innermost,
     is_char,
     is_mutable_reference,
@@ -44,8 +46,6 @@ _SEQUENCES = {
     f"std::{name}"
     for name in ("vector", "deque", "list", "forward_list", "set", "multiset", "unordered_set", "unordered_multiset")
 }
-_MULTIMAPS = {"std::multimap", "std::unordered_multimap"}
-_MAPS = {"std::map", "std::unordered_map", *_MULTIMAPS}
 _WIDE_STRINGS = {"wchar_t", "char16_t", "char32_t"}
 _SCALARS = {Category.BOOL: "boolean", Category.FLOAT: "number", Category.NULLPTR: "nil"}
 LIGHT = "lightuserdata?"
@@ -248,7 +248,7 @@ class Resolver:
         template, cpp = cpp_type.template, cpp_type.spelling
         arguments = [one for one in cpp_type.arguments if isinstance(one, Type)]
         sequence = template in _SEQUENCES or self._selection.is_sequence(record)
-        if arguments and (sequence or template in _MAPS or self._selection.is_map(record)):
+        if arguments and (sequence or template in MAPS or self._selection.is_map(record)):
             count = 1 if sequence else 2
             whole = self._container(cpp, record, arguments[:count], light)
             if record.standard and (needy := next(filter(self._needs_value, arguments[count:]), None)):
@@ -274,14 +274,14 @@ class Resolver:
             lua_in, lua_out = list_of(parts[0].lua_in), list_of(parts[0].lua_out)
         else:
             key, value = (part.never_nil() for part in parts)
-            if record.template in _MULTIMAPS:
+            if record.template in MULTIMAPS:
                 value = replace(value, lua_in=list_of(parts[1].lua_in), lua_out=list_of(parts[1].lua_out))
             lua_in, lua_out = f"table<{key.lua_in}, {value.lua_in}>", f"table<{key.lua_out}, {value.lua_out}>"
         whole = composite(cpp, lua_in, lua_out, parts, "containers.h")
         constant = len(parts) == 2 or "set" in record.template
         if constant and (parts[0].moves or (parts[0].kind is Kind.OBJECT and parts[0].cannot_read)):
             whole = replace(whole, cannot_push="its keys can be neither copied nor moved out")
-        if record.template in _MULTIMAPS and parts[0].moves:
+        if record.template in MULTIMAPS and parts[0].moves:
             whole = replace(whole, cannot_read="its keys cannot be copied")
         if constant and record.standard and not parts[0].is_key and parts[0].kind not in (Kind.SCALAR, Kind.POINTER):
             lookup = f"inline void @({cpp}& all, const {parts[0].cpp}& key) {{ (void)all.count(key); }}"

@@ -183,7 +183,9 @@ class ArgumentPlanner(TypedArguments):
         if Meaning.NOT_NULL in meanings:
             conversion = conversion.never_nil()
         name = self.locals[index]
-        argument = self._new(index, f"{name}.function", conversion.lua_in, "gb::AnyFunction", conversion.needs)
+        argument = self._new(
+            index, f"{name}.function", conversion.lua_in, "gb::AnyFunction", conversion.needs | header("c_callback.h")
+        )
         cpp = f"{with_const(signature.result)}({', '.join(one.spelling for one in signature.parameters)})"
         argument.nullable = conversion.nullable
         argument.reads = [] if conversion.nullable else [f"call.refuseNil({argument.position});"]

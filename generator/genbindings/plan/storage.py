@@ -6,17 +6,18 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from genbindings.model.declarations import Function, FunctionKind, Record
+from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.selection import parts_of
-from genbindings.plan.type_queries import decayed, is_char, pointee_of, referent_of
+from genbindings.plan.type_queries import MAPS, decayed, is_char, pointee_of, referent_of
 
 _SETTER = re.compile(r"[sS]et($|[A-Z_0-9])")
 _VIEWS = {"std::basic_string_view", "std::reference_wrapper", "std::span"}
 _CONTIGUOUS = {"std::basic_string", "std::vector", "std::array"}
-_OWNERS = {"std::unique_ptr", "std::shared_ptr"}
-_INDIRECT = {*_OWNERS, "std::weak_ptr", "std::function"}
-_MAPS = {"std::map", "std::unordered_map"}
+_OWNERS = {"std::unique_ptr", "std::shared_ptr", "std::optional"}
+_INDIRECT = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr", "std::function"}
+NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
 
 class Keeper(Enum):
@@ -37,9 +38,10 @@ class Storage:
     def holds_addresses(self, record: Record) -> bool:
         return any(isinstance(part, Pointer | Reference) or _is_view(part) for part in self._parts(record))
 
-    def holds_copies(self, owner: Record, key: str) -> bool:
-        """Whether a member is of that class, or is a container of it."""
-        return any(part.key == key for one in self._members(owner) for part in held_by_value(one))
+    def collects(self, owner: Record, element: Record) -> bool:
+        """Whether a member is a container of that class."""
+        inside = (part for one in self._members(owner) for part in _held_by_value(one) if part is not one)
+        return any(part.key == element.key for part in inside)
 
     def points_to_text(self, owner: Record) -> bool:
         return any(map(is_char, self._targets(owner)))
@@ -49,16 +51,16 @@ class Storage:
         able = (one for one in self._targets(owner) if one.const or not target.const)
         return not self._names_for(target).isdisjoint(map(decayed, able))
 
-    def has_one_slot_for(self, owner: Record, target: Type) -> bool:
-        """Whether it has a plain member for such a value or its address, and no array or container of them."""
+    def has_only_many(self, owner: Record, target: Type) -> bool:
+        """Whether it has an array or container for such objects or their addresses, and no plain member."""
         names, members = self._names_for(target), self._members(owner)
-        plain = [one for one in members if decayed(_target_of(one) or one) in names]
-        inside = (part for one in members if one not in plain for part in parts_of(one))
-        return bool(plain) and not any(isinstance(part, RecordType) and part.key in names for part in inside)
+        if any(decayed(_target_of(one) or one) in names for one in members):
+            return False
+        return any(isinstance(part, RecordType) and part.key in names for part in self._parts(owner))
 
     def looks_up_by(self, owner: Record, target: Type) -> bool:
         """Whether it has a map whose keys point to such a value."""
-        maps = (one for one in self._parts(owner) if isinstance(one, RecordType) and one.template in _MAPS)
+        maps = (one for one in self._parts(owner) if isinstance(one, RecordType) and one.template in MAPS)
         keys = (_target_of(one.arguments[0]) for one in maps if isinstance(one.arguments[0], Type))
         return any(key is not None and decayed(key) in self._names_for(target) for key in keys)
 
@@ -66,11 +68,17 @@ class Storage:
         """Whether the function makes an object for Lua that can point to such a value."""
         made: Type | int | str = function.result
         if isinstance(made, RecordType) and made.template in _OWNERS:
+            # A shared result may be an old one from a cache, which would gain a string or a copy with each call.
+            if made.template == "std::shared_ptr" and not self._is_users_class(target):
+                return False
             made = made.arguments[0]
-        # Not for a value of its own class, or `a = a * b` would build an endless chain.
-        if not isinstance(made, RecordType) or made.key in self._names_for(target):
+        if not isinstance(made, RecordType) or not self.points_to(self._records[made.key], target):
             return False
-        return self.points_to(self._records[made.key], target)
+        # Where each can point to the other, `a = a * b` would build an endless chain.
+        return not (isinstance(target, RecordType) and self.points_to(self._records[target.key], made))
+
+    def _is_users_class(self, cpp_type: Type) -> bool:
+        return isinstance(cpp_type, RecordType) and not self._records[cpp_type.key].standard
 
     def keeper_of_address(self, function: Function, target: Type) -> Keeper | None:
         """Who seems to go on pointing to an argument, which the function gets by pointer or by reference."""
@@ -115,13 +123,13 @@ def _target_of(member: Type) -> Type | None:
     return None
 
 
-def held_by_value(whole: Type) -> Iterator[RecordType]:
+def _held_by_value(whole: Type) -> Iterator[RecordType]:
     """The class itself, and those of its elements."""
     if isinstance(whole, Array):
-        yield from held_by_value(whole.element)
+        yield from _held_by_value(whole.element)
     elif isinstance(whole, RecordType) and not _is_view(whole) and whole.template not in _INDIRECT:
         yield whole
-        yield from (part for one in whole.arguments if isinstance(one, Type) for part in held_by_value(one))
+        yield from (part for one in whole.arguments if isinstance(one, Type) for part in _held_by_value(one))
 
 
 def addressed_by(parameter: Type) -> Type | None:

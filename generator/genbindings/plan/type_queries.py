@@ -13,6 +13,8 @@ from genbindings.model.types import (
 )
 
 VOID = Builtin(spelling="void", display="void", category=Category.VOID)
+MULTIMAPS = {"std::multimap", "std::unordered_multimap"}
+MAPS = {"std::map", "std::unordered_map", *MULTIMAPS}
 _SMALL_VALUE_SIZE = 64  # as in the runtime
 
 

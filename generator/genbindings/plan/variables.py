@@ -8,7 +8,6 @@ from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Builtin, Category, Pointer, RecordType, Reference, Type
 from genbindings.plan.context import Context
 from genbindings.plan.conversion import NOTHING, Conversion, Kind, Needs, Unbindable, header
-from genbindings.plan.keeping import may_copy_keeper
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
 from genbindings.plan.rules import RESULT, Meanings
 from genbindings.plan.selection import parts_of
@@ -95,8 +94,6 @@ def _reading(context: Context, variable: Variable, meanings: Meanings) -> Outcom
         return replace(outcome, push=push, lua_types=(conversion.lua_out,), needs=outcome.needs | header("buffers.h"))
     if conversion.kind is Kind.OBJECT and not isinstance(variable.type, Reference):
         return replace(outcome, push=f"call.member({VALUE})")
-    if variable.is_field and owner is not None and may_copy_keeper(context, owner, cpp_type):
-        return replace(outcome, push=f"call.keepLikeSelf({outcome.push})")
     return outcome
 
 

@@ -303,7 +303,7 @@ class _WrapperBuilder:
             result = result.replace("call.result(", "call.push(", 1)
         if result and source is not None:
             result = f"call.view({source}, {result})"
-        elif result and self._returns_copied_keeper():
+        elif result == "call.adopt()" and may_copy_keeper(self.context, self.function):
             result = f"call.keepLikeSelf({result})"
         for position in keeping.by_result if result else ():
             result = f"call.resultKeeps({position}, {result})"
@@ -317,12 +317,6 @@ class _WrapperBuilder:
             *(f"results += {push};" for push in pushes[1:]),
             "return results;",
         ]
-
-    def _returns_copied_keeper(self) -> bool:
-        is_method = has_self(self.function) and self.owner is not None
-        return is_method and may_copy_keeper(
-            self.context, self.context.records[self.function.parent], self.function.result
-        )
 
     def _chains(self) -> bool:
         return self.context.settings.void_returns_self and has_self(self.function)

@@ -9,13 +9,6 @@
 namespace genbindings {
 namespace detail {
 
-template <class T>
-struct Lasting {
-    T value;
-};
-/// Pops a value into an argument's place, which may be beyond those that the script gave.
-void replaceArgument(Call& call, int position);
-
 /// A size that a script asks for, in elements.
 std::size_t requestedSize(Call& call, int position, std::size_t elementSize);
 std::u32string decodeUtf8(Call& call, int index);
@@ -45,29 +38,6 @@ T& inputOrDefault(Call& call, int position) {
 template <class T>
 T* inputOrNull(Call& call, int position) {
     return call.isNil(call.stackIndex(position)) ? nullptr : std::addressof(input<T>(call, position));
-}
-
-/// Moves a converted argument into an object that Lua owns. That takes the argument's place, so it can be kept.
-template <class T>
-std::remove_reference_t<T>& lasting(Call& call, int position, T&& converted) {
-    using Value = std::remove_reference_t<T>;
-    using Box = detail::Lasting<Value>;
-    // NOLINTBEGIN(bugprone-move-forwarding-reference): the call owns it
-    const bool keeperIsTemporary = (call.flags & (detail::kIntoScratch | detail::kInTable)) != 0;
-    if (keeperIsTemporary) return call.temporary<Value>([&] { return Value(std::move(converted)); });
-    Box* box = ::new (call.storage<Box>()) Box{Value(std::move(converted))};
-    // NOLINTEND(bugprone-move-forwarding-reference)
-    call.adopt();
-    detail::replaceArgument(call, position);
-    return box->value;
-}
-
-/// Likewise for an object, if the call has made it from a table, a string or a number.
-template <class T>
-const T& lastingObject(Call& call, int position, const T& object) {
-    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a script's object
-    if (!call.ownsTemporary(std::addressof(object))) return object;
-    return lasting(call, position, const_cast<T&>(object));
 }
 
 /// Pushes exactly one Lua value, and moves out of `value` unless it is const.

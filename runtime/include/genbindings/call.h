@@ -56,6 +56,9 @@ constexpr auto destructorOf() -> void (*)(void*) {
 template <class T>
 inline constexpr Layout layoutOf{typeKey<T>, sizeof(T), alignof(T), kIsSmallValue<T>, destructorOf<T>()};
 
+/// The notes that are looked for again. Their functions cannot tell them apart, since each shared object has its own.
+enum class NoteKind : std::uint8_t { Other, Pin, Leaving, Destroyed, Permitted };
+
 /// Something that a call owns, or has left to do, until it returns.
 struct Temporary {
     Temporary* next;
@@ -64,6 +67,7 @@ struct Temporary {
     void (*destruct)(void*);
     void (*finish)(Call&, void* object, bool succeeded);
     bool onHeap;
+    NoteKind kind;
 };
 
 // How an object is asked for, or handed to Lua.
@@ -171,7 +175,7 @@ public:
     void keepLatest(int position, const char* slot, std::initializer_list<int> keys = {});
     /// For an object that is copied: keeps what the original keeps. With a slot, in place of the last one's.
     void keepContents(int position, const char* slot = nullptr, std::initializer_list<int> keys = {});
-    /// Makes the pushed results, which may be copies of `self` or its members, keep what `self` keeps.
+    /// Makes the pushed result, which may be a copy of `self`, keep what `self` keeps.
     int keepLikeSelf(int results);
     /// Makes the pushed result keep that argument.
     int resultKeeps(int position, int results);

@@ -121,6 +121,8 @@ public:
     void recover();
     /// Holds a result until the next such call, since C++ is left with a pointer into it.
     void holdResult(int position = 1);
+    /// The same for an object that has been copied, if its members point to Lua's strings or objects.
+    void holdIfPointedInto(int position);
     /// Makes holdResult() tell apart each method of each object.
     void holdIn(std::uint32_t slot, std::uint32_t generation, const char* method) {
         holder_ = {slot, generation};
@@ -173,6 +175,21 @@ void readBack(Invocation& call, std::remove_reference_t<Parameter>& value, int& 
     }
 }
 
+/// How an argument reaches a Lua function, and whether one of its results goes back into it.
+/// override_rules.h adds the arguments that a rule speaks about.
+template <class Parameter>
+struct Passing {
+    static constexpr int kArguments = 1;
+    static constexpr int kResults = kIsInOut<Parameter> ? 1 : 0;
+
+    static void push(Invocation& call, std::remove_reference_t<Parameter>& value) {
+        pushArgument<Parameter>(call, value);
+    }
+    static void read(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
+        readBack<Parameter>(call, value, position);
+    }
+};
+
 template <class Result>
 Result readResult(Invocation& call) {
     using T = Plain<Result>;
@@ -185,6 +202,10 @@ Result readResult(Invocation& call) {
             call.object(call.stackIndex(1), typeKey<T>, kAccess<Referent> | kAddressEscapes));
     } else if constexpr (kSpreads<T>) {
         return Converter<T>::gather(call);
+    } else if constexpr (kIsObject<T>) {
+        T copy = Converter<T>::get(call, call.stackIndex(1));
+        call.holdIfPointedInto(1);
+        return copy;
     } else {
         return Converter<T>::get(call, call.stackIndex(1));
     }
@@ -213,15 +234,17 @@ Result fallback() {
 
 /// `pushTarget` pushes the function if the invocation has none, and returns how many arguments it added.
 template <class Result, class... Parameters, class PushTarget>
-Result invoke(Invocation& call, PushTarget pushTarget, std::remove_reference_t<Parameters>&... arguments) {
+Result invoke(Invocation& call, PushTarget pushTarget, bool neverNil,
+              std::remove_reference_t<Parameters>&... arguments) {
     if (call.state == nullptr) return fallback<Result>();
     try {
         int position = resultCount<Result>();
         call.prepare(static_cast<int>(sizeof...(Parameters)) + position / 2);
         const int leading = pushTarget();
-        (pushArgument<Parameters>(call, arguments), ...);
-        call.run(leading + static_cast<int>(sizeof...(Parameters)), (position + ... + (kIsInOut<Parameters> ? 1 : 0)));
-        (readBack<Parameters>(call, arguments, position), ...);
+        (Passing<Parameters>::push(call, arguments), ...);
+        call.run((leading + ... + Passing<Parameters>::kArguments), (position + ... + Passing<Parameters>::kResults));
+        if (neverNil) call.refuseNil(1);
+        (Passing<Parameters>::read(call, arguments, position), ...);
         if constexpr (!std::is_void_v<Result>) return readResult<Result>(call);
     } catch (...) {
         call.recover();
@@ -276,7 +299,7 @@ private:
     // The Lua function may destroy this object, so nothing of it is touched once the invocation has begun.
     static Result callHere(const Reference& function, std::remove_reference_t<Parameters>&... arguments) {
         detail::Invocation call(function);
-        return detail::invoke<Result, Parameters...>(call, [] { return 0; }, arguments...);
+        return detail::invoke<Result, Parameters...>(call, [] { return 0; }, false, arguments...);
     }
 
     // NOLINTNEXTLINE(performance-unnecessary-value-param): the copy keeps the link alive while this thread waits
@@ -369,32 +392,6 @@ struct Caller {
                                         kArgumentsEscape | kHoldsObjects};
 };
 
-/// A token for the user-data pointer of a C callback. Unlike an address, it is harmless once stale.
-void* registerCCallback(Call& call, int position);
-Reference findCCallback(void* token);
-
-template <std::size_t UserData, class Result, class... Parameters>
-struct CCallbackThunk {
-    template <std::size_t I>
-    static constexpr std::size_t kSkipping = I < UserData ? I : I + 1;
-
-    template <std::size_t... I>
-    static Result forward(std::tuple<Parameters&...> arguments, std::index_sequence<I...>) {
-        using All = std::tuple<Parameters...>;
-        Reference function = findCCallback(erased(std::get<UserData>(arguments)));
-        if (!function) return fallback<Result>();
-        const Callback<Result(std::tuple_element_t<kSkipping<I>, All>...)> callback(std::move(function));
-        try {
-            return callback(std::get<kSkipping<I>>(arguments)...);
-        } catch (const ScriptError&) {  // the state closed meanwhile, and C frames cannot be unwound
-            return fallback<Result>();
-        }
-    }
-    static Result call(Parameters... arguments) {
-        return forward(std::tie(arguments...), std::make_index_sequence<sizeof...(Parameters) - 1>());
-    }
-};
-
 }  // namespace detail
 
 template <class Result, class... Parameters>
@@ -428,26 +425,5 @@ void noUnwind(const std::function<Signature>& function) {
         detail::forbidUnwinding(callback->function());
     }
 }
-
-/// A Lua function as a function pointer, whose parameter number `UserData` (from 0) is the user data.
-template <std::size_t UserData, class Signature>
-struct CCallback;
-
-template <std::size_t UserData, class Result, class... Parameters>
-struct CCallback<UserData, Result(Parameters...)> {
-    CCallback(Call& call, int position)
-        : userData(detail::registerCCallback(call, position)),
-          function(userData != nullptr ? detail::CCallbackThunk<UserData, Result, Parameters...>::call : nullptr) {}
-
-    void* userData;
-    Result (*function)(Parameters...);
-};
-
-/// Ranks a parameter that takes any Lua function.
-struct AnyFunction {};
-template <>
-struct Converter<AnyFunction> {
-    static int match(Call& call, int index) { return detail::matchFunction(call, index); }
-};
 
 }  // namespace genbindings

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "genbindings/buffers.h"
+#include "genbindings/c_callback.h"
 #include "genbindings/callback.h"
 #include "genbindings/containers.h"
 #include "genbindings/convert.h"

@@ -100,6 +100,7 @@ struct Passing<Place<T, What>> : PassingPointer<T, What> {
             if (index == 0) return;
             if constexpr (std::is_pointer_v<T> || std::is_same_v<T, std::string_view>) call.holdResult(position);
             *place.pointer = Converter<T>::get(call, index);
+            if constexpr (kIsObject<T>) call.holdIfPointedInto(position);
         }
     }
 };
@@ -116,6 +117,7 @@ struct Passing<Elements<T, What, Exact>> : PassingPointer<T, What> {
             if (index == 0) return;
             const std::size_t size = listLength(call, index, Exact ? static_cast<std::ptrdiff_t>(elements.size) : -1);
             requireRoom(call, index, size, elements.size, " elements");
+            if constexpr (kIsObject<T>) call.holdResult(position);
             T* next = elements.data;
             readList<T>(call, index, size, [&](T&& value) { *next++ = std::move(value); });
         }

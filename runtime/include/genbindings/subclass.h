@@ -21,21 +21,6 @@ struct VirtualMethod {
 
 namespace detail {
 
-/// How an argument reaches an override, and whether one of the override's results goes back into it.
-/// override_rules.h adds the arguments that a rule speaks about.
-template <class Parameter>
-struct Passing {
-    static constexpr int kArguments = 1;
-    static constexpr int kResults = kIsInOut<Parameter> ? 1 : 0;
-
-    static void push(Invocation& call, std::remove_reference_t<Parameter>& value) {
-        pushArgument<Parameter>(call, value);
-    }
-    static void read(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
-        readBack<Parameter>(call, value, position);
-    }
-};
-
 /// Lets the override's own calls destroy the object on top of the stack, whoever else is using it.
 void permitDestruction(Call& call);
 /// Adds the reference to a counted object that the caller of an override is owed.
@@ -88,21 +73,11 @@ private:
     template <class Result, class... Parameters>
     Result callHere(const VirtualMethod& method, std::remove_reference_t<Parameters>&... arguments) const {
         detail::Invocation call(*link_, (method.flags & kCannotUnwind) == 0);
-        if (call.state == nullptr) return detail::fallback<Result>();
-        try {
-            [[maybe_unused]] int position = detail::resultCount<Result>();
-            call.prepare(static_cast<int>(sizeof...(Parameters)) + position / 2);
+        const auto pushTarget = [&] {
             pushMethod(call, method);
-            (detail::Passing<Parameters>::push(call, arguments), ...);
-            call.run((1 + ... + detail::Passing<Parameters>::kArguments),
-                     (position + ... + detail::Passing<Parameters>::kResults));
-            if ((method.flags & kNeverNil) != 0) call.refuseNil(1);
-            (detail::Passing<Parameters>::read(call, arguments, position), ...);
-            if constexpr (!std::is_void_v<Result>) return detail::readResult<Result>(call);
-        } catch (...) {
-            call.recover();
-        }
-        return detail::fallback<Result>();
+            return 1;
+        };
+        return detail::invoke<Result, Parameters...>(call, pushTarget, (method.flags & kNeverNil) != 0, arguments...);
     }
 
     /// Pushes the override and the object. Throws if there is none, as for a pure virtual method.

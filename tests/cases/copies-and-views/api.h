@@ -22,8 +22,6 @@ struct Sprite {
     std::unique_ptr<Texture> own = std::make_unique<Texture>();
     void add(const Layer& layer) { layers.push_back(layer); }
     void setLayer(int i, const Layer& layer) { layers.at(i) = layer; }
-    const Layer& baseLayer() const { return base; }
-    std::vector<Layer> allLayers() const { return layers; }
 };
 struct Atlas {
     std::vector<Layer> pages{2};
@@ -40,5 +38,8 @@ public:
     GB_VIEW std::map<std::string, std::vector<Entity>> teams() const { return {{"red", all()}}; }
     GB_VIEW std::pair<int, Entity> best() const { return {1, {this}}; }
 };
+class Snapshot { std::vector<int> healths_; const int* first_; public: explicit Snapshot(const Entity& entity) : healths_(entity.world->healths), first_(healths_.data()) {} int first() const { return *first_; } };
+struct Label { const char* text = ""; Texture* texture = nullptr; };
+inline std::string ask(const std::function<Label()>& make, const std::function<void()>& then) { const Label label = make(); then(); return label.text + label.texture->name; }
 inline int Entity::health() const { return world->healths[0]; }
 }  // namespace api

@@ -6,15 +6,12 @@ local function scope(body) local results = { body() }; collect(); return results
 
 local function layer() local made = api.Layer(); made.texture = Texture(); return made end
 scope(function()
-  local copies = scope(function()
-    local sprite = api.Sprite()
+  local sprite = api.Sprite()
+  scope(function()
     sprite:add({ texture = Texture() }); sprite:add(layer()); sprite:add(layer())
     sprite:setLayer(1, layer()); sprite:setLayer(2, layer())
-    sprite.base.texture = Texture()
-    collect()
-    return sprite.layers[1], sprite.layers[2], sprite:allLayers()[3], sprite:baseLayer()
   end)
-  for _, copy in ipairs(copies) do assert(copy:size() == 40) end
+  for _, copy in ipairs(sprite.layers) do assert(copy:size() == 40) end
 end)
 assert(Texture.live == 0, Texture.live)
 
@@ -33,7 +30,9 @@ for _, entity in ipairs(views) do assert(entity:health() == 5) end
 local world = api.World()
 local entity = world:all()[1]
 local copy = api.Entity(entity)
+local snapshot = api.Snapshot(entity)
 gb.destroy(world)
+assert(snapshot:first() == 5)
 raises("destroyed", entity.health, entity)
 raises("destroyed", copy.health, copy)
 
@@ -41,3 +40,12 @@ raises("destroyed", copy.health, copy)
 local sprite = api.Sprite()
 raises("a running call is using it", sprite.own.use, sprite.own, function() sprite.own = nil end)
 sprite.own = nil
+
+-- What a callback's result points into outlasts the callback.
+assert(#api.ask(function() return { text = ("x"):rep(60), texture = Texture() } end, collect) == 100)
+local function label()
+  local made = api.Label()
+  made.text, made.texture = ("y"):rep(60), Texture()
+  return made
+end
+assert(#api.ask(label, collect) == 100)

@@ -1,7 +1,6 @@
 // Values of one kind where another is expected: comparisons, enums, derived tables, ids and shared addresses.
 #pragma once
 #include <genbindings/annotate.h>
-#include <functional>
 #include <string>
 #include <variant>
 namespace api {
@@ -23,7 +22,13 @@ struct GB_TABLE_CLASS Flat { float x = 0, y = 0; float sum() const { return x + 
 struct GB_TABLE_CLASS Deep : Flat { float z = 0; };
 inline std::string kind(const Flat&) { return "flat"; }
 inline std::string kind(const Deep&) { return "deep"; }
-inline float edit(const std::function<void(Flat&, Flat*, const Flat&)>& f) { Flat a, b, c; f(a, &b, c); return a.x + b.x + c.x; }
+struct Spot {
+    int at = 0;
+    static int gap(const Spot& from) { return from.at; }
+    static int gap(const Spot& from, const Spot& to) { return to.at - from.at; }
+    static int depth() { return -1; }
+    static int depth(const Spot& spot) { return spot.at; }
+};
 
 struct GB_HANDLE_CLASS Unit { int health() const { return 3; } };
 struct GB_LIGHT_CLASS Inner { int value = 4; };

@@ -13,7 +13,10 @@ raises("which(value: integer|string)", api.which, true)
 assert(api.Flat.sum({ x = 1, y = 2, z = 3 }) == 3)
 assert(api.kind({ x = 1, y = 2 }) == "flat" and api.kind({ x = 1, y = 2, z = 3 }) == "deep")
 raises("no such field", api.Flat.sum, { w = 1 })
-assert(api.edit(function(a, b, c) a.x, b.x, c.x = 1, 10, 100 end) == 11)
+
+-- An object before a static's arguments is one of them, if any overload takes it so.
+local near, far = api.Spot({ at = 1 }), api.Spot({ at = 5 })
+assert(api.Spot.gap(near, far) == 4 and api.Spot:gap(far) == 5 and api.Spot.depth(far) == 5 and api.Spot:depth() == -1)
 
 local unit = api.Unit()
 assert(api.Unit.health(unit + 0.0) == 3)

@@ -1,6 +1,7 @@
 // C++ stores the address of an argument, even one that the call has converted.
 #pragma once
 #include <genbindings/annotate.h>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -25,7 +26,18 @@ class Counter { int& count_; public: explicit Counter(int& count) : count_(count
 class Limit { const std::optional<int>& most_; public: Limit(int, const std::optional<int>& most) : most_(most) {} int most() const { return most_.value_or(-1); } };
 class Mesh { const int* indices_; int count_; public: Mesh(GB_ARRAY(count) const int* indices, int count) : indices_(indices), count_(count) {} int last() const { return indices_[count_ - 1]; } };
 class Log { const void* line_ = nullptr; public: void add(GB_KEEP const std::string& line) { line_ = &line; } std::string line() const { return *static_cast<const std::string*>(line_); } };
-inline std::string parse(const Parser& parser) { return parser.text(); }
+class Button { const std::function<int()>* press_ = nullptr; int* total_ = nullptr; public: void on(GB_KEEP const std::function<int()>& press) { press_ = &press; } void setTotal(int& total) { total_ = &total; } int press() { return *total_ += (*press_)(); } };
+struct Name { Name(const char* from) : text(from) {} const char* text; std::string padding; };
+struct Alias { Alias(const std::string& from) : text(&from) {} const std::string* text; std::string padding; };
+class Person {
+    const Name* name_ = nullptr;
+    const Alias* alias_ = nullptr;
+public:
+    void setName(const Name& name) { name_ = &name; }
+    void setAlias(const Alias& alias) { alias_ = &alias; }
+    const Name& name() const { return *name_; }
+    std::string both() const { return name_->text + *alias_->text; }
+};
 
 // Factories and builders.
 class Sprite {
@@ -37,6 +49,19 @@ public:
     std::string name() const { return texture_->name; }
 };
 inline Lexer lex(const std::string& text) { return Lexer(text); }
+inline std::optional<Lexer> tryLex(const std::string& text) { return Lexer(text); }
+
+// Setters with one slot, whatever else their class has.
+class Tracker {
+    Texture* target_ = nullptr;
+    const char* title_ = "";
+    std::map<Texture*, int> scores_;
+    std::map<std::string, Texture*> named_;
+public:
+    void setTarget(Texture* target, int /*frames*/) { target_ = target; }
+    void setFocus(Texture* focus) { target_ = focus; }
+    void setNamed(const std::string& name, Texture* texture) { named_[name + title_] = texture; }
+};
 
 // Setters with several slots.
 struct Node { int id = 0; };

@@ -21,6 +21,16 @@ scope(function()
   collect()
   assert(path:last() == 9)
 
+  local button, person, maybe = api.Button(), api.Person(), api.tryLex(long)
+  button:on(function() return 2 end); button:setTotal(1)
+  person:setName(("n"):rep(50)); person:setAlias(("a"):rep(50))
+  collect()
+  assert(button:press() == 3 and #person:both() == 100 and maybe:text() == long)
+  local name = person:name()
+  person:setName("other")
+  collect()
+  assert(name.text == ("n"):rep(50))
+
   -- An object is stored as itself, not as a copy.
   local point = api.Point()
   follower = api.Follower(point)
@@ -44,6 +54,14 @@ assert(Texture.live == 0)
 local sprite = api.Sprite()
 scope(function() for frame = 1, 5 do sprite:setTexture(Texture("f"), frame) end end)
 assert(Texture.live == 1 and sprite:name() == "f")
+
+scope(function()
+  local tracker = api.Tracker()
+  scope(function()
+    for i = 1, 20 do tracker:setTarget(Texture("t"), i); tracker:setFocus(Texture("f")); tracker:setNamed("n", Texture("n")) end
+  end)
+  assert(Texture.live == 4, Texture.live)
+end)
 
 local material = api.Material()
 scope(function()

@@ -1,0 +1,60 @@
+// Converted arguments that outlast their call, because C++ stores their address.
+#pragma once
+
+#include <memory>
+
+#include "genbindings/convert.h"
+
+namespace genbindings {
+namespace detail {
+
+template <class T>
+struct Lasting {
+    T value;
+};
+template <class T>
+inline constexpr bool kIsLasting = false;
+template <class T>
+inline constexpr bool kIsLasting<Lasting<T>> = true;
+
+/// Pops an object into the call's hold, as a part of that argument.
+void addToArgument(Call& call, int position);
+
+/// Makes a `Made` that Lua owns, even in the midst of making a temporary.
+template <class Made, class Make>
+Made& makeLasting(Call& call, int position, Make make) {
+    const unsigned intoScratch = call.flags & kIntoScratch;
+    call.flags &= ~kIntoScratch;
+    call.reserveStack(4);
+    Made* made = ::new (call.storage<Made>()) Made(make());
+    call.adopt();
+    if constexpr (!kIsLasting<Made>) call.resultKeeps(position, 1);  // a script may hold it for longer than its keeper
+    addToArgument(call, position);
+    call.flags |= intoScratch;
+    return *made;
+}
+
+}  // namespace detail
+
+/// Moves a converted argument into an object that Lua owns, which is kept along with the argument.
+template <class T, class Value = std::remove_reference_t<T>>
+Value& lasting(Call& call, int position, T&& converted) {
+    using Box = detail::Lasting<Value>;
+    return detail::makeLasting<Box>(call, position, [&] { return Box{Value(static_cast<Value&&>(converted))}; }).value;
+}
+
+/// Likewise for an object, if the call has made it from a table, a string or a number. Unless it is `Boxed`, it
+/// becomes an ordinary object, so that a reference which C++ gives back finds it.
+template <bool Boxed = false, class T>
+const T& lastingObject(Call& call, int position, const T& object) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a script's object
+    if (!call.ownsTemporary(std::addressof(object))) return object;
+    T& temporary = const_cast<T&>(object);
+    if constexpr (Boxed) {
+        return lasting(call, position, temporary);
+    } else {
+        return detail::makeLasting<T>(call, position, [&] { return T(std::move(temporary)); });
+    }
+}
+
+}  // namespace genbindings
