@@ -54,7 +54,7 @@ void shieldRunningCall(lua_State* L) {
     call->flags &= ~detail::kCatches;
     if (call->L != L) return;
     const int last = std::min(call->base + call->count, lua_gettop(L));
-    for (int index = 1; index <= last; ++index) detail::pin(*call, index, nullptr);
+    for (int index = 1; index <= last; ++index) detail::pin(*call, index, nullptr, index);
 }
 
 }  // namespace
