@@ -13,6 +13,7 @@ from benchmarks.process import CommandError
 PARTS: dict[str, Callable[[Builder, Options], None]] = {
     "calls": calls.time_calls,
     "instructions": calls.count_instructions,
+    "detours": calls.time_detours,
     "memory": objects.measure_memory,
     "forms": objects.measure_forms,
     "depth": objects.measure_depth,

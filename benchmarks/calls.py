@@ -1,4 +1,4 @@
-"""The 16 call scenarios through each binder."""
+"""The call scenarios through each binder."""
 
 from collections.abc import Mapping
 from statistics import geometric_mean
@@ -40,6 +40,11 @@ def time_calls(builder: Builder, options: Options) -> None:
     _print("Nanoseconds per operation", times, digits=1)
     draw_chart(options.chart, _over_floor(times, OURS), _over_floor(times, SWIG))
     print(f"\nThe chart is {options.chart}")
+
+
+def time_detours(builder: Builder, options: Options) -> None:
+    times = measure.nanoseconds(builder.workload, "detours.lua", TIMED_OPERATIONS, options.rounds)
+    _print("Nanoseconds per operation, off the fastest path", times, digits=1)
 
 
 def count_instructions(builder: Builder, _: Options) -> None:

@@ -20,7 +20,7 @@ end
 @pytest.mark.parametrize(
     ("module", "library", "scenarios"),
     [
-        ("workload", [INPUTS / "workload.cpp"], {"calls.lua": 16, "crowd.lua": 3}),
+        ("workload", [INPUTS / "workload.cpp"], {"calls.lua": 16, "crowd.lua": 3, "detours.lua": 3}),
         ("shapes", [], {"forms.lua": 10, "depth.lua": 2}),
     ],
     ids=["workload", "shapes"],
