@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "genbindings/c_callback.h"
-#include "genbindings/callback.h"
 
 namespace genbindings::detail {
 namespace {

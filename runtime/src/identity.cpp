@@ -124,12 +124,6 @@ Record* lifetimeRoot(Record* record) {
     return record;
 }
 
-GB_COLD void refuseTemporaries(Call& call, void* object) {
-    if (call.ownsTemporary(object)) {
-        call.fail("the result refers to a copy made from an argument; pass an object rather than a table");
-    }
-}
-
 /// The handle is on top of the stack.
 void tieToOwner(Call& call, Record& record, unsigned how) {
     if (record.owns() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
@@ -246,7 +240,9 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
         pushAsTable(call, cls, object);
         return nullptr;
     }
-    if ((call.flags & kNeedsFinish) != 0 && (how & (kUnrooted | kScoped)) == 0) refuseTemporaries(call, object);
+    if ((how & (kUnrooted | kScoped)) == 0 && call.ownsTemporary(object)) {
+        call.fail("the result refers to a copy made from an argument; pass an object rather than a table");
+    }
     const Target target = mostDerived(cls, object);
     const Record* known = findRecord(state, object, key);
     RecordId* scope = nullptr;

@@ -164,7 +164,7 @@ std::string slotName(Call& call, const char* name, std::initializer_list<int> ke
             slot.append(lua_tostring(call.L, index), lua::rawLength(call.L, index));
         } else if (type == LUA_TNUMBER) {
             std::int64_t integer = 0;
-            append(readWholeNumber(call.L, index, integer) ? integer : 0);
+            append(lua::readWholeNumber(call.L, index, integer) ? integer : 0);
         } else if (type == LUA_TBOOLEAN) {
             append(lua_toboolean(call.L, index));
         } else if (const Handle* handle = type != LUA_TNIL ? findHandle(call, index) : nullptr) {

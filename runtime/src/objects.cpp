@@ -137,18 +137,9 @@ GB_DIRECT int matchByClass(Call& call, int index, TypeKey key, unsigned how) {
     return call.matchObject(index, key, how);
 }
 
-GB_DIRECT bool readWholeNumber(lua_State* L, int index, std::int64_t& value) {
-    if (lua::readInteger(L, index, value)) return true;
-    if (lua_type(L, index) != LUA_TNUMBER) return false;
-    const auto number = static_cast<double>(lua_tonumber(L, index));
-    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
-    value = static_cast<std::int64_t>(number);
-    return static_cast<double>(value) == number;
-}
-
 GB_DIRECT RecordId idAt(lua_State* L, int index) {
     std::int64_t id = 0;
-    if (!readWholeNumber(L, index, id) || id <= 0 || id >> 53U != 0) return {0, 0};
+    if (!lua::readWholeNumber(L, index, id) || id <= 0 || id >> 53U != 0) return {0, 0};
     const auto bits = static_cast<std::uint64_t>(id);
     return {static_cast<std::uint32_t>(bits & ((1U << kIdSlotBits) - 1)),
             static_cast<std::uint32_t>(bits >> kIdSlotBits)};

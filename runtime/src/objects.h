@@ -9,8 +9,6 @@ namespace genbindings::detail {
 /// An id is a record's generation above its slot.
 inline constexpr unsigned kIdSlotBits = 28;
 
-/// True for an integer, or a float that equals one.
-bool readWholeNumber(lua_State* L, int index, std::int64_t& value);
 /// The record that an id names. Its generation may be over.
 RecordId idAt(lua_State* L, int index);
 /// The record that scripts know by this light userdata.

@@ -20,11 +20,8 @@ bool lenient(const Call& call) { return (call.flags & kLenient) != 0; }
 
 /// A whole number that came as a float, or under lenient rules anything that Lua converts to a number.
 bool coerceToInteger(Call& call, int index, std::int64_t& value) {
-    if (lua_type(call.L, index) != LUA_TNUMBER && !(lenient(call) && lua_isnumber(call.L, index) != 0)) return false;
-    const auto number = static_cast<double>(lua_tonumber(call.L, index));
-    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
-    value = static_cast<std::int64_t>(number);
-    return lenient(call) || static_cast<double>(value) == number;
+    if (!lenient(call)) return lua::readWholeFloat(call.L, index, value);
+    return lua_isnumber(call.L, index) != 0 && lua::truncate(static_cast<double>(lua_tonumber(call.L, index)), value);
 }
 
 /// Without integers, the upper half of uint64_t stands as itself rather than wrapping.

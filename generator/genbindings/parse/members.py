@@ -135,7 +135,12 @@ class _Layout:
     access: Access = Access.PUBLIC
 
 
+def _is_marked_packed(cursor: Cursor) -> bool:
+    return any(one.kind == Kind.PACKED for one in attributes_of(cursor))
+
+
 def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) -> Iterator[Variable]:
+    all_packed = _is_marked_packed(record.declaration())
     for cursor in record.fields():
         type_ = cursor.type().canonical()
         offset = layout.offset + clang.Cursor_getOffsetOfField(cursor)
@@ -147,9 +152,7 @@ def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) ->
             is_reference = type_.kind in (TypeKind.LVALUE_REFERENCE, TypeKind.RVALUE_REFERENCE)
             needed = 1 if is_reference else max(clang.Type_getAlignOf(type_), 1)
             # GCC binds no reference to what is declared packed, even where it happens to be aligned.
-            declared = any(
-                one.kind == Kind.PACKED for owner in (cursor, cursor.parent()) for one in attributes_of(owner)
-            )
+            declared = all_packed or _is_marked_packed(cursor)
             packed = needed > layout.alignment or offset % (needed * 8) != 0 or (declared and needed > 1)
             variable = entities.field(cursor, scope, layout.in_union, packed)
             yield variable if variable.access is access else replace(variable, access=access)

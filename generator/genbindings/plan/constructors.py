@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
 from genbindings.model.settings import ClassList, Omission
-from genbindings.model.types import Array, Reference
+from genbindings.model.types import Reference
 from genbindings.plan.context import Context
-from genbindings.plan.conversion import Unbindable
+from genbindings.plan.conversion import Unbindable, not_compiling
 from genbindings.plan.members import MemberSet
 from genbindings.plan.omissions import omits, why_left_out
 from genbindings.plan.operators import self_parameter
 from genbindings.plan.rules import annotation
-from genbindings.plan.type_queries import VOID, base_name
+from genbindings.plan.type_queries import VOID, base_name, parameter_spelling
 from genbindings.plan.wrappers import Variation, bind_function
 
 _RETAIN = re.compile(r"retain|grab|(add|inc)?_?ref(erence)?", re.IGNORECASE)
@@ -57,7 +57,7 @@ def _for_subclass(context: Context, record: Record, constructor: Function) -> Fu
     if constructor.is_template or not all(one.type.spelling for one in parameters):
         return constructor
     if error := _error_in_subclass(context, record, parameters):
-        raise Unbindable(f"a call would not compile: {error}", "a call that does not compile")
+        raise not_compiling(error)
     required = len(parameters)
     while required and parameters[required - 1].has_default:
         if _error_in_subclass(context, record, parameters[: required - 1]):
@@ -68,9 +68,7 @@ def _for_subclass(context: Context, record: Record, constructor: Function) -> Fu
 
 
 def _error_in_subclass(context: Context, record: Record, parameters: Sequence[Parameter]) -> str:
-    types = [
-        f"std::decay_t<{one.type.spelling}>" if isinstance(one.type, Array) else one.type.spelling for one in parameters
-    ]
+    types = [parameter_spelling(one.type) for one in parameters]
     declared = ", ".join(f"{cpp} a{index}" for index, cpp in enumerate(types))
     passed = ", ".join(f"std::forward<{cpp}>(a{index})" for index, cpp in enumerate(types))
     return context.error_in(f"struct @ : {base_name(record)} {{ @({declared}) : {base_name(record)}({passed}) {{}} }};")

@@ -8,7 +8,7 @@ from genbindings.model.api import Origin
 from genbindings.model.declarations import Declaration, Declarations, Function, FunctionKind
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Settings
-from genbindings.plan.conversion import Unbindable
+from genbindings.plan.conversion import Unbindable, not_compiling
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.names import Claims, Names
 from genbindings.plan.resolver import Resolver
@@ -41,7 +41,7 @@ class Context:
 
     def require(self, check: str) -> None:
         if error := self.error_in(check):
-            raise Unbindable(f"a call would not compile: {error}", "a call that does not compile")
+            raise not_compiling(error)
 
     def rule_scope(self, declaration: Declaration) -> str:
         """What stands before `::[` in a rule about it."""

@@ -19,6 +19,10 @@ class Unbindable(Exception):
         self.fix = fix
 
 
+def not_compiling(error: str, what: str = "a call") -> Unbindable:
+    return Unbindable(f"{what} would not compile: {error}", "a call that does not compile")
+
+
 class Kind(Enum):
     SCALAR = auto()  # a plain C++ value, with no destructor
     TEXT = auto()  # a view of a Lua string

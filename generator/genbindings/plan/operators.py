@@ -158,8 +158,8 @@ def _as_free(context: Context, function: Function) -> Function:
     )
 
 
-def self_parameter(record: Record, const: bool, spelling: str = "") -> Parameter:
-    spelling = spelling or record.spelling
+def self_parameter(record: Record, const: bool) -> Parameter:
+    spelling = record.spelling
     referent = RecordType(spelling=spelling, display=record.key, const=const, key=record.key)
     reference = Reference(
         spelling=f"{'const ' * const}{spelling}&", display=f"{'const ' * const}{record.key}&", referent=referent

@@ -11,6 +11,7 @@ from genbindings.plan.ruled_arguments import ArgumentPlanner
 from genbindings.plan.rules import RESULT, SELF, Meanings
 from genbindings.plan.type_queries import (
     VOID,
+    as_pointer,
     is_bytes,
     is_char,
     is_integer,
@@ -106,11 +107,7 @@ class _CallPlanner:
         return self._resolver.callback(signature, self._light).readable().needs
 
     def _is_opaque(self, pointer: Type) -> bool:
-        try:
-            self._resolver.resolve(pointer)
-        except Unbindable:
-            return not isinstance(pointee_of(pointer), FunctionType)
-        return False
+        return self._resolver.refuses(pointer) and not isinstance(pointee_of(pointer), FunctionType)
 
     def _passes_reference(self, conversion: Conversion, pointer: Type) -> bool:
         """Whether what changes hands is one reference to a counted object, rather than the object."""
@@ -135,9 +132,7 @@ class _CallPlanner:
         if filled and (place := self._place(referent_of(cpp_type), f"std::addressof({name})", meanings)):
             return place
         if isinstance(cpp_type, Array):
-            cpp_type = Pointer(
-                spelling=f"{with_const(cpp_type.element)}*", display=cpp_type.display, pointee=cpp_type.element
-            )
+            cpp_type = as_pointer(cpp_type)
         try:
             return self._by_type(cpp_type, name, meanings)
         except Unbindable as problem:

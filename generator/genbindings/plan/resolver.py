@@ -75,6 +75,13 @@ class Resolver:
             self._known[key] = (cpp_type, self._resolve(cpp_type, light))
         return self._known[key][1]
 
+    def refuses(self, cpp_type: Type) -> bool:
+        try:
+            self.resolve(cpp_type)
+        except Unbindable:
+            return True
+        return False
+
     def object(self, record: Record) -> Conversion:
         traits = record.traits
         name = self._names.type_name(record)

@@ -12,6 +12,7 @@ from genbindings.plan.conversion import NOTHING, Conversion, Kind, Unbindable, h
 from genbindings.plan.resolver import LIGHT
 from genbindings.plan.rules import Meanings
 from genbindings.plan.type_queries import (
+    as_pointer,
     is_bytes,
     is_char,
     is_integer,
@@ -106,24 +107,15 @@ class ArgumentPlanner(TypedArguments):
                 return self._bytes(index, pointee, meanings)
             if Meaning.ARRAY in meanings and not is_void(pointee):
                 return self._array(index, pointee, meanings)
-            if Meaning.LIGHT in meanings and self._is_opaque(cpp_type) and pointee.spelling:
+            if Meaning.LIGHT in meanings and self._resolver.refuses(cpp_type) and pointee.spelling:
                 return self._light(index, f"{with_const(pointee)}*")
             sized = isinstance(cpp_type, Array) and cpp_type.length
             writes = Meaning.OUT in meanings and not pointee.const
             if (writes or Meaning.INOUT in meanings) and not sized and not is_void(pointee) and not is_char(pointee):
                 return self._in_out(index, pointee, meanings, by_pointer=True)
         if isinstance(cpp_type, Array) and not cpp_type.length:
-            cpp_type = Pointer(
-                spelling=f"{with_const(cpp_type.element)}*", display=cpp_type.display, pointee=cpp_type.element
-            )
+            cpp_type = as_pointer(cpp_type)
         return self._by_type(index, cpp_type, meanings)
-
-    def _is_opaque(self, cpp_type: Type) -> bool:
-        try:
-            self._resolver.resolve(cpp_type)
-        except Unbindable:
-            return True
-        return False
 
     def _light(self, index: int, pointer: str) -> Argument:
         name = self.locals[index]

@@ -11,8 +11,8 @@ from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Re
 from genbindings.plan.conversion import Unbindable
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.rules import RESULT, RuleBook, annotation, names_of
+from genbindings.plan.type_queries import SMART_POINTERS
 
-_SMART_POINTERS = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr"}
 _FORMS = {ClassList.TABLE: Form.TABLE, ClassList.HANDLE: Form.ID, ClassList.LIGHT: Form.LIGHT}
 
 
@@ -212,6 +212,6 @@ class Selection:
                 if Meaning.TAKES in said.get(index, {}):
                     keys.update(part.key for part in parts_of(parameter.type) if isinstance(part, RecordType))
         for part in (part for whole in types.values() for part in parts_of(whole)):
-            if isinstance(part, RecordType) and part.template in _SMART_POINTERS:
+            if isinstance(part, RecordType) and part.template in SMART_POINTERS:
                 keys.update(first.key for first in part.arguments[:1] if isinstance(first, RecordType))
         return keys

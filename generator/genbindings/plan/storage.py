@@ -10,13 +10,13 @@ from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 from genbindings.plan.hierarchy import Hierarchy
 from genbindings.plan.selection import parts_of
-from genbindings.plan.type_queries import MAPS, decayed, is_char, pointee_of, referent_of
+from genbindings.plan.type_queries import MAPS, SMART_POINTERS, decayed, is_char, pointee_of, referent_of
 
 _SETTER = re.compile(r"[sS]et($|[A-Z_0-9])")
 _VIEWS = {"std::basic_string_view", "std::reference_wrapper", "std::span"}
 _CONTIGUOUS = {"std::basic_string", "std::vector", "std::array"}
 _OWNERS = {"std::unique_ptr", "std::shared_ptr", "std::optional"}
-_INDIRECT = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr", "std::function"}
+_INDIRECT = {*SMART_POINTERS, "std::function"}
 NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
 

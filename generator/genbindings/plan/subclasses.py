@@ -5,17 +5,14 @@ from dataclasses import dataclass, replace
 
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.plan import Override, Trampoline
-from genbindings.model.types import Array
 from genbindings.plan.context import Context, describe, symbol_of
-from genbindings.plan.conversion import Needs, Unbindable, combined, header
+from genbindings.plan.conversion import Needs, Unbindable, combined, header, not_compiling
 from genbindings.plan.members import MemberSet
 from genbindings.plan.names import lua_name
 from genbindings.plan.override_calls import call_to_lua
-from genbindings.plan.type_queries import base_name, with_const
+from genbindings.plan.type_queries import base_name, parameter_spelling, with_const
 from genbindings.plan.virtuals import final_overriders
 from genbindings.plan.wrappers import Variation, bind_function
-
-_DOES_NOT_COMPILE = "a call that does not compile"
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ def plan_trampoline(members: MemberSet, record: Record) -> tuple[Trampoline, Nee
     if _error_in_subclass(context, record, planned):
         planned = [one for one in planned if _compiles_alone(members, record, one)]
         if error := _error_in_subclass(context, record, planned):
-            raise Unbindable(f"a subclass would not compile: {error}", _DOES_NOT_COMPILE)
+            raise not_compiling(error, "a subclass")
     name = context.names.unique_identifier("Lua", *members.path)
     methods: list[Override] = []
     for one in planned:
@@ -75,9 +72,9 @@ def _compiles_alone(members: MemberSet, record: Record, planned: _Planned) -> bo
     context = members.context
     error = context.error_in(f"struct @ : {base_name(record)} {{ {planned.outline(context)} }};")
     if error and planned.function.pure:
-        raise Unbindable(f"an override of {describe(planned.function)} would not compile: {error}", _DOES_NOT_COMPILE)
+        raise not_compiling(error, f"an override of {describe(planned.function)}")
     if error:
-        _skip(members, planned.function, Unbindable(f"an override would not compile: {error}", _DOES_NOT_COMPILE))
+        _skip(members, planned.function, not_compiling(error, "an override"))
     return not error
 
 
@@ -119,10 +116,7 @@ def _joined(context: Context, record: Record, function: Function, overriders: li
 
 
 def _parameter_types(function: Function) -> list[str]:
-    types = [
-        f"std::decay_t<{one.type.spelling}>" if isinstance(one.type, Array) and one.type.spelling else one.type.spelling
-        for one in function.parameters
-    ]
+    types = [parameter_spelling(one.type) for one in function.parameters]
     if not all(types) or not function.result.spelling:
         raise Unbindable(f"{describe(function)} mentions a type that a subclass cannot name", "a private type")
     return types

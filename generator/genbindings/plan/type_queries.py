@@ -13,6 +13,7 @@ from genbindings.model.types import (
 )
 
 VOID = Builtin(spelling="void", display="void", category=Category.VOID)
+SMART_POINTERS = {"std::unique_ptr", "std::shared_ptr", "std::weak_ptr"}
 MULTIMAPS = {"std::multimap", "std::unordered_multimap"}
 MAPS = {"std::map", "std::unordered_map", *MULTIMAPS}
 _SMALL_VALUE_SIZE = 64  # as in the runtime
@@ -71,6 +72,16 @@ def decayed(cpp_type: Type) -> str:
         case Pointer(pointee=inner) | Array(element=inner):
             return f"{decayed(inner)}{' const' * inner.const}*"
     return cpp_type.display
+
+
+def as_pointer(array: Array) -> Pointer:
+    return Pointer(spelling=f"{with_const(array.element)}*", display=array.display, pointee=array.element)
+
+
+def parameter_spelling(cpp_type: Type) -> str:
+    """For declaring a parameter like one of that type. Empty if it cannot be named."""
+    decays = isinstance(cpp_type, Array) and cpp_type.spelling
+    return f"std::decay_t<{cpp_type.spelling}>" if decays else cpp_type.spelling
 
 
 def pointee_of(cpp_type: Type) -> Type | None:

@@ -10,7 +10,7 @@ from genbindings.model.settings import Meaning
 from genbindings.model.types import Array, FunctionType, Pointer, RecordType, Reference, Type
 from genbindings.plan.arguments import Argument
 from genbindings.plan.context import Context, has_self, origin_of
-from genbindings.plan.conversion import NOTHING, Kind, Needs, Unbindable, combined
+from genbindings.plan.conversion import NOTHING, Kind, Needs, Unbindable, combined, not_compiling
 from genbindings.plan.keeping import Keeping, may_copy_keeper, plan_keeping
 from genbindings.plan.resolver import implicit_source
 from genbindings.plan.results import VALUE, Outcome, length_expression, plan_outcome
@@ -211,7 +211,7 @@ class _WrapperBuilder:
     def _cuts(self, arguments: list[Argument]) -> list[int]:
         """The parameters before which the call may end, leaving the rest to their defaults."""
         if problem := self._problem_with(len(arguments)):
-            raise Unbindable(f"a call would not compile: {problem}", "a call that does not compile")
+            raise not_compiling(problem)
         cuts: list[int] = []
         named = self.planner.index_named(self.whole.get(Meaning.ARRAY) or self.whole.get(Meaning.BYTES) or "")
         for index in reversed(range(len(arguments))):
@@ -247,7 +247,7 @@ class _WrapperBuilder:
 
     def _expression(self, expressions: list[str]) -> str:
         if self.variation.call:
-            return self.variation.call.format(*expressions, rest=", ".join(expressions[1:]))
+            return self.variation.call.format(*expressions)
         callee = self.variation.creates or self.function.callee
         callee = f"{'self.' * has_self(self.function)}{callee}"
         if self.function.name in self.context.declarations.macros and not (

@@ -55,6 +55,20 @@ GENBINDINGS_NO_PLT(lua_newuserdata);
 
 namespace genbindings::lua {
 
+/// Drops the fraction. False for a number beyond 64 bits, and for NaN.
+inline bool truncate(double number, std::int64_t& value) {
+    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
+    value = static_cast<std::int64_t>(number);
+    return true;
+}
+
+/// True for a number that is whole and fits 64 bits, read as a float.
+inline bool readWholeFloat(lua_State* L, int index, std::int64_t& value) {
+    if (lua_type(L, index) != LUA_TNUMBER) return false;
+    const auto number = static_cast<double>(lua_tonumber(L, index));
+    return truncate(number, value) && static_cast<double>(value) == number;
+}
+
 #if LUA_VERSION_NUM >= 503
 
 inline constexpr bool kHasIntegers = true;
@@ -144,14 +158,7 @@ inline void pushTraceback(lua_State* L, const char* message) {
     }
 }
 
-/// True for a whole number that fits 64 bits.
-inline bool readInteger(lua_State* L, int index, std::int64_t& value) {
-    if (lua_type(L, index) != LUA_TNUMBER) return false;
-    const lua_Number number = lua_tonumber(L, index);
-    if (!(number >= -0x1p63 && number < 0x1p63)) return false;
-    value = static_cast<std::int64_t>(number);
-    return static_cast<lua_Number>(value) == number;
-}
+inline bool readInteger(lua_State* L, int index, std::int64_t& value) { return readWholeFloat(L, index, value); }
 inline void pushInteger(lua_State* L, std::int64_t value) { lua_pushnumber(L, static_cast<lua_Number>(value)); }
 
 inline int resume(lua_State* thread, lua_State*, int arguments) {
@@ -166,6 +173,11 @@ int yield(lua_State* L) {
 }
 
 #endif
+
+/// True for an integer, or a float that equals one.
+inline bool readWholeNumber(lua_State* L, int index, std::int64_t& value) {
+    return readInteger(L, index, value) || readWholeFloat(L, index, value);
+}
 
 /// Whether a script sees exactly this value. Without integers, 2^53 + 1 would arrive as its neighbour.
 inline bool holdsExactly(std::int64_t value) {
