@@ -62,7 +62,7 @@ def package_flags(which, package):
 
 @cache
 def _runtime_text():
-    files = sorted([*(RUNTIME / "include").rglob("*.h"), *(RUNTIME / "src").iterdir()])
+    files = sorted([*(RUNTIME / "include").rglob("*.h"), *(RUNTIME / "src").rglob("*.*")])
     return b"".join(file.read_bytes() for file in files)
 
 
@@ -78,9 +78,8 @@ class Toolchain:
         return [self.compiler, "-std=c++17", "-g1", "-pthread", *SANITIZERS[self.sanitizer], *includes]
 
     def runtime(self):
-        """The runtime's object file. It is built as one unit, which is several times quicker."""
-        text = "".join(f'#include "{source}"\n' for source in sorted((RUNTIME / "src").glob("*.cpp")))
-        return self._cached(text, [*WARNINGS, "-fPIC"])
+        """The runtime's object file."""
+        return self.cached_object(RUNTIME / "src" / "genbindings.cpp", *WARNINGS, "-fPIC")
 
     def cached_object(self, source, *flags):
         """For a source that many tests link, and that includes nothing of the project but the runtime."""

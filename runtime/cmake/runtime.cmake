@@ -24,12 +24,9 @@ endfunction()
 
 function(_genbindings_add_runtime)
   get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
-  file(GLOB sources "${runtime}/src/*.cpp")
-  # The folder's time shows a new file. CONFIGURE_DEPENDS on the glob would give every idle build work to do.
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${runtime}/src")
   find_package(Threads REQUIRED)
 
-  add_library(genbindings_runtime STATIC EXCLUDE_FROM_ALL ${sources})
+  add_library(genbindings_runtime STATIC EXCLUDE_FROM_ALL "${runtime}/src/genbindings.cpp")
   add_library(genbindings::runtime ALIAS genbindings_runtime)
   set_target_properties(genbindings_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_features(genbindings_runtime PUBLIC cxx_std_17)

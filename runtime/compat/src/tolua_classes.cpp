@@ -3,8 +3,12 @@
 
 #include <cstring>
 
-#include "../../src/metatables.h"
-#include "../../src/protect.h"
+#include "../../src/core/classes.h"
+#include "../../src/core/errors.h"
+#include "../../src/dispatch/members.h"
+#include "../../src/dispatch/metatables.h"
+#include "../../src/dispatch/open_state.h"
+#include "../../src/lifetime/objects.h"
 
 namespace genbindings::compat {
 namespace {

@@ -1,7 +1,7 @@
 // Classes as tolua++ code expects them: found by type name, with tables that take raw writes.
 #pragma once
 
-#include "../../src/objects.h"
+#include "../../src/core/classes.h"
 #include "genbindings/compat.h"
 
 namespace genbindings::compat {

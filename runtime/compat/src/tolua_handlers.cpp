@@ -1,7 +1,9 @@
 // Lua functions that C++ knows by an integer, and where their errors go.
 #include <cstdio>
 
-#include "../../src/protect.h"
+#include "../../src/core/protect.h"
+#include "../../src/dispatch/open_state.h"
+#include "../../src/lifetime/objects.h"
 #include "tolua_classes.h"
 
 namespace genbindings::compat {

@@ -1,7 +1,10 @@
 // The table `tolua` that scripts use.
-#include "../../src/metatables.h"
-#include "../../src/protect.h"
-#include "../../src/records.h"
+#include "../../src/core/classes.h"
+#include "../../src/core/errors.h"
+#include "../../src/core/link.h"
+#include "../../src/dispatch/scope.h"
+#include "../../src/lifetime/objects.h"
+#include "../../src/lifetime/records.h"
 #include "tolua_classes.h"
 
 namespace genbindings::compat {

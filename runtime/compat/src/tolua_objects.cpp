@@ -1,9 +1,12 @@
 // Objects by type name: reading, pushing, ownership, and deaths that are reported by id.
 #include <cstdlib>
 
-#include "../../src/metatables.h"
-#include "../../src/protect.h"
-#include "../../src/records.h"
+#include "../../src/core/classes.h"
+#include "../../src/core/errors.h"
+#include "../../src/core/protect.h"
+#include "../../src/dispatch/open_state.h"
+#include "../../src/dispatch/scope.h"
+#include "../../src/lifetime/records.h"
 #include "genbindings/ownership.h"
 #include "tolua_classes.h"
 

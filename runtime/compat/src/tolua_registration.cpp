@@ -3,7 +3,11 @@
 #include <map>
 #include <mutex>
 
-#include "../../src/protect.h"
+#include "../../src/core/classes.h"
+#include "../../src/core/errors.h"
+#include "../../src/dispatch/members.h"
+#include "../../src/dispatch/open_state.h"
+#include "../../src/dispatch/scope.h"
 #include "tolua_classes.h"
 
 namespace genbindings::compat {

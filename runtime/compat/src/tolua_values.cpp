@@ -2,6 +2,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "../../src/core/classes.h"
+#include "../../src/dispatch/open_state.h"
 #include "tolua_classes.h"
 
 using namespace genbindings;

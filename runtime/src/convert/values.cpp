@@ -1,0 +1,325 @@
+// Reads, ranks and pushes numbers, strings and the outlines of tables.
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstdio>
+
+#include "../core/protect.h"
+#include "genbindings/containers.h"
+
+namespace genbindings {
+namespace detail {
+namespace {
+
+constexpr int kCostOfIntegerAsFloat = 11;
+constexpr int kCostOfFloatAsInteger = 20;
+constexpr int kCostOfCharacter = 40;
+
+bool lenient(const Call& call) { return (call.flags & kLenient) != 0; }
+
+/// A whole number that came as a float, or under lenient rules anything that Lua converts to a number.
+bool coerceToInteger(Call& call, int index, std::int64_t& value) {
+    if (!lenient(call)) return lua::readWholeFloat(call.L, index, value);
+    return lua_isnumber(call.L, index) != 0 && lua::truncate(static_cast<double>(lua_tonumber(call.L, index)), value);
+}
+
+/// Without integers, the upper half of uint64_t stands as itself rather than wrapping.
+bool readLargeUnsigned(Call& call, int index, std::uint64_t& value) {
+    if (lua::kHasIntegers || lua_type(call.L, index) != LUA_TNUMBER) return false;
+    const auto number = static_cast<double>(lua_tonumber(call.L, index));
+    if (!(number >= 0x1p63 && number < 0x1p64)) return false;
+    value = static_cast<std::uint64_t>(number);
+    return true;
+}
+
+GB_COLD std::int64_t integerOrError(Call& call, int index, std::int64_t min, std::int64_t max) {
+    std::int64_t value = 0;
+    if (!lua::readInteger(call.L, index, value) && !coerceToInteger(call, index, value))
+        call.mismatch(index, "integer");
+    if (value >= min && value <= max) return value;
+    // Old scripts write -1 for "all bits".
+    if (lenient(call) && min == 0 && value < 0 && value >= -max) return value + max + 1;
+    char expected[80];
+    std::snprintf(expected, sizeof expected, "integer from %lld to %lld", static_cast<long long>(min),
+                  static_cast<long long>(max));
+    call.mismatch(index, expected);
+}
+
+GB_COLD int int32OrError(Call& call, int index) {
+    return static_cast<int>(integerOrError(call, index, INT32_MIN, INT32_MAX));
+}
+
+GB_COLD double coerceToNumber(Call& call, int index) {
+    if (!lenient(call) || lua_isnumber(call.L, index) == 0) call.mismatch(index, "number");
+    return static_cast<double>(lua_tonumber(call.L, index));
+}
+
+GB_COLD const char* coerceToString(Call& call, int index, std::size_t& size) {
+    size = 0;
+    if (lenient(call) && call.isNil(index)) return "";
+    if (!lenient(call) || lua_type(call.L, index) != LUA_TNUMBER) call.mismatch(index, "string");
+    protectWith(call, index, [&] {
+        lua_tostring(call.L, 1);
+        lua_pushvalue(call.L, 1);
+    });
+    lua_replace(call.L, index);
+    return lua_tolstring(call.L, index, &size);
+}
+
+/// A table with keys but no first element is surely not meant as an empty list.
+bool hasOnlyOtherKeys(Call& call, int index, std::size_t length) {
+    if (length != 0 || lenient(call)) return false;
+    call.reserveStack(2);
+    lua_pushnil(call.L);
+    if (lua_next(call.L, index) == 0) return false;
+    lua_pop(call.L, 2);
+    return true;
+}
+
+/// A list that counts as C++ does would silently lose its first element.
+bool hasElementZero(Call& call, int index) {
+    const bool found = lua::rawGetIndex(call.L, index, 0) != LUA_TNIL;
+    lua_pop(call.L, 1);
+    return found && !lenient(call);
+}
+
+int matchElement(Call& call, int table, std::size_t position, Matcher matcher) {
+    lua::rawGetIndex(call.L, table, static_cast<lua_Integer>(position));
+    const int cost = matcher(call, lua_gettop(call.L));
+    lua_pop(call.L, 1);
+    return cost;
+}
+
+}  // namespace
+
+GB_DIRECT float narrowToFloat(Call& call, int index) {
+    const double value = call.number(index);
+    if (GB_UNLIKELY(std::fabs(value) > FLT_MAX)) return value > 0 ? HUGE_VALF : -HUGE_VALF;
+    return static_cast<float>(value);
+}
+
+char readChar(Call& call, int index) {
+    if (matchChar(call, index) == kCostOfCharacter) return *lua_tostring(call.L, index);
+    return static_cast<char>(call.integer(index, std::numeric_limits<char>::min(), std::numeric_limits<char>::max()));
+}
+
+int matchChar(Call& call, int index) {
+    if (lua_type(call.L, index) == LUA_TSTRING) return lua::rawLength(call.L, index) == 1 ? kCostOfCharacter : kNoMatch;
+    return call.matchInteger(index, std::numeric_limits<char>::min(), std::numeric_limits<char>::max(),
+                             kCostOfEnum - 1);
+}
+
+int returnCString(Call& call, const char* text) {
+    if (text != nullptr) return call.returnText(text, std::strlen(text));
+    lua_pushnil(call.L);
+    return 1;
+}
+
+std::size_t listLength(Call& call, int index, std::ptrdiff_t required) {
+    if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
+    const std::size_t length = lua::rawLength(call.L, index);
+    if (required >= 0 && length != static_cast<std::size_t>(required)) {
+        char problem[80];
+        std::snprintf(problem, sizeof problem, "expected %td elements, got %zu", required, length);
+        call.refuse(index, problem);
+    }
+    if (hasElementZero(call, index)) call.refuse(index, "expected a list that starts at 1, got an element 0");
+    if (hasOnlyOtherKeys(call, index, length)) call.refuse(index, "expected a list, got a table without an element 1");
+    return length;
+}
+
+int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required) {
+    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
+    const std::size_t length = lua::rawLength(call.L, index);
+    if (required >= 0 && length != static_cast<std::size_t>(required)) return kNoMatch;
+    if (hasElementZero(call, index) || hasOnlyOtherKeys(call, index, length)) return kNoMatch;
+    const Nested nested(call, index);
+    int worst = 0;
+    for (std::size_t position = 1; position <= length && worst < kNoMatch; ++position) {
+        worst = std::max(worst, matchElement(call, index, position, element));
+    }
+    return worst + (required < 0 ? 1 : 0);
+}
+
+int matchTuple(Call& call, int index, List<Matcher> elements) {
+    if (lua_type(call.L, index) != LUA_TTABLE || lua::rawLength(call.L, index) > elements.count) return kNoMatch;
+    const Nested nested(call, index);
+    int worst = 0;
+    std::size_t position = 0;
+    for (const Matcher element : elements) worst = std::max(worst, matchElement(call, index, ++position, element));
+    return worst;
+}
+
+int matchMap(Call& call, int index, Matcher key, Matcher value) {
+    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
+    const Nested nested(call, index);
+    const int top = lua_gettop(call.L);
+    int worst = 0;
+    for (lua_pushnil(call.L); worst < kNoMatch && lua_next(call.L, index) != 0; lua_pop(call.L, 1)) {
+        worst = std::max({worst, key(call, top + 1), value(call, top + 2)});
+    }
+    lua_settop(call.L, top);
+    return worst + 2;
+}
+
+void newTable(Call& call, std::size_t elements, std::size_t keys) {
+    constexpr std::size_t kLargestHint = 1U << 26U;
+    call.reserveStack(4);
+    lua_createtable(call.L, static_cast<int>(std::min(elements, kLargestHint)),
+                    static_cast<int>(std::min(keys, kLargestHint)));
+}
+
+}  // namespace detail
+
+using detail::lenient;
+
+Nested::Nested(Call& call, int tableIndex)
+    : outer(call.path),
+      table(tableIndex),
+      depth(outer != nullptr ? outer->depth + 1 : 1),
+      call_(call),
+      root_(outer != nullptr ? outer->root_ : *this) {
+    if (depth > kMaxDepth) call.refuse(tableIndex, "the table contains itself, or is nested over 100 deep");
+    if (++root_.tablesSeen_ > kMaxTables) call.refuse(tableIndex, "the value holds over a million tables");
+    call.reserveStack(12);
+    call.path = this;
+}
+
+bool Call::onlyNilFrom(int position) const {
+    for (; position <= count; ++position) {
+        if (!isNil(base + position)) return false;
+    }
+    return true;
+}
+
+GB_DIRECT bool Call::boolean(int index) {
+    if (GB_UNLIKELY(lua_type(L, index) != LUA_TBOOLEAN) && !(lenient(*this) && isNil(index)))
+        mismatch(index, "boolean");
+    return lua_toboolean(L, index) != 0;
+}
+
+GB_DIRECT int Call::int32(int index) {
+    std::int64_t value = 0;
+    if (GB_LIKELY(lua::readInteger(L, index, value) && value == static_cast<int>(value))) {
+        return static_cast<int>(value);
+    }
+    return detail::int32OrError(*this, index);
+}
+
+GB_DIRECT std::int64_t Call::integer(int index, std::int64_t min, std::int64_t max) {
+    std::int64_t value = 0;
+    if (GB_LIKELY(lua::readInteger(L, index, value) && value >= min && value <= max)) return value;
+    return detail::integerOrError(*this, index, min, max);
+}
+
+std::uint64_t Call::uint64(int index) {
+    std::uint64_t value = 0;
+    if (detail::readLargeUnsigned(*this, index, value)) return value;
+    return static_cast<std::uint64_t>(integer(index, INT64_MIN, INT64_MAX));
+}
+
+GB_DIRECT double Call::number(int index) {
+    if (GB_UNLIKELY(lua_type(L, index) != LUA_TNUMBER)) return detail::coerceToNumber(*this, index);
+    return static_cast<double>(lua_tonumber(L, index));
+}
+
+GB_DIRECT const char* Call::string(int index, std::size_t& size) {
+    if (GB_LIKELY(lua_type(L, index) == LUA_TSTRING)) return lua_tolstring(L, index, &size);
+    return detail::coerceToString(*this, index, size);
+}
+
+[[gnu::flatten]] GB_DIRECT std::string& Call::stringCopy(int index) {
+    std::size_t size = 0;
+    const char* data = string(index, size);
+    detail::Temporary& slot = detail::beginTemporary(*this, sizeof(std::string), alignof(std::string));
+    auto* copy = ::new (slot.object) std::string(data, size);
+    slot.destruct = detail::destruct<std::string>;
+    return *copy;
+}
+
+void* Call::lightPointer(int index) {
+    if (lua_type(L, index) != LUA_TLIGHTUSERDATA && !isNil(index)) mismatch(index, "light userdata");
+    return lua_touserdata(L, index);
+}
+
+int Call::matchBoolean(int index) {
+    if (lua_type(L, index) == LUA_TBOOLEAN) return 0;
+    return lenient(*this) && isNil(index) ? detail::kCostOfCoercion : kNoMatch;
+}
+
+GB_DIRECT int Call::matchInteger(int index, std::int64_t min, std::int64_t max, int cost) {
+    std::int64_t value = 0;
+    std::uint64_t large = 0;
+    if (!lua::readInteger(L, index, value)) {
+        if (max == INT64_MAX && detail::readLargeUnsigned(*this, index, large)) return cost;
+        if (!detail::coerceToInteger(*this, index, value)) return kNoMatch;
+        cost += lenient(*this) ? detail::kCostOfCoercion : detail::kCostOfFloatAsInteger;
+    }
+    if (value >= min && value <= max) return cost;
+    return lenient(*this) && min == 0 && value < 0 && value >= -max ? cost + detail::kCostOfCoercion : kNoMatch;
+}
+
+GB_DIRECT int Call::matchNumber(int index, int cost) {
+    std::int64_t value = 0;
+    if (lua::readInteger(L, index, value)) return cost + detail::kCostOfIntegerAsFloat;
+    if (lua_type(L, index) == LUA_TNUMBER) return cost;
+    return lenient(*this) && lua_isnumber(L, index) != 0 ? cost + detail::kCostOfCoercion - 3 : kNoMatch;
+}
+
+GB_DIRECT int Call::matchString(int index, int cost) {
+    const int type = lua_type(L, index);
+    if (type == LUA_TSTRING) return cost;
+    return lenient(*this) && (type == LUA_TNUMBER || type <= LUA_TNIL) ? 2 * detail::kCostOfCoercion : kNoMatch;
+}
+
+void Call::pushInt64(std::int64_t value) {
+    if (!lua::holdsExactly(value)) fail("a 64-bit integer would lose precision as a number of this Lua");
+    lua::pushInteger(L, value);
+}
+
+void Call::pushUint64(std::uint64_t value) {
+    const auto number = static_cast<double>(value);
+    if (lua::kHasIntegers || value <= INT64_MAX) return pushInt64(static_cast<std::int64_t>(value));
+    if (number >= 0x1p64 || static_cast<std::uint64_t>(number) != value) return pushInt64(INT64_MAX);  // which fails
+    lua_pushnumber(L, number);
+}
+
+void Call::pushText(const char* data, std::size_t size) {
+    const auto push = [&] { lua_pushlstring(L, size != 0 ? data : "", size); };
+    if ((flags & detail::kProtected) != 0) return push();
+    protect(push);
+}
+
+/// Short text waits in the scratch space until the wrapper's objects are gone, which saves a protected call.
+GB_DIRECT int Call::returnText(const char* data, std::size_t size) {
+    const std::size_t used = (flags & detail::kNeedsFinish) != 0 ? scratchUsed : 0;
+    if ((flags & detail::kDefersText) == 0 || (flags & detail::kProtected) != 0 || size > kScratchSize - used) {
+        pushText(data, size);
+        return 1;
+    }
+    if ((flags & detail::kNeedsFinish) == 0) temporaries = nullptr;
+    flags |= detail::kNeedsFinish | detail::kDeferredText;
+    if (size != 0) std::memcpy(scratch + used, data, size);
+    text = scratch + used;
+    textSize = size;
+    scratchUsed = kScratchSize;
+    return 1;
+}
+
+GB_DIRECT int Call::returnBorrowedText(const std::string& borrowed) {
+    if (!lua::kCopiesTextFirst || (flags & (detail::kDefersText | detail::kAllocatesWithCare)) != detail::kDefersText) {
+        return returnText(borrowed.data(), borrowed.size());
+    }
+    state->current = outer;  // as in allocating(), but nothing is used afterwards
+    lua_pushlstring(L, borrowed.data(), borrowed.size());
+    state->current = this;
+    return 1;
+}
+
+GB_DIRECT int Call::adoptText() {
+    const std::unique_ptr<std::string, void (*)(void*)> made(std::launder(reinterpret_cast<std::string*>(newText)),
+                                                             detail::destruct<std::string>);
+    return returnText(made->data(), made->size());
+}
+
+}  // namespace genbindings

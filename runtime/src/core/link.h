@@ -1,0 +1,75 @@
+// The part of a state that other threads see, and that outlives it.
+#pragma once
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "genbindings/callback.h"
+#include "state.h"
+
+namespace genbindings::detail {
+
+struct Slot {
+    std::atomic<int> uses;
+    std::shared_ptr<Link> link;
+    int ref;
+    bool mayUnwind;
+    bool copiesArguments;
+    Slot* nextDropped;
+};
+
+/// A thread that is blocked until its job has run.
+struct Waiter {
+    bool done = false;
+    std::exception_ptr failure;
+};
+
+struct QueuedJob {
+    std::unique_ptr<Job> owned;  // null if a Waiter has it
+    Job* job;
+    Waiter* waiter;
+};
+
+#if defined(__linux__) && defined(__x86_64__)
+using ThreadId = void*;
+/// The thread's control block: one load, where std::this_thread::get_id() is a call into the C library.
+inline ThreadId thisThread() {
+    ThreadId id = nullptr;
+    asm volatile("mov{q %%fs:0, %0| %0, qword ptr fs:[0]}" : "=r"(id));
+    return id;
+}
+#else
+using ThreadId = std::thread::id;
+inline ThreadId thisThread() { return std::this_thread::get_id(); }
+#endif
+
+struct Link {
+    std::atomic<State*> state{nullptr};
+    std::atomic<ThreadId> thread{};  // the last to have run a bound function or the pump
+    bool hasCallbacks = false;
+
+    std::mutex mutex;  // for the rest
+    std::condition_variable jobDone;
+    std::list<QueuedJob> queue;
+    Slot* dropped = nullptr;  // by other threads
+    bool refusesWaiters = false;
+};
+
+inline void claimThread(Link& link) { link.thread.store(thisThread(), std::memory_order_relaxed); }
+
+bool openLink(State& state) noexcept;
+/// Wakes every waiting thread with an error, and turns away those that come later.
+void releaseWaiters(Link& link) noexcept;
+/// Frees the references that other threads have let go of.
+void freeDropped(Link& link);
+void closeLink(Link& link) noexcept;
+/// Stands in after a state has closed.
+Link& closedLink();
+
+/// An empty reference for lack of memory.
+Reference tryReference(Call& call, int index) noexcept;
+bool belongsTo(const Reference& reference, const State& state);
+
+}  // namespace genbindings::detail

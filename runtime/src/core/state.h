@@ -1,0 +1,177 @@
+// What the runtime keeps for each lua_State. Modules in separate shared objects share it, so a change to any
+// layout here needs a new kHandleTag.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "genbindings/call.h"
+#include "hints.h"
+#include "pointer_map.h"
+
+namespace genbindings::detail {
+
+struct Class;
+struct Link;
+struct Ties;
+
+inline constexpr std::uint32_t kHandleTag = 0xB10D0200U;
+inline constexpr std::uint32_t kConstHandle = 1U;
+inline constexpr std::uint32_t kDeathMask = 0xF0U;
+
+enum class Death : std::uint32_t { Finalized = 0x10, Moved = 0x20, Destroyed = 0x30, Expired = 0x40 };
+
+/// The start of each of our userdata. An owned object usually follows it.
+struct Handle {
+    std::uint32_t tag;   // kHandleTag, with kConstHandle and a Death
+    std::uint32_t slot;  // of its record; 0 for a small value whose address has not escaped
+    Class* cls;
+    void* object;
+
+    bool alive() const { return (tag & kDeathMask) == 0; }
+    bool isConst() const { return (tag & kConstHandle) != 0; }
+    void kill(Death death) { tag = (tag & ~kDeathMask) | static_cast<std::uint32_t>(death); }
+};
+static_assert(sizeof(Handle) <= 24, "every live object pays for this");
+
+enum class Ownership : std::uint8_t { Borrowed, Inline, Heap, Shared, Counted };
+
+/// The identity and the lifetime of an object that Lua knows.
+struct Record {
+    Handle* handle;  // null while the slot is free
+    void* owned;     // what `destroy` is given
+    void (*destroy)(void*);
+    const std::type_info* dynamicType;
+    Record* parent;  // what it is borrowed from, or a view into
+    Record* firstChild;
+    Record* nextSibling;  // also links the free slots
+    Record* previousSibling;
+    Ties* ties;
+    std::uint32_t slot;
+    std::uint32_t generation;
+    std::uint32_t keepers;
+    Ownership ownership;
+    bool anchored : 1;   // held in State::anchors, out of the collector's reach
+    bool finalized : 1;  // Lua has let go of it, but something still needs it
+    bool orphan : 1;     // its handle is dead, yet the object lives on and still keeps others
+    bool scoped : 1;
+    bool exposed : 1;  // scripts know it by an id or a light userdata
+    bool hasTable : 1;
+    bool hasPeer : 1;
+    bool heldByOwner : 1;
+    bool subclassed : 1;
+    bool small : 1;
+    bool marked : 1;
+    bool announced : 1;  // State::onTracked has seen it
+
+    bool owns() const { return ownership != Ownership::Borrowed; }
+};
+
+/// Names a record without keeping its slot from being used again.
+struct RecordId {
+    std::uint32_t slot;
+    std::uint32_t generation;
+};
+
+inline RecordId idOf(const Record& record) { return {record.slot, record.generation}; }
+
+struct State {
+    static constexpr std::uint32_t kRecordsPerChunk = 256;
+
+    Call* current = nullptr;  // the innermost call, in either direction
+    Link* link = nullptr;
+    lua_State* mainThread = nullptr;
+    lua_State* spare = nullptr;  // never runs, so it always has stack to spare
+
+    // References in the registry.
+    int handles = LUA_NOREF;      // slot -> handle, weak
+    int anchors = LUA_NOREF;      // slot -> handle, or false
+    int names = LUA_NOREF;        // a type's mangled name -> Class
+    int metamethods = LUA_NOREF;  // shared, because Lua 5.1 compares only operands that have the same one
+    int subclasses = LUA_NOREF;   // weak keys: a Lua subclass -> its Class
+    int strings = LUA_NOREF;      // a name -> itself
+    int heldResults = LUA_NOREF;  // a callback's reference -> the last result that C++ points into
+    int tracer = LUA_NOREF;
+    int protector = LUA_NOREF;
+
+    PointerMap classByKey;
+    PointerMap classByTable;
+    PointerMap identity;  // an object's address, and those of its bases -> Record
+    std::vector<Class*> classes;
+    std::vector<Record*> chunks;
+    Record* freeRecords = nullptr;
+    std::uint32_t slotCount = 1;
+    std::vector<RecordId> released;  // finalized, and no longer kept
+    std::vector<int> freeRefs;
+    std::size_t refCount = 0;
+    std::shared_ptr<Link> sharedLink;
+    std::function<void(const std::string&)> errorHandler;
+    void (*onTracked)(Call&, Record&) = nullptr;  // sees each new handle of a tracked class, on top of the stack
+    // Any conversion may be the first to meet a class, whose metamethods lead back into dispatch/. Both may raise.
+    void (*createClassTables)(Class&, lua_State*) = nullptr;
+    void (*createValueMetatable)(Class&, lua_State*) = nullptr;
+
+    std::uint64_t keepSerial = 0;
+    std::size_t uncharged = 0;  // bytes; see paceCollector
+    unsigned invocations = 0;
+    int callbackDepth = 0;
+    int deferring = 0;  // while positive, the collector destroys nothing
+    bool draining = false;
+    bool sweepArmed = false;
+    bool closing = false;
+    bool closed = false;
+
+    Record& record(std::uint32_t slot) const { return chunks[slot / kRecordsPerChunk][slot % kRecordsPerChunk]; }
+    Record* recordOf(const Handle* handle) const {
+        return handle != nullptr && handle->slot != 0 ? &record(handle->slot) : nullptr;
+    }
+    Record* find(RecordId id) const {
+        if (id.slot == 0 || id.slot >= slotCount) return nullptr;
+        Record& found = record(id.slot);
+        return found.handle != nullptr && found.generation == id.generation ? &found : nullptr;
+    }
+};
+
+/// Any userdata that is large enough to be a handle. Its tag is yet to be checked.
+inline Handle* toPossibleHandle(lua_State* L, int index) {
+    auto* handle = static_cast<Handle*>(lua_touserdata(L, index));
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY(lua::rawLength(L, index) >= sizeof(Handle)) ? handle : nullptr;
+}
+
+inline Handle* ifTagged(Handle* handle) {
+    return GB_LIKELY(handle != nullptr) && GB_LIKELY((handle->tag & ~0xFFU) == kHandleTag) ? handle : nullptr;
+}
+
+inline Handle* toHandle(lua_State* L, int index) { return ifTagged(toPossibleHandle(L, index)); }
+
+/// Pushes a C function with one light userdata as its upvalue.
+inline void pushClosure(lua_State* L, lua_CFunction function, void* upvalue) {
+    lua_pushlightuserdata(L, upvalue);
+    lua_pushcclosure(L, function, 1);
+}
+
+template <class T>
+T& upvalue(lua_State* L) {
+    return *static_cast<T*>(lua_touserdata(L, lua_upvalueindex(1)));
+}
+
+/// Empties a member and frees its memory, for a struct whose destructor never runs.
+template <class T>
+void discard(T& value) {
+    T().swap(value);
+}
+
+/// A registry reference to a new table. May raise.
+int newTableRef(lua_State* L, const char* weakMode = nullptr);
+
+/// Memory that lasts until Lua frees the state, which is after the last finalizer. May raise.
+void* permanentMemory(lua_State* L, std::size_t size);
+
+/// A registry reference to the value at an index, or LUA_NOREF for lack of memory. Never raises.
+int tryAcquireRef(State& state, lua_State* L, int index) noexcept;
+void releaseRef(State& state, int ref) noexcept;
+
+}  // namespace genbindings::detail

@@ -1,0 +1,39 @@
+// The whole runtime, as one unit. Each folder uses only those above it.
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "core/classes.cpp"
+#include "core/errors.cpp"
+#include "core/handles.cpp"
+#include "core/link.cpp"
+#include "core/pointer_map.cpp"
+#include "core/protect.cpp"
+#include "core/state.cpp"
+
+#include "convert/buffers.cpp"
+#include "convert/ranges.cpp"
+#include "convert/tables.cpp"
+#include "convert/values.cpp"
+
+#include "lifetime/collector.cpp"
+#include "lifetime/creation.cpp"
+#include "lifetime/identity.cpp"
+#include "lifetime/keep.cpp"
+#include "lifetime/objects.cpp"
+#include "lifetime/ownership.cpp"
+#include "lifetime/records.cpp"
+
+#include "dispatch/await.cpp"
+#include "dispatch/dispatch.cpp"
+#include "dispatch/members.cpp"
+#include "dispatch/metatables.cpp"
+#include "dispatch/open_state.cpp"
+#include "dispatch/scope.cpp"
+
+#include "callback/c_callback.cpp"
+#include "callback/callback.cpp"
+#include "callback/pump.cpp"
+#include "callback/subclass.cpp"
+
+#include "library/library.cpp"
+#include "library/module.cpp"
+// NOLINTEND(bugprone-suspicious-include)

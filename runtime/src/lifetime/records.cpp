@@ -1,0 +1,355 @@
+#include "records.h"
+
+#include <cstring>
+
+#include "../core/classes.h"
+#include "../core/errors.h"
+#include "../core/handles.h"
+#include "../core/protect.h"
+#include "collector.h"
+#include "objects.h"
+
+namespace genbindings::detail {
+namespace {
+
+constexpr std::uint32_t kLastSlot = (1U << kIdSlotBits) - 1;
+constexpr std::uint32_t kLastGeneration = (1U << (53 - kIdSlotBits)) - 1;  // so that an id fits a double
+
+GB_COLD void addSlot(State& state) {
+    if (state.closed) throw std::runtime_error("the Lua state is closing");
+    if (state.slotCount > kLastSlot) throw std::runtime_error("too many live objects");
+    if (state.slotCount / State::kRecordsPerChunk == state.chunks.size()) {
+        auto chunk = std::make_unique<Record[]>(State::kRecordsPerChunk);
+        state.chunks.push_back(chunk.get());
+        static_cast<void>(chunk.release());
+    }
+    Record& record = state.record(state.slotCount);
+    record.slot = state.slotCount++;
+    record.generation = 1;
+    state.freeRecords = &record;
+}
+
+[[gnu::noinline]] void setAnchor(State& state, Record& record, bool anchored) noexcept {
+    lua_State* spare = state.spare;
+    lua::pushRef(spare, state.anchors);
+    if (!anchored) {
+        lua_pushboolean(spare, 0);
+    } else if (!pushHandle(state, spare, record)) {
+        return lua_pop(spare, 2);
+    }
+    lua_rawseti(spare, -2, static_cast<int>(record.slot));
+    lua_pop(spare, 1);
+    record.anchored = anchored;
+}
+
+[[gnu::noinline]] void deleteTies(Record& record) noexcept { delete record.ties; }
+
+inline void freeSlot(State& state, Record& record) noexcept {
+    if (GB_UNLIKELY(record.anchored)) setAnchor(state, record, false);
+    if (GB_UNLIKELY(record.ties != nullptr)) deleteTies(record);
+    const RecordId id = idOf(record);
+    static constexpr Record kFree{};  // copied, since GCC clears this many bytes with a slow string instruction
+    std::memcpy(&record, &kFree, sizeof record);
+    record.slot = id.slot;
+    record.generation = id.generation + 1;
+    if (id.generation == kLastGeneration) return;  // retired, or an old id would come back to life
+    record.nextSibling = state.freeRecords;
+    state.freeRecords = &record;
+}
+
+void unlink(Record& record) noexcept {
+    if (record.parent == nullptr) return;
+    (record.previousSibling != nullptr ? record.previousSibling->nextSibling : record.parent->firstChild) =
+        record.nextSibling;
+    if (record.nextSibling != nullptr) record.nextSibling->previousSibling = record.previousSibling;
+    record.parent = record.nextSibling = record.previousSibling = nullptr;
+}
+
+/// Leaves first, without recursion: a chain of views can be long.
+[[gnu::noinline]] void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
+    const RecordId id = idOf(record);
+    RecordId resume = id;
+    while (record.generation == id.generation && record.firstChild != nullptr) {
+        Record* leaf = state.find(resume);
+        if (leaf == nullptr) leaf = &record;
+        while (leaf->firstChild != nullptr) leaf = leaf->firstChild;
+        resume = leaf->parent != nullptr ? idOf(*leaf->parent) : id;
+        if (objectLives && !leaf->owns()) {
+            abandonRecord(state, *leaf, death);
+        } else {
+            destroyRecord(state, *leaf, death);
+        }
+    }
+}
+
+/// A destructor called back into Lua, and may have shown it the dying object.
+GB_COLD void forgetLateHandles(State& state, void* object) noexcept {
+    const auto isBorrowed = [](const Record& record) { return !record.owns() && record.parent == nullptr; };
+    while (auto* late = state.identity.find<Record>(object, isBorrowed)) destroyRecord(state, *late, Death::Destroyed);
+}
+
+inline void runDestructor(State& state, Record& record, void* object) noexcept {
+    const auto destroy = std::exchange(record.destroy, nullptr);
+    const bool unique = record.ownership == Ownership::Inline || record.ownership == Ownership::Heap;
+    record.ownership = Ownership::Borrowed;
+    if (destroy == nullptr) return;
+    const UnwindBarrier barrier(state);
+    const unsigned invocations = state.invocations;
+    try {
+        destroy(record.owned);
+    } catch (...) {
+        reportError(state, std::current_exception());
+    }
+    if (GB_UNLIKELY(unique && invocations != state.invocations)) forgetLateHandles(state, object);
+}
+
+GB_COLD void releaseEdges(State& state, Record& record) noexcept {
+    while (keepsAnything(record)) eraseEdge(state, record, record.ties->edges.begin());
+}
+
+}  // namespace
+
+bool EdgeKey::operator<(const EdgeKey& other) const {
+    if (keeper != other.keeper) return std::less<>()(keeper, other.keeper);
+    const int order = slot.compare(other.slot);
+    return order != 0 ? order < 0 : std::less<>()(kept, other.kept);
+}
+
+Ties& tiesOf(Record& record) {
+    if (record.ties == nullptr) record.ties = new Ties();
+    return *record.ties;
+}
+
+bool descendsFrom(const Record* record, const Record& ancestor) {
+    while (record != nullptr && record != &ancestor) record = record->parent;
+    return record != nullptr;
+}
+
+GB_DIRECT Record& attachRecord(State& state, lua_State* L, Handle& handle) {
+    if (GB_UNLIKELY(state.freeRecords == nullptr)) addSlot(state);
+    Record& record = *state.freeRecords;
+    lua::pushRef(L, state.handles);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, static_cast<int>(record.slot));  // the last step that can fail; it runs no finalizers
+    lua::pushRef(L, handle.cls->metatable);
+    lua_setmetatable(L, -3);
+    lua_pop(L, 1);
+    state.freeRecords = std::exchange(record.nextSibling, nullptr);
+    record.handle = &handle;
+    handle.slot = record.slot;
+    return record;
+}
+
+void reserveAnchor(State& state, lua_State* L, const Record& record) {
+    if (record.anchored) return;
+    lua::pushRef(L, state.anchors);
+    lua_pushboolean(L, 0);
+    lua_rawseti(L, -2, static_cast<int>(record.slot));
+    lua_pop(L, 1);
+}
+
+void pushTableOf(State& state, lua_State* L, Record& record, int index) {
+    if (record.hasTable) return lua::pushUserValue(L, index);
+    index = lua::absoluteIndex(L, index);
+    reserveAnchor(state, L, record);
+    lua_createtable(L, kPeerKey, 0);
+    if (lua::kAnyUserValue) {  // until now the user value was the parent itself
+        lua::pushUserValue(L, index);
+        lua_rawseti(L, -2, kParentKey);
+    }
+    lua_pushvalue(L, -1);
+    lua::setUserValue(L, index);
+    record.hasTable = true;
+}
+
+void setParent(State& state, lua_State* L, Record& record, Record& parent) {
+    const RecordId parentId = idOf(parent);
+    const bool needsTable = record.hasTable || !lua::kAnyUserValue;
+    if (needsTable) pushTableOf(state, L, record, -1);
+    if (state.find(parentId) == nullptr) throw std::runtime_error("the result's owner was destroyed meanwhile");
+    pushHandle(state, L, parent);
+    if (needsTable) {
+        lua_rawseti(L, -2, kParentKey);
+        lua_pop(L, 1);
+    } else {
+        lua::setUserValue(L, -2);
+    }
+    unlink(record);
+    record.parent = &parent;
+    record.nextSibling = std::exchange(parent.firstChild, &record);
+    if (record.nextSibling != nullptr) record.nextSibling->previousSibling = &record;
+}
+
+void detachFromParent(State& state, Record& record) noexcept {
+    if (record.parent == nullptr) return;
+    lua_State* spare = state.spare;
+    if (record.heldByOwner && pushHandle(state, spare, rootOf(*record.parent)) && rootOf(*record.parent).hasTable) {
+        lua::pushUserValue(spare, -1);
+        if (pushHandle(state, spare, record)) lua::eraseKey(spare, -2);
+    }
+    lua_settop(spare, 0);
+    record.heldByOwner = false;
+    unlink(record);
+    if (pushHandle(state, spare, record)) {
+        if (record.hasTable) {
+            lua::pushUserValue(spare, -1);
+            for (const int key : {kParentKey, kOtherOwnerKey}) {
+                lua_pushinteger(spare, key);
+                lua::eraseKey(spare, -2);
+            }
+        } else if (lua::kAnyUserValue) {
+            lua_pushnil(spare);
+            lua::setUserValue(spare, -2);
+        }
+    }
+    lua_settop(spare, 0);
+}
+
+GB_DIRECT bool pushHandle(State& state, lua_State* L, const Record& record) {
+    lua::pushRef(L, record.anchored ? state.anchors : state.handles);
+    const bool found = lua::rawGetIndex(L, -1, record.slot) == LUA_TUSERDATA;
+    lua_replace(L, -2);
+    return found;
+}
+
+void indexAliases(State& state, Record& record) {
+    void* object = record.handle->object;
+    for (const Ancestor& ancestor : record.handle->cls->ancestors) {
+        void* address = ancestor.locate(object);
+        if (state.identity.find<Record>(address, [&](const Record& other) { return &other == &record; }) == nullptr) {
+            tiesOf(record).aliases.push_back(address);
+            state.identity.insert(address, &record);
+        }
+    }
+}
+
+GB_DIRECT void unindex(State& state, Record& record) noexcept {
+    if (record.handle->object != nullptr) state.identity.erase(record.handle->object, &record);
+    if (record.ties == nullptr) return;
+    for (void* address : record.ties->aliases) state.identity.erase(address, &record);
+    record.ties->aliases.clear();
+}
+
+bool hasCountMethod(const Record& record) { return countingOf(*record.handle->cls).count != nullptr; }
+
+bool sharedElsewhere(const Record& record) {
+    if (record.ownership == Ownership::Shared)
+        return static_cast<std::shared_ptr<void>*>(record.owned)->use_count() > 1;
+    if (record.ownership != Ownership::Counted) return false;
+    return hasCountMethod(record) && countingOf(*record.handle->cls).count(record.owned) > 1;
+}
+
+void updateAnchor(State& state, Record& record) noexcept {
+    bool wanted = record.finalized || record.orphan || record.exposed;
+    if (!wanted && (record.hasPeer || keepsAnything(record))) {
+        // What Lua attached to an object must last as long as C++ may have the object.
+        wanted = record.owns() ? sharedElsewhere(record) : !record.heldByOwner || keepsAnything(record);
+    }
+    if (wanted != record.anchored) setAnchor(state, record, wanted);
+    if (wanted && record.ownership >= Ownership::Shared && !record.exposed) armSweep(state);  // to look again
+}
+
+GB_DIRECT bool inUse(const State& state, const Record& record, const Call* except) {
+    const auto uses = [&](const Handle* handle) { return descendsFrom(state.recordOf(handle), record); };
+    for (const Call* call = state.current; call != nullptr; call = call->outer) {
+        if (call != except && (call->created == &record || anyOperand(*call, uses))) return true;
+    }
+    return false;
+}
+
+const char* whoNeeds(const State& state, const Record& record, const Call* except) {
+    if (record.keepers != 0) return "another object keeps it";
+    return inUse(state, record, except) ? "a running call is using it" : nullptr;
+}
+
+void eraseEdge(State& state, Record& holder, Edges::iterator edge) noexcept {
+    lua_State* spare = state.spare;
+    if (holder.hasTable && pushHandle(state, spare, holder)) {
+        lua::pushUserValue(spare, -1);
+        lua_pushlightuserdata(spare, &edge->second);
+        lua::eraseKey(spare, -2);
+    }
+    lua_settop(spare, 0);
+    Record* kept = state.find(edge->second.owner);
+    holder.ties->edges.erase(edge);
+    if (kept == nullptr || --kept->keepers != 0 || !kept->finalized) return;
+    try {
+        state.released.push_back(idOf(*kept));
+    } catch (const std::bad_alloc&) {
+        armSweep(state);
+    }
+}
+
+void destroyReleased(State& state) noexcept {
+    if (state.draining) return;  // a loop, not recursion: chains of keepers can be long
+    state.draining = true;
+    while (!state.released.empty()) {
+        Record* record = state.find(state.released.back());
+        state.released.pop_back();
+        if (record != nullptr && record->finalized && record->owns() && !mustWait(state, *record)) {
+            releaseRecord(state, *record, Death::Finalized);
+        }
+    }
+    state.draining = false;
+}
+
+GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept {
+    Handle& handle = *record.handle;
+    const RecordId id = idOf(record);
+    if (handle.alive()) handle.kill(death);
+    unindex(state, record);
+    if (GB_UNLIKELY(record.firstChild != nullptr)) {
+        endBorrowers(state, record, death, false);
+        if (state.find(id) == nullptr) return;  // a view's destructor ended it
+    }
+    unlink(record);
+    // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
+    record.handle = nullptr;
+    handle.slot = 0;
+    runDestructor(state, record, handle.object);
+    if (GB_LIKELY(!keepsAnything(record))) return freeSlot(state, record);
+    releaseEdges(state, record);
+    freeSlot(state, record);
+    destroyReleased(state);
+}
+
+GB_DIRECT void destroyLoneRecord(State& state, Record& record) noexcept {
+    Handle& handle = *std::exchange(record.handle, nullptr);
+    handle.kill(Death::Finalized);
+    handle.slot = 0;
+    state.identity.erase(handle.object, &record);
+    runDestructor(state, record, handle.object);
+    freeSlot(state, record);
+}
+
+GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
+    const RecordId id = idOf(record);
+    record.handle->kill(death);
+    endBorrowers(state, record, death, true);
+    if (state.find(id) == nullptr) return;
+    if (!keepsAnything(record)) return destroyRecord(state, record, death);
+    detachFromParent(state, record);
+    record.orphan = true;
+    record.scoped = record.exposed = false;
+    updateAnchor(state, record);
+    if (!record.anchored) return destroyRecord(state, record, death);  // its finalizer is due, and would free it
+    runDestructor(state, record, nullptr);
+}
+
+GB_DIRECT void releaseRecord(State& state, Record& record, Death death) noexcept {
+    if (GB_UNLIKELY(record.ownership >= Ownership::Shared) && (keepsAnything(record) || record.subclassed)) {
+        const bool uncounted = record.ownership == Ownership::Counted && !hasCountMethod(record);
+        if (record.subclassed && (uncounted || sharedElsewhere(record)) && record.anchored) {
+            return runDestructor(state, record, nullptr);  // borrowed from now on, until it reports its death
+        }
+        if (uncounted || sharedElsewhere(record)) return abandonRecord(state, record, death);
+    }
+    destroyRecord(state, record, death);
+}
+
+void forgetRecord(State& state, Record& record) noexcept {
+    if (record.ownership != Ownership::Shared) record.destroy = nullptr;
+    destroyRecord(state, record, Death::Destroyed);
+}
+
+}  // namespace genbindings::detail

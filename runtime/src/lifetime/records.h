@@ -1,0 +1,105 @@
+// The life of an object that Lua knows: its identity, what it is tied to, and its end.
+//
+// Lua runs finalizers in an order of its own, so the order of destruction is kept here: an object that is finalized
+// while something still keeps it is anchored, and waits. Sweeps, one per collection cycle, break cycles of those.
+#pragma once
+
+#include <map>
+
+#include "../core/classes.h"
+
+namespace genbindings::detail {
+
+/// A keeper (the holder, or an object borrowed from it) stores a pointer to something.
+struct EdgeKey {
+    const void* keeper;
+    std::string slot;  // empty for what stays until it is released
+    const void* kept;
+
+    bool operator<(const EdgeKey& other) const;
+};
+
+struct Edge {
+    RecordId owner;        // the Lua-owned object that must wait; slot 0 for a string
+    std::uint64_t serial;  // of the call that stored it
+    bool storing;          // that call is still running
+};
+
+using Edges = std::map<EdgeKey, Edge>;
+
+struct Ties {
+    Edges edges;
+    std::vector<void*> aliases;  // its other addresses in State::identity
+};
+
+// Keys of a record's Lua table. Edges are keyed by their address.
+inline constexpr int kParentKey = 1;
+inline constexpr int kOtherOwnerKey = 2;
+inline constexpr int kPeerKey = 3;
+
+inline bool keepsAnything(const Record& record) { return record.ties != nullptr && !record.ties->edges.empty(); }
+/// Whether the object lives in its userdata, and has nothing to do with any other.
+inline bool isLone(const Record& record) {
+    return record.ownership == Ownership::Inline && record.keepers == 0 && record.ties == nullptr &&
+           record.parent == nullptr && record.firstChild == nullptr;
+}
+Ties& tiesOf(Record& record);
+
+/// The first record up the chain of borrowing that Lua owns, or else the chain's end.
+inline Record& rootOf(Record& record) {
+    Record* root = &record;
+    while (!root->owns() && root->parent != nullptr) root = root->parent;
+    return *root;
+}
+bool descendsFrom(const Record* record, const Record& ancestor);
+
+// These need Lua errors to be allowed.
+
+/// Goes before the allocation of a handle that will have a record. Lua cannot see the record, and sets its pace as if
+/// the objects that it has just finalized were alive. Left to that, a stream of short-lived objects fills the memory.
+inline void paceCollector(State& state, lua_State* L, std::size_t objectSize) {
+    constexpr std::size_t kBatch = std::size_t{256} << 10U;
+    constexpr std::size_t kSurcharge = 4 * sizeof(Record);  // at half of this, Lua 5.3's heap still creeps up
+    const bool objectsDie = state.freeRecords != nullptr && state.freeRecords->generation > 1;
+    state.uncharged += objectsDie ? kSurcharge + objectSize : sizeof(Record);
+    if (GB_UNLIKELY(state.uncharged >= kBatch))
+        lua::chargeCollector(L, static_cast<int>(std::exchange(state.uncharged, 0) >> 10U));
+}
+/// Gives the handle on top of the stack a record, and with it a finalizer.
+Record& attachRecord(State& state, lua_State* L, Handle& handle);
+/// Pushes the Lua table of the record whose handle is at `index`.
+void pushTableOf(State& state, lua_State* L, Record& record, int index);
+/// Makes sure that the record can be anchored without allocating.
+void reserveAnchor(State& state, lua_State* L, const Record& record);
+/// Makes the handle on top of the stack a borrower of `parent`.
+void setParent(State& state, lua_State* L, Record& record, Record& parent);
+
+// These never raise.
+
+/// Pushes nil, and is false, if the collector has let go of the handle and its finalizer is yet to run.
+bool pushHandle(State& state, lua_State* L, const Record& record);
+void indexAliases(State& state, Record& record);
+void unindex(State& state, Record& record) noexcept;
+void detachFromParent(State& state, Record& record) noexcept;
+/// Anchors the record or lets it go, as its state now requires.
+void updateAnchor(State& state, Record& record) noexcept;
+bool hasCountMethod(const Record& record);
+bool sharedElsewhere(const Record& record);
+bool inUse(const State& state, const Record& record, const Call* except = nullptr);
+/// Why the object cannot be destroyed or moved now, or null.
+const char* whoNeeds(const State& state, const Record& record, const Call* except = nullptr);
+
+/// Destroys what Lua owns of the object, kills its borrowers, and releases what it keeps.
+void destroyRecord(State& state, Record& record, Death death) noexcept;
+/// The same in fewer steps, for a finalized record that isLone().
+void destroyLoneRecord(State& state, Record& record) noexcept;
+/// Kills the handle of an object that lives on in C++. It goes on keeping what it kept.
+void abandonRecord(State& state, Record& record, Death death) noexcept;
+/// Gives up Lua's part in an object, which ends it unless others have a share.
+void releaseRecord(State& state, Record& record, Death death) noexcept;
+/// For an object that C++ has destroyed.
+void forgetRecord(State& state, Record& record) noexcept;
+void eraseEdge(State& state, Record& holder, Edges::iterator edge) noexcept;
+void destroyReleased(State& state) noexcept;
+
+}  // namespace genbindings::detail
