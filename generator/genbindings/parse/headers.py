@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from genbindings.errors import Diagnostic
+from genbindings.model.bodies import Bodies
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.settings import Settings
 from genbindings.parse import native
+from genbindings.parse.bodies import UnitBodies, read_bodies, summarise
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.entities import Entities
@@ -35,7 +38,7 @@ class Headers:
     def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
         native.load(settings.libclang, STRUCTURES)
         toolchain = find_toolchain(settings)
-        files = Files(settings, toolchain)
+        files = self._files = Files(settings, toolchain)
         libraries = find_libraries(settings, toolchain.library_folders)
         self._compiler = Compiler(settings, toolchain, files)
 
@@ -52,6 +55,14 @@ class Headers:
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
             self.warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        return summarise([self._header_bodies], False, {}, self._files)
+
+    @cached_property
+    def _header_bodies(self) -> UnitBodies:
+        return read_bodies(self._compiler.unit, self._files)
 
     def failing(self, checks: Sequence[str]) -> dict[str, str]:
         """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""

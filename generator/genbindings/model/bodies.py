@@ -1,0 +1,161 @@
+"""What functions' bodies show, with their callees' and overrides' doings folded in.
+
+A fact that lets Lua free or let go of something is stated only where it is proved for every path that returns.
+A fact that makes Lua keep or refuse something is stated wherever it may hold.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from genbindings.model.declarations import Location
+
+# Who holds or is held, beside a parameter's index.
+RESULT = -1
+SELF = -2  # in a constructor, the new object
+STATIC = -3  # a variable with static storage, or any object that may outlive all that the call can name
+
+
+@dataclass(frozen=True)
+class Place:
+    """A member or variable that holds pointers, callbacks or parts."""
+
+    holder: int
+    # The path from the holder, the same in every function: "api::Mixer::state_.queued". "" is a place that is not
+    # understood, or whose contents go on to one that is not, so that nothing is ever released from it.
+    name: str = ""
+
+
+class Null(Enum):
+    UNKNOWN = auto()
+    WELCOME = auto()
+    FATAL = auto()
+
+
+class Certainty(Enum):
+    NEVER = auto()
+    MAYBE = auto()
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True)
+class Store:
+    """The call may leave the address of the argument or of a part of it there, or the callback."""
+
+    place: Place
+    location: Location
+    replaces: bool = False  # proved: the place holds nothing else afterwards, under these `keys`
+    keys: tuple[int, ...] = ()  # the parameters that choose the element, as in `slots_[index] = value`
+    repeats: bool = False  # one call may leave it there more than once
+    owning: bool = False  # the holder deletes it: in its destructor, or through a smart pointer
+    copied: bool = False  # not its address, but the pointers that the argument itself holds
+
+
+@dataclass(frozen=True)
+class Removal:
+    """Proved: the call takes the argument out of the place, if it is there, and puts it nowhere else."""
+
+    place: Place
+    location: Location
+    every: bool = False  # each occurrence, rather than one
+    disowns: bool = False  # the place owned it, and it is not deleted
+
+
+@dataclass(frozen=True)
+class Clearing:
+    """Proved: nothing that the place held before the call is left in it, under these `keys`."""
+
+    place: Place
+    location: Location
+    keys: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Member:
+    """A data member of `self`, of any access, for generated code to look at."""
+
+    owner: str  # the key of the class that declares it
+    name: str
+
+
+@dataclass(frozen=True)
+class Subscript:
+    """The integer picks an element of an array or sequence, unchecked and without growing it."""
+
+    location: Location
+    length: int | None = None  # of an array
+    member: Member | None = None  # None if it is no direct member of `self`
+    size_method: str = ""  # a public const method of `self` that returns just its size, if there is one
+
+
+@dataclass(frozen=True)
+class ParameterFacts:
+    null: Null = Null.UNKNOWN
+    null_at: Location | None = None
+    unread_at: Location | None = None  # where it reaches code that is unread or not understood, which may store it
+    stores: tuple[Store, ...] = ()
+    removals: tuple[Removal, ...] = ()
+    deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
+    deleted_at: Location | None = None
+    subscript: Subscript | None = None
+    length_of: int | None = None  # the pointer parameter that this integer bounds
+    length_at: Location | None = None
+    format_at: Location | None = None  # where the string is used as a printf format
+
+
+class Part(Enum):
+    MEMBER = auto()  # lasts as long as its holder
+    ELEMENT = auto()  # of a container that may move it, as a vector does
+    NODE = auto()  # stays where it is until it is freed: a list's or map's element, or what an owning pointer points to
+    POINTEE = auto()  # the holder only points to it
+
+
+@dataclass(frozen=True)
+class Loan:
+    """The result may point into that place, or be a view that does."""
+
+    place: Place
+    part: Part
+    location: Location
+    member: Member | None = None  # if the place is a direct member of its holder
+
+
+class Change(Enum):
+    GROWS = auto()  # may move elements, and frees none
+    FREES_ARGUMENT = auto()  # frees only the parts that are given as `deleted` parameters, and may move elements
+    FREES = auto()  # may free or move any
+
+
+@dataclass(frozen=True)
+class Disturbance:
+    """The call may move or free parts that the place owns."""
+
+    place: Place
+    change: Change
+    location: Location
+    member: Member | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    location: Location
+    parameters: tuple[ParameterFacts, ...]
+    this: ParameterFacts = ParameterFacts()  # `child->parent = this` is a store, and `delete this` a deletion
+    clearings: tuple[Clearing, ...] = ()
+    disturbances: tuple[Disturbance, ...] = ()
+    loans: tuple[Loan, ...] = ()
+    fresh_at: Location | None = None  # proved: the result is null or the caller's alone, from `new` or from its owner
+    overridable: bool = False  # virtual, and `sources` does not show all overrides
+
+
+@dataclass(frozen=True)
+class FieldFacts:
+    place: str  # as Place.name; "" if what it holds may go on to other places
+    owning: bool = False  # its class deletes what it points to
+
+
+@dataclass(frozen=True)
+class Bodies:
+    summaries: Mapping[str, Summary] = field(default_factory=dict)  # by Function.key; none for an unread function
+    fields: Mapping[Member, FieldFacts] = field(default_factory=dict)  # of public fields with pointers or callbacks
+    self_deleting: frozenset[str] = frozenset()  # keys of the classes that may `delete this`

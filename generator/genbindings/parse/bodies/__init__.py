@@ -1,0 +1,7 @@
+"""Works out what functions do with their arguments, by reading their bodies."""
+
+from genbindings.parse.bodies.code import UnitBodies
+from genbindings.parse.bodies.reading import read_bodies
+from genbindings.parse.bodies.solving import summarise
+
+__all__ = ["UnitBodies", "read_bodies", "summarise"]
