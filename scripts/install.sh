@@ -44,7 +44,7 @@ install_for_samples() {
 install_for_tests() {
   install_for_samples
   # liblua5.3-dev also holds the Lua that is compiled as C++.
-  install_packages git clang libclang-rt-dev ninja-build chromium libgtest-dev swig \
+  install_packages git clang libclang-rt-dev mold ninja-build chromium libgtest-dev swig \
     lua5.1 liblua5.1-0-dev lua5.4 liblua5.4-dev luajit libluajit-5.1-dev \
     libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev
   install_language_server

@@ -22,6 +22,13 @@ function same(actual, expected)
   if text(actual) ~= text(expected) then error("expected " .. text(expected) .. ", got " .. text(actual), 2) end
 end
 
+--- What some versions of Lua lack. A case puts what needs it under `if has.integers then`.
+has = {
+  integers = math.type ~= nil, -- 64 bits wide, and other than the floats that are whole
+  pairsMetamethod = _VERSION ~= "Lua 5.1",
+  mixedComparisons = _VERSION ~= "Lua 5.1", -- `<` between values of different types
+}
+
 -- What the scripts use of Lua 5.3, as far as doubles can stand for it.
 math.type = math.type or function(n) return type(n) == "number" and (n % 1 == 0 and "integer" or "float") or nil end
 math.maxinteger = math.maxinteger or 2 ^ 53

@@ -1,4 +1,4 @@
-"""Generates, compiles and runs bindings under sanitizers. Compiled objects are cached in build/ by their content."""
+"""Generates, compiles and runs bindings under sanitizers. What tests share is cached in build/ by its content."""
 
 import fcntl
 import hashlib
@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,11 +18,13 @@ HOST = ROOT / "tests" / "host.cpp"
 EXPECT = ROOT / "tests" / "expect.lua"
 GENBINDINGS = [sys.executable, "-m", "genbindings"]
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+LINKER = ["-fuse-ld=mold"] if shutil.which("mold") else []
 SANITIZERS = {
     "address": ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
     "thread": ["-fsanitize=thread"],
     "none": [],
 }
+PRECOMPILED = ["genbindings.h", "ranges.h", "subclass.h"]
 DEFAULT_INI = """[api]
 prefix = api
 headers = api.h
@@ -60,10 +63,30 @@ def package_flags(which, package):
     return run(["pkg-config", which, package]).stdout.split()
 
 
-@cache
-def _runtime_text():
-    files = sorted([*(RUNTIME / "include").rglob("*.h"), *(RUNTIME / "src").rglob("*.*")])
-    return b"".join(file.read_bytes() for file in files)
+def digest(*parts):
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def content_of(folder, ignored=(".pyc",)):
+    """Changes when any file in the folder does."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix not in ignored)
+    return digest([(path.relative_to(folder), hashlib.sha256(path.read_bytes()).digest()) for path in files])
+
+
+project_content = cache(content_of)
+
+
+def cached(name, make):
+    """Returns a file or folder in the cache. If it is missing, one process calls `make` with the path to write."""
+    target = CACHE / name
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not target.exists():
+            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+                make(Path(scratch, name))
+                Path(scratch, name).rename(target)
+    return target
 
 
 @dataclass(frozen=True)
@@ -83,25 +106,30 @@ class Toolchain:
 
     def cached_object(self, source, *flags):
         """For a source that many tests link, and that includes nothing of the project but the runtime."""
-        return self._cached(f'#include "{source}"\n', list(flags), Path(source).read_bytes())
+        command = [*self.command, *flags, "-c", source]
+        name = digest(command, Path(source).read_bytes(), project_content(RUNTIME / "include"))
+        if Path(source).is_relative_to(RUNTIME):
+            name += project_content(RUNTIME)
+        return cached(f"{name}.o", lambda target: run([*command, "-o", target]))
+
+    def precompiled(self):
+        """Flags that put the runtime's headers first, precompiled. With other options, GCC reads them as text."""
+        kind = f"headers-{digest(self.command)}-"
+
+        def make(folder):
+            for stale in CACHE.glob(f"{kind}*/"):  # each takes 100 MB
+                shutil.rmtree(stale)
+            folder.mkdir()
+            (folder / "runtime.h").write_text("".join(f"#include <genbindings/{name}>\n" for name in PRECOMPILED))
+            run([*self.command, *WARNINGS, folder / "runtime.h"])
+
+        return ["-include", cached(kind + project_content(RUNTIME / "include"), make) / "runtime.h"]
 
     def link(self, sources, program, *flags, cwd=None):
         """Compiles sources or objects, and links them with the runtime and Lua."""
         libraries = package_flags("--libs", self.lua)
-        run([*self.command, *sources, self.runtime(), *flags, *libraries, "-o", program], cwd)
+        run([*self.command, *LINKER, *sources, self.runtime(), *flags, *libraries, "-o", program], cwd)
         return Path(cwd or ".") / program
-
-    def _cached(self, text, flags, extra=b""):
-        digest = hashlib.sha256(repr([text, self.command, flags]).encode() + _runtime_text() + extra).hexdigest()[:20]
-        target = CACHE / f"{digest}.o"
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with target.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not target.exists():
-                partial = target.with_suffix(".partial")
-                run([*self.command, *flags, "-xc++", "-c", "-", "-o", partial], input=text)
-                partial.rename(target)
-        return target
 
 
 DEFAULT = Toolchain()
@@ -124,4 +152,4 @@ def case_flags(case):
 def build_case(case, work, toolchain=DEFAULT):
     """Returns a program that runs its arguments as scripts."""
     sources = [*prepare_case(case, work), toolchain.cached_object(HOST)]
-    return toolchain.link(sources, "host", "-I.", *WARNINGS, *case_flags(case), cwd=work)
+    return toolchain.link(sources, "host", "-I.", *WARNINGS, *toolchain.precompiled(), *case_flags(case), cwd=work)

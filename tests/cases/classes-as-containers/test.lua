@@ -9,7 +9,7 @@ assert(#numbers == 2 and numbers[1] == 4 and numbers[0] == nil and numbers[3] ==
 raises("from 1 to 2", function() numbers[3] = 1 end)
 same(entries(numbers), { 4, 6 })
 for _, n in gb.pairs(numbers) do numbers:clear(); assert(n > 0) end
-if _VERSION ~= "Lua 5.1" then for i, n in pairs(api.Row()) do assert(n == i + 0.5) end end
+if has.pairsMetamethod then for i, n in pairs(api.Row()) do assert(n == i + 0.5) end end
 
 local cells = api.cells()
 cells[1].n = 7

@@ -2,7 +2,7 @@ local api = require("api")
 local gb = require("genbindings")
 
 local metres = api.Metres()
-if _VERSION ~= "Lua 5.1" then
+if has.mixedComparisons then
   assert(metres < 3 and metres > 1 and 1 < metres and 3 > metres and not (metres > 2))
   assert(metres <= 2 and metres >= 2 and 2 <= metres and not (3 <= metres))
 end
