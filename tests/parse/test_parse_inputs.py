@@ -17,7 +17,7 @@ def test_a_clang_error_has_its_place_and_a_remedy(parse):
 def test_android_flags_are_explained(parse):
     flags = ("-nostdinc", "-target", "armv7-none-linux-androideabi", "-I/no/ndk/sources/cxx-stl/include")
     with pytest.raises(InputError, match="-D android_flags="):
-        parse("#include <string>", extra_arguments=flags)
+        parse("#include <android/api-level.h>", extra_arguments=flags)
 
 
 @pytest.mark.parametrize("flag", ["-std=c++99", "--target=nonsense", "-std=c11"])

@@ -9,13 +9,15 @@ for _ = 1, 3 do
   for _ = 1, 2 do assert(canvas:draw(color) == "color") end
   for _ = 1, 2 do assert(canvas:draw(color, 2) == "color twice") end
   assert(canvas:draw({ red = 1 }) == "color" and canvas:draw(nil) == "square")
-  assert(not pcall(canvas.draw, canvas, io.stdout) and not pcall(canvas.draw, shape, color))
+  raises("no overload of api.Canvas takes (userdata)", canvas.draw, canvas, io.stdout)
+  raises("bad self: expected api.Canvas, got api.Shape", canvas.draw, shape, color)
 end
 
 local doomed = api.Shape()
 assert(canvas:draw(doomed) == "shape" and doomed.sides == 0)
 gb.destroy(doomed)
-assert(not pcall(canvas.draw, canvas, doomed) and not pcall(function() return doomed.sides end))
+raises("api.Shape that was destroyed", canvas.draw, canvas, doomed)
+raises("api.Shape that was destroyed", function() return doomed.sides end)
 
 -- Members that a script adds reach objects with fields, and never pass for fields.
 function api.Shape:corners() return self.sides end
