@@ -99,13 +99,12 @@ def test_folders_and_version(project):
     assert re.fullmatch(r"genbindings \d+\.\d+\.\d+\n", project.run("--version").out)
 
 
-@pytest.mark.parametrize(("call", "needless"), [("", "argparse|dataclasses"), ("-s pets", "clang|jinja2|concurrent")])
-def test_an_idle_run_imports_little(project, call, needless):
+def test_an_idle_run_imports_little(project):
     project.run()
-    command = [sys.executable, "-X", "importtime", "-m", "genbindings", *call.split()]
+    command = [sys.executable, "-X", "importtime", "-m", "genbindings"]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.stdout.endswith("up to date\n")
-    assert not re.search(rf"\| +({needless})", run.stderr)
+    assert not re.search(r"\| +(clang|jinja2|concurrent)", run.stderr)
 
 
 def test_modules_are_generated_in_other_processes(project):

@@ -57,6 +57,4 @@ def _print_config(options: Options) -> None:
     from genbindings.config.describe import describe
     from genbindings.driver.modules import load_modules
 
-    print(
-        json.dumps([describe(settings) for settings in load_modules(options, []).modules], indent=2, ensure_ascii=False)
-    )
+    print(json.dumps([describe(settings) for settings in load_modules(options, [])], indent=2, ensure_ascii=False))

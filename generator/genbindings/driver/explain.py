@@ -20,7 +20,7 @@ _OPERATOR = re.compile(r"\boperator\b\s*(\(\)|[^(]*)")
 
 
 def explain(name: str, options: Options, generate: Generate) -> None:
-    entries = _current_entries(load_modules(options, []).modules, options, generate)
+    entries = _current_entries(load_modules(options, []), options, generate)
     wanted = _split_name(name)
     found = [entry for entry in entries if any(known[-len(wanted) :] == wanted for known in _names_of(entry))]
     if not found:

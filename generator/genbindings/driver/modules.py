@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from genbindings.config.load import Config, load_config
+from genbindings.config.load import load_config
 from genbindings.driver.compile_flags import flags_from_database, flags_from_file, parsing_flags
 from genbindings.driver.console import print_problems
 from genbindings.driver.options import Options
@@ -13,7 +13,7 @@ from genbindings.errors import Diagnostic, InputError
 from genbindings.model.settings import Settings
 
 
-def load_modules(options: Options, paths_read: list[Path]) -> Config:
+def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
     """Also prints the warnings, which may explain an error that follows."""
     config = load_config(
         options.configs,
@@ -28,7 +28,7 @@ def load_modules(options: Options, paths_read: list[Path]) -> Config:
     _check_names_differ(modules, options)
     warnings = (*config.warnings, *_hidden_headers(modules))
     print_problems(warning.format("warning") for warning in warnings)
-    return Config(tuple(modules), warnings)
+    return modules
 
 
 def _apply_options(settings: Settings, options: Options, paths_read: list[Path]) -> Settings:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 
 class Options(argparse.Namespace):
-    arguments: Sequence[str]  # as given
     configs: list[Path]
     section: str | None
     output_dir: Path
@@ -49,7 +48,7 @@ def parse_options(arguments: Sequence[str]) -> Options:
     _add_module_options(parser)
     _add_modes(parser)
     _add_build_options(parser)
-    options = parser.parse_intermixed_args(arguments, Options(arguments=arguments))
+    options = parser.parse_intermixed_args(arguments, Options())
     if options.init and options.configs:
         parser.error("--init takes headers, and no ini file")
     if (options.depfile or options.stamp) and (options.check or options.explain or options.print_config):

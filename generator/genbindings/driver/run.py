@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from genbindings.config.load import CONFIG_DIR
-from genbindings.driver import idle
 from genbindings.driver.console import count_files, print_problems, tally
 from genbindings.driver.modules import load_modules
 from genbindings.driver.options import Options
@@ -17,7 +16,7 @@ from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.output import stamp as stamps
 from genbindings.output.api_changes import describe_changes
-from genbindings.output.cache import FileStates, changed_since, file_states
+from genbindings.output.cache import changed_since, file_states
 from genbindings.output.depfile import render_depfile
 from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, shown, write_atomically
 from genbindings.output.report import SUFFIX, read_report, render_report
@@ -46,19 +45,16 @@ class _Module:
 
 def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
     """`paths_read` receives the inputs as they become known, so that it is of use after a failure too."""
-    started = time.time_ns()
-    config = load_modules(options, paths_read)
-    config_states = file_states(paths_read) | _surroundings(config.modules)
-    modules = _generate_stale(config.modules, options, generate)
+    all_settings = load_modules(options, paths_read)
+    modules = _generate_stale(all_settings, options, generate)
     config_files = [os.path.abspath(path) for path in paths_read if path.is_file()]
     paths_read += [Path(path) for module in modules for path in module.stamp.inputs]
-    warnings = list(dict.fromkeys(warning for module in modules for warning in module.stamp.warnings))
-    print_problems(warnings)
+    print_problems(dict.fromkeys(warning for module in modules for warning in module.stamp.warnings))
 
     wanted = _claim_files(modules)
     for module in modules:
         _plan_update(module, wanted)
-    retired = _retired_modules(config.modules, options, wanted)
+    retired = _retired_modules(all_settings, options, wanted)
     if options.check:
         return _report_staleness(modules, retired, options)
 
@@ -68,27 +64,9 @@ def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
             module.stamp = module.stamp._replace(outputs=file_states(module.stamp.outputs))
             stamps.write_stamp(module.settings.output_dir, module.settings.name, module.stamp)
     _write_build_files(modules, config_files, options)
-    if not changed_since(config_states, started):
-        _remember_call(modules, config_states, [item.format("warning") for item in config.warnings] + warnings, options)
     if not options.quiet:
         _print_summary(modules, retired)
     return 0
-
-
-def _surroundings(all_settings: Sequence[Settings]) -> FileStates:
-    """The tools, and the places beside the ini where a header would win over the include path."""
-    paths = {path for settings in all_settings for path in stamps.tool_files(settings)}
-    return file_states(paths | {str(each.ini.parent / header) for each in all_settings for header in each.headers})
-
-
-def _remember_call(modules: Sequence[_Module], states: FileStates, warnings: list[str], options: Options) -> None:
-    has_more_to_do = options.watch or options.depfile or options.stamp
-    if has_more_to_do or not all(module.stamp.fingerprint for module in modules):
-        return
-    for module in modules:
-        states = module.stamp.inputs | module.stamp.outputs | states
-    summary = [] if options.quiet else [_summary_line(module, _UP_TO_DATE) for module in modules]
-    idle.remember(options.arguments, states, warnings, summary)
 
 
 def _generate_stale(all_settings: Sequence[Settings], options: Options, generate: Generate) -> list[_Module]:
@@ -190,11 +168,7 @@ def _print_summary(modules: Sequence[_Module], retired: dict[str, Update]) -> No
 def _print_module(module: _Module, outcome: str) -> None:
     if module.api_changes:
         print(f"{module.settings.name}: the Lua API changed", *module.api_changes, sep="\n  ")
-    print(_summary_line(module, outcome), flush=True)
-
-
-def _summary_line(module: _Module, outcome: str) -> str:
-    return f"{module.settings.name}: {module.stamp.tally}; {outcome}"
+    print(f"{module.settings.name}: {module.stamp.tally}; {outcome}", flush=True)
 
 
 def _report_staleness(modules: Sequence[_Module], retired: dict[str, Update], options: Options) -> int:

@@ -1,7 +1,4 @@
-"""Records that hold absolute paths and file times. They live in the user's cache, as the output folder is committed.
-
-A run with nothing to do imports little more than this, so it keeps to modules that load fast.
-"""
+"""Records that hold absolute paths and file times. They live in the user's cache, as the output is committed."""
 
 import contextlib
 import json

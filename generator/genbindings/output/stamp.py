@@ -33,7 +33,7 @@ def generator_files() -> list[str]:
     return files
 
 
-def tool_files(settings: Settings) -> list[str]:
+def _tool_files(settings: Settings) -> list[str]:
     tools = (shutil.which(settings.compiler), settings.libclang)
     return [*(str(tool) for tool in tools if tool), *generator_files()]
 
@@ -41,7 +41,7 @@ def tool_files(settings: Settings) -> list[str]:
 def fingerprint(settings: Settings, reference: bool) -> str:
     """Covers all that decides the output, apart from the files that were read."""
     # repr() has the line numbers that warnings quote, but cuts long regexes short; describe() has those.
-    facts = [settings, describe(settings), reference, cache.search_environment(), file_states(tool_files(settings))]
+    facts = [settings, describe(settings), reference, cache.search_environment(), file_states(_tool_files(settings))]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
