@@ -9,7 +9,10 @@
 #include "core/protect.cpp"
 #include "core/state.cpp"
 
+#include "convert/bounds.cpp"
 #include "convert/buffers.cpp"
+#include "convert/lists.cpp"
+#include "convert/nulls.cpp"
 #include "convert/ranges.cpp"
 #include "convert/tables.cpp"
 #include "convert/values.cpp"

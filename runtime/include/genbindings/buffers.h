@@ -37,7 +37,7 @@ T& inputOrDefault(Call& call, int position) {
 
 template <class T>
 T* inputOrNull(Call& call, int position) {
-    return call.isNil(call.stackIndex(position)) ? nullptr : std::addressof(input<T>(call, position));
+    return call.isNull(call.stackIndex(position)) ? nullptr : std::addressof(input<T>(call, position));
 }
 
 /// Pushes exactly one Lua value, and moves out of `value` unless it is const.
@@ -81,7 +81,7 @@ struct Converter<Buffer<T>> {
         detail::readList<T>(call, index, buffer.size, [&](T&& value) { *next++ = std::move(value); });
         return buffer;
     }
-    static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>); }
+    static int match(Call& call, int index) { return detail::matchList(call, index, detail::matchPart<T>); }
     static void push(Call& call, const Buffer<T>& buffer) { detail::pushList<T>(call, buffer, buffer.size); }
 };
 
@@ -184,11 +184,11 @@ struct Converter<std::u32string> : WideStringConverter<char32_t> {};
 
 template <>
 struct Converter<const wchar_t*> {
-    static const wchar_t* get(Call& call, int index) {
-        if (call.isNil(index)) return nullptr;
+    static const wchar_t* get(Call& call, int index, unsigned how = detail::kNullable) {
+        if (call.cString(index, how) == nullptr) return nullptr;
         return call.temporary<std::wstring>([&] { return Converter<std::wstring>::get(call, index); }).c_str();
     }
-    static int match(Call& call, int index) { return call.isNil(index) ? 9 : call.matchString(index, 9); }
+    static int match(Call& call, int index) { return call.isNull(index) ? 9 : call.matchString(index, 9); }
     static void push(Call& call, const wchar_t* text) {
         if (text == nullptr) return lua_pushnil(call.L);
         Converter<std::wstring>::push(call, text);

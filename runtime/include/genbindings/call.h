@@ -72,12 +72,16 @@ struct Temporary {
 
 // How an object is asked for, or handed to Lua.
 inline constexpr unsigned kMutable = 1U << 0U;
-inline constexpr unsigned kNullable = 1U << 1U;
+inline constexpr unsigned kNullable = 1U << 1U;  // nil or genbindings.null
 inline constexpr unsigned kAddressEscapes = 1U << 2U;
 inline constexpr unsigned kConvertible = 1U << 3U;  // a table, string or number may stand for it
 inline constexpr unsigned kCopied = 1U << 4U;       // not needed once it is read
 inline constexpr unsigned kUnrooted = 1U << 5U;     // not borrowed from the call's object
 inline constexpr unsigned kScoped = 1U << 6U;       // valid until the callback returns
+inline constexpr unsigned kTakesNull = 1U << 12U;   // genbindings.null, but not nil
+inline constexpr unsigned kNeverNull = 1U << 13U;   // a pointer that takes neither
+inline constexpr unsigned kText = 1U << 14U;        // a C string
+inline constexpr unsigned kSized = 1U << 15U;       // it may hold a NUL
 
 // A call's progress, above its overload's flags.
 inline constexpr unsigned kCatches = 1U << 16U;      // a wrapper is running, so an exception reaches a script
@@ -207,10 +211,15 @@ public:
     const char* string(int index, std::size_t& size);
     /// A string that stays valid until the call returns.
     const char* pinnedString(int index, std::size_t& size);
+    const char* cString(int index, unsigned how);
     std::string& stringCopy(int index);
     void* lightPointer(int index);
     void* object(int index, TypeKey key, unsigned how);
     bool isNil(int index) const { return lua_type(L, index) <= LUA_TNIL; }
+    /// Nil or `genbindings.null`.
+    bool isNull(int index) const;
+    /// Whether the value stands for a null pointer. Refuses it if `how` does not allow that.
+    bool passesNull(int index, unsigned how, const char* expected = "a value that is not nil");
 
     int matchBoolean(int index);
     int matchInteger(int index, std::int64_t min, std::int64_t max, int cost);

@@ -171,7 +171,7 @@ template <class Parameter>
 void readBack(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
     if constexpr (kIsInOut<Parameter>) {
         const int index = call.stackIndex(++position);
-        if (!call.isNil(index)) value = Converter<Plain<Parameter>>::get(call, index);
+        if (!call.isNil(index)) value = fetch<Plain<Parameter>>(call, index);
     }
 }
 

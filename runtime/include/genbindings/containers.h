@@ -16,7 +16,7 @@
 #include <variant>
 #include <vector>
 
-#include "genbindings/convert.h"
+#include "genbindings/nulls.h"
 
 namespace genbindings {
 namespace detail {
@@ -28,7 +28,12 @@ int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required = 
 int matchMap(Call& call, int index, Matcher key, Matcher value);
 int matchTuple(Call& call, int index, List<Matcher> elements);
 [[noreturn]] void refuseAlternatives(Call& call, int index);
+/// Refuses an empty table that stands for another one through its metatable.
+void refuseProxy(Call& call, int index);
 void newTable(Call& call, std::size_t elements, std::size_t keys);
+
+template <class T>
+inline constexpr Matcher matchPart = match<AsPart<T>>;
 
 template <class C, class = void>
 inline constexpr bool kHasReserve = false;
@@ -53,11 +58,11 @@ void pushElement(Call& call, Element&& element) {
 
 /// Fetching an element has told its type, which is all that there is to check about a double.
 template <class T>
-T readElement(Call& call, int index, [[maybe_unused]] int type) {
+decltype(auto) readElement(Call& call, int index, [[maybe_unused]] int type) {
     if constexpr (std::is_same_v<T, double>) {
-        if (__builtin_expect(type == LUA_TNUMBER, 1)) return lua_tonumber(call.L, index);
+        if (__builtin_expect(type == LUA_TNUMBER, 1)) return static_cast<double>(lua_tonumber(call.L, index));
     }
-    return Converter<T>::get(call, index);
+    return fetch<AsPart<T>>(call, index);
 }
 
 /// Calls `add` with each of a list's first `length` elements.
@@ -82,11 +87,12 @@ template <class K, class Add>
 void readEntries(Call& call, int index, Add add) {
     if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
     Nested nested(call, index);
+    refuseProxy(call, index);
     const int top = lua_gettop(call.L);
     nested.atKey(top + 1);
     for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_settop(call.L, top + 1)) {
         lua_pushvalue(call.L, top + 1);  // a converter may coerce it in place, which would confuse lua_next
-        add(Converter<K>::get(call, top + 3), top + 2);
+        add(fetch<K>(call, top + 3), top + 2);
     }
 }
 
@@ -151,7 +157,7 @@ struct SequenceConverter {
                             [&](T&& value) { detail::append(elements, std::move(value), detail::Priority<2>()); });
         return elements;
     }
-    static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>); }
+    static int match(Call& call, int index) { return detail::matchList(call, index, detail::matchPart<T>); }
     template <class Value>
     static void push(Call& call, Value&& elements) {
         std::size_t size = 0;
@@ -168,7 +174,7 @@ struct MapConverter {
     static Container get(Call& call, int index) {
         Container entries;
         detail::readEntries<K>(call, index, [&](K&& key, int value) {
-            detail::put(entries, std::move(key), Converter<V>::get(call, value), detail::Priority<2>());
+            detail::put(entries, std::move(key), detail::fetch<V>(call, value), detail::Priority<2>());
         });
         return entries;
     }
@@ -259,7 +265,7 @@ struct Converter<std::array<T, N>> : SequenceConverter<std::array<T, N>, T> {
                             [&](T&& value) { *next++ = std::move(value); });
         return elements;
     }
-    static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>, N); }
+    static int match(Call& call, int index) { return detail::matchList(call, index, detail::matchPart<T>, N); }
 };
 
 /// A built-in array as a value. `items` goes to C++.
@@ -281,7 +287,7 @@ void assignArray(T (&target)[N], Source (&source)[N]) {
 
 template <class T, std::size_t N>
 struct Converter<T[N]> {
-    static int match(Call& call, int index) { return detail::matchList(call, index, detail::match<T>, N); }
+    static int match(Call& call, int index) { return detail::matchList(call, index, detail::matchPart<T>, N); }
     template <class Value>
     static void push(Call& call, Value& elements) {
         detail::pushList<detail::Plain<T>>(call, elements, N);
@@ -328,10 +334,10 @@ struct Converter<std::optional<T>> {
     static constexpr bool detachable() { return detail::Detachable<Item>::value; }
 
     static std::optional<T> get(Call& call, int index) {
-        if (call.isNil(index)) return std::nullopt;
-        return std::optional<T>(std::in_place, Converter<Item>::get(call, index));
+        if (call.isNull(index)) return std::nullopt;
+        return std::optional<T>(std::in_place, detail::fetch<Item>(call, index));
     }
-    static int match(Call& call, int index) { return call.isNil(index) ? 1 : detail::match<Item>(call, index) + 1; }
+    static int match(Call& call, int index) { return call.isNull(index) ? 1 : detail::match<Item>(call, index) + 1; }
     template <class Value>
     static void push(Call& call, Value&& optional) {
         if (!optional.has_value()) return lua_pushnil(call.L);
@@ -363,7 +369,7 @@ struct Converter<std::variant<Ts...>> {
 private:
     /// The cost and the index of the alternative that suits the value best.
     static std::pair<int, std::size_t> best(Call& call, int index) {
-        const int costs[] = {detail::match<Ts>(call, index)...};
+        const int costs[] = {detail::matchPart<Ts>(call, index)...};
         std::pair<int, std::size_t> found(kNoMatch, sizeof...(Ts));
         for (std::size_t i = 0; i < sizeof...(Ts); ++i) {
             if (costs[i] < found.first) found = {costs[i], i};
@@ -377,7 +383,8 @@ private:
             detail::refuseAlternatives(call, index);
         } else {
             if (chosen != I) return read<I + 1>(call, index, chosen);
-            return Variant(std::in_place_index<I>, Converter<std::variant_alternative_t<I, Variant>>::get(call, index));
+            using Alternative = detail::AsPart<std::variant_alternative_t<I, Variant>>;
+            return Variant(std::in_place_index<I>, detail::fetch<Alternative>(call, index));
         }
     }
 };
@@ -395,9 +402,14 @@ struct TupleConverter {
             detail::listLength(call, index, sizeof...(Ts));
         }
         Nested nested(call, index);
-        return Tuple{readNext<detail::Plain<Ts>>(call, nested)...};
+        call.reserveStack(sizeof...(Ts));
+        Tuple tuple{readNext<detail::Plain<Ts>>(call, nested)...};
+        lua_pop(call.L, static_cast<int>(sizeof...(Ts)));
+        return tuple;
     }
-    static int match(Call& call, int index) { return detail::matchTuple(call, index, matchers<detail::Plain<Ts>...>); }
+    static int match(Call& call, int index) {
+        return detail::matchTuple(call, index, matchers<detail::AsPart<detail::Plain<Ts>>...>);
+    }
     template <class Value>
     static void push(Call& call, Value&& tuple) {
         detail::newTable(call, sizeof...(Ts), 0);
@@ -431,12 +443,10 @@ private:
     }
 
     template <class T>
-    static T readNext(Call& call, Nested& nested) {
+    static decltype(auto) readNext(Call& call, Nested& nested) {
         nested.atElement(nested.element + 1);
         lua::rawGetIndex(call.L, nested.table, static_cast<lua_Integer>(nested.element));
-        T item = Converter<T>::get(call, lua_gettop(call.L));
-        lua_pop(call.L, 1);
-        return item;
+        return detail::fetch<detail::AsPart<T>>(call, lua_gettop(call.L));
     }
 
     template <class Declared, class Item>

@@ -24,6 +24,23 @@ struct Range {
     static constexpr std::int64_t max() { return Max; }
 };
 
+namespace detail {
+template <class Enum, class = void>
+inline constexpr bool kCombines = false;
+template <class Enum>
+inline constexpr bool kCombines<Enum, std::void_t<decltype(std::declval<Enum>() | std::declval<Enum>())>> = true;
+
+template <std::int64_t Min, std::int64_t Max>
+struct OnlyEnumerators : Range<Min, Max> {
+    static constexpr bool closed = true;
+};
+}  // namespace detail
+
+/// The range of a scoped enum that takes only its own values, unless an `operator|` makes them flags.
+template <class Enum, std::int64_t Min, std::int64_t Max>
+using ClosedRange = std::conditional_t<detail::kCombines<Enum>, std::numeric_limits<std::underlying_type_t<Enum>>,
+                                       detail::OnlyEnumerators<Min, Max>>;
+
 /// Stands for a pointer that Lua sees as light userdata.
 struct LightPointer {
     void* value;
@@ -58,6 +75,19 @@ template <class T, class = void>
 inline constexpr bool kIsObjectPointer = false;
 template <class T>
 inline constexpr bool kIsObjectPointer<T*, std::enable_if_t<std::is_same_v<typename Converter<T*>::Pointee, T>>> = true;
+template <class T>
+inline constexpr bool kMatchesByClass = kIsObjectPointer<T>;
+template <class T>
+inline constexpr bool kIsCString = std::is_same_v<T, const char*> || std::is_same_v<T, const wchar_t*>;
+/// What a converter's get() gives.
+template <class T>
+struct Reading {
+    using Type = T;
+};
+/// A larger value is never built on the C stack.
+inline constexpr std::size_t kLargestLocal = 1024;
+template <class T>
+inline constexpr bool kIsLocal = std::is_trivially_destructible_v<T> && sizeof(T) <= kLargestLocal;
 /// Pairs and tuples, which become several results.
 template <class T, class = void>
 inline constexpr bool kSpreads = false;
@@ -119,7 +149,7 @@ int matchParameter(Call& call, int index) {
     if constexpr (std::is_lvalue_reference_v<Parameter> && kIsObject<Plain<Parameter>>) {
         return matchByClass(call, index, typeKey<Plain<Parameter>>,
                             kReferenceAccess<std::remove_reference_t<Parameter>>);
-    } else if constexpr (kIsObjectPointer<Plain<Parameter>>) {
+    } else if constexpr (kMatchesByClass<Plain<Parameter>>) {
         using Pointer = Converter<Plain<Parameter>>;
         return matchByClass(call, index, typeKey<typename Pointer::Object>, Pointer::kHow);
     } else {
@@ -136,6 +166,12 @@ constexpr int integerCost() {
 }
 inline constexpr int kCostOfEnum = 10;
 
+template <class Limits, class = void>
+inline constexpr bool kIsClosed = false;
+template <class Limits>
+inline constexpr bool kIsClosed<Limits, std::enable_if_t<Limits::closed>> = true;
+std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max);
+
 template <class T, class Number, class Limits, int Cost>
 struct IntegerConverter : Infallible {
     static constexpr bool kWraps = static_cast<std::uint64_t>((Limits::max)()) > INT64_MAX;
@@ -143,7 +179,9 @@ struct IntegerConverter : Infallible {
     static constexpr std::int64_t kMax = kWraps ? INT64_MAX : static_cast<std::int64_t>((Limits::max)());
 
     static T get(Call& call, int index) {
-        if constexpr (kWraps) {
+        if constexpr (kIsClosed<Limits>) {
+            return static_cast<T>(readEnumerator(call, index, kMin, kMax));
+        } else if constexpr (kWraps) {
             return static_cast<T>(call.uint64(index));
         } else if constexpr (kMin == INT32_MIN && kMax == INT32_MAX) {
             return static_cast<T>(call.int32(index));
@@ -171,6 +209,18 @@ float narrowToFloat(Call& call, int index);
 char readChar(Call& call, int index);
 int matchChar(Call& call, int index);
 int returnCString(Call& call, const char* text);
+[[noreturn]] void refuseNul(Call& call, int index);
+
+/// Converter::get, except that the call owns a large value.
+template <class T>
+decltype(auto) fetch(Call& call, int index) {
+    using Value = typename Reading<T>::Type;
+    if constexpr (sizeof(Value) <= kLargestLocal) {
+        return Converter<T>::get(call, index);
+    } else {
+        return std::move(call.temporary<Value>([&] { return Converter<T>::get(call, index); }));
+    }
+}
 
 }  // namespace detail
 
@@ -253,10 +303,10 @@ struct Converter<T, std::enable_if_t<std::is_floating_point_v<T>>> : detail::Inf
 template <>
 struct Converter<std::nullptr_t> : detail::Infallible {
     static std::nullptr_t get(Call& call, int index) {
-        if (!call.isNil(index)) call.mismatch(index, "nil");
+        if (!call.isNull(index)) call.mismatch(index, "nil");
         return nullptr;
     }
-    static int match(Call& call, int index) { return call.isNil(index) ? 0 : kNoMatch; }
+    static int match(Call& call, int index) { return call.isNull(index) ? 0 : kNoMatch; }
     static void push(Call& call, std::nullptr_t) { lua_pushnil(call.L); }
 };
 
@@ -309,11 +359,8 @@ struct Converter<std::string_view> : detail::Infallible {
 
 template <>
 struct Converter<const char*> : detail::Infallible {
-    static const char* get(Call& call, int index) {
-        std::size_t size = 0;
-        return call.isNil(index) ? nullptr : call.pinnedString(index, size);
-    }
-    static int match(Call& call, int index) { return call.isNil(index) ? 2 : call.matchString(index, 2); }
+    static const char* get(Call& call, int index) { return call.cString(index, detail::kNullable); }
+    static int match(Call& call, int index) { return call.isNull(index) ? 2 : call.matchString(index, 2); }
     static void push(Call& call, const char* value) {
         if (value == nullptr) return lua_pushnil(call.L);
         call.pushText(value, std::strlen(value));
@@ -326,16 +373,17 @@ inline constexpr Matcher matchers[] = {detail::matchParameter<Parameters>...};
 template <class Parameter>
 decltype(auto) Call::arg(int position) {
     using T = detail::Plain<Parameter>;
+    using Value = typename detail::Reading<T>::Type;
     const int index = base + position;
     if constexpr (std::is_lvalue_reference_v<Parameter> && detail::kIsObject<T>) {
         using Referent = std::remove_reference_t<Parameter>;
         return *static_cast<Referent*>(object(index, typeKey<T>, detail::kReferenceAccess<Referent>));
     } else if constexpr (std::is_same_v<T, std::string>) {
         return stringCopy(index);
-    } else if constexpr (std::is_trivially_destructible_v<T>) {
+    } else if constexpr (detail::kIsLocal<Value>) {
         return Converter<T>::get(*this, index);
     } else {
-        return temporary<T>([&] { return Converter<T>::get(*this, index); });
+        return temporary<Value>([&] { return Converter<T>::get(*this, index); });
     }
 }
 

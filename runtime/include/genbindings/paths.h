@@ -9,7 +9,10 @@ namespace genbindings {
 
 template <>
 struct Converter<std::filesystem::path> {
-    static std::filesystem::path get(Call& call, int index) { return Converter<std::string>::get(call, index); }
+    static std::filesystem::path get(Call& call, int index) {
+        if (call.isNull(index)) return Converter<std::string>::get(call, index);
+        return call.cString(index, 0);
+    }
     static int match(Call& call, int index) { return call.matchString(index, 3); }
     static void push(Call& call, const std::filesystem::path& path) {
         Converter<std::string>::push(call, call.temporary<std::string>([&] { return path.string(); }));

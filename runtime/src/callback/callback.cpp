@@ -109,13 +109,13 @@ void Invocation::holdIfPointedInto(int position) {
 }
 
 bool hasFunction(Call& call, int index) {
-    if (call.isNil(index)) return false;
-    if (lua_type(call.L, index) != LUA_TFUNCTION) call.mismatch(index, "function");
-    return true;
+    if (lua_type(call.L, index) == LUA_TFUNCTION) return true;
+    if (!call.isNull(index)) call.mismatch(index, "function");
+    return false;
 }
 
 int matchFunction(Call& call, int index) {
-    return lua_type(call.L, index) == LUA_TFUNCTION ? 0 : (call.isNil(index) ? 2 : kNoMatch);
+    return lua_type(call.L, index) == LUA_TFUNCTION ? 0 : (call.isNull(index) ? 2 : kNoMatch);
 }
 
 void pushCallable(Call& call, const Overload& overload) {

@@ -5,6 +5,7 @@
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "../core/protect.h"
+#include "genbindings/containers.h"
 
 namespace genbindings::detail {
 namespace {
@@ -159,6 +160,7 @@ void* constructTemporary(Call& call, const Overload& constructor, int index) {
 void* objectFromTable(Call& call, Class& cls, int index) {
     if (classOfTable(*call.state, call.L, index) != nullptr) call.mismatch(index, cls.name);
     Nested nested(call, index);
+    refuseProxy(call, index);
     void* object = constructTemporary(call, *defaultConstructor(cls), 0);
     readFields(call, cls, object, nested);
     return object;

@@ -1,9 +1,10 @@
-// Reads, ranks and pushes numbers, strings and the outlines of tables.
+// Reads, ranks and pushes numbers and strings.
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <cstdio>
 
+#include "../core/errors.h"
 #include "../core/protect.h"
 #include "genbindings/containers.h"
 
@@ -45,6 +46,12 @@ GB_COLD std::int64_t integerOrError(Call& call, int index, std::int64_t min, std
     call.mismatch(index, expected);
 }
 
+[[noreturn]] GB_COLD void refuseEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
+    call.refuse(index, join({"expected one of the enum's values, an integer from ", std::to_string(min), " to ",
+                             std::to_string(max), ", got ", describe(call, index),
+                             " (if C++ takes others, list the enum under open_enums)"}));
+}
+
 GB_COLD int int32OrError(Call& call, int index) {
     return static_cast<int>(integerOrError(call, index, INT32_MIN, INT32_MAX));
 }
@@ -64,30 +71,6 @@ GB_COLD const char* coerceToString(Call& call, int index, std::size_t& size) {
     });
     lua_replace(call.L, index);
     return lua_tolstring(call.L, index, &size);
-}
-
-/// A table with keys but no first element is surely not meant as an empty list.
-bool hasOnlyOtherKeys(Call& call, int index, std::size_t length) {
-    if (length != 0 || lenient(call)) return false;
-    call.reserveStack(2);
-    lua_pushnil(call.L);
-    if (lua_next(call.L, index) == 0) return false;
-    lua_pop(call.L, 2);
-    return true;
-}
-
-/// A list that counts as C++ does would silently lose its first element.
-bool hasElementZero(Call& call, int index) {
-    const bool found = lua::rawGetIndex(call.L, index, 0) != LUA_TNIL;
-    lua_pop(call.L, 1);
-    return found && !lenient(call);
-}
-
-int matchElement(Call& call, int table, std::size_t position, Matcher matcher) {
-    lua::rawGetIndex(call.L, table, static_cast<lua_Integer>(position));
-    const int cost = matcher(call, lua_gettop(call.L));
-    lua_pop(call.L, 1);
-    return cost;
 }
 
 }  // namespace
@@ -115,51 +98,12 @@ int returnCString(Call& call, const char* text) {
     return 1;
 }
 
-std::size_t listLength(Call& call, int index, std::ptrdiff_t required) {
-    if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
-    const std::size_t length = lua::rawLength(call.L, index);
-    if (required >= 0 && length != static_cast<std::size_t>(required)) {
-        char problem[80];
-        std::snprintf(problem, sizeof problem, "expected %td elements, got %zu", required, length);
-        call.refuse(index, problem);
-    }
-    if (hasElementZero(call, index)) call.refuse(index, "expected a list that starts at 1, got an element 0");
-    if (hasOnlyOtherKeys(call, index, length)) call.refuse(index, "expected a list, got a table without an element 1");
-    return length;
-}
-
-int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required) {
-    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
-    const std::size_t length = lua::rawLength(call.L, index);
-    if (required >= 0 && length != static_cast<std::size_t>(required)) return kNoMatch;
-    if (hasElementZero(call, index) || hasOnlyOtherKeys(call, index, length)) return kNoMatch;
-    const Nested nested(call, index);
-    int worst = 0;
-    for (std::size_t position = 1; position <= length && worst < kNoMatch; ++position) {
-        worst = std::max(worst, matchElement(call, index, position, element));
-    }
-    return worst + (required < 0 ? 1 : 0);
-}
-
-int matchTuple(Call& call, int index, List<Matcher> elements) {
-    if (lua_type(call.L, index) != LUA_TTABLE || lua::rawLength(call.L, index) > elements.count) return kNoMatch;
-    const Nested nested(call, index);
-    int worst = 0;
-    std::size_t position = 0;
-    for (const Matcher element : elements) worst = std::max(worst, matchElement(call, index, ++position, element));
-    return worst;
-}
-
-int matchMap(Call& call, int index, Matcher key, Matcher value) {
-    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
-    const Nested nested(call, index);
-    const int top = lua_gettop(call.L);
-    int worst = 0;
-    for (lua_pushnil(call.L); worst < kNoMatch && lua_next(call.L, index) != 0; lua_pop(call.L, 1)) {
-        worst = std::max({worst, key(call, top + 1), value(call, top + 2)});
-    }
-    lua_settop(call.L, top);
-    return worst + 2;
+std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
+    std::int64_t value = 0;
+    if (!lua::readInteger(call.L, index, value) && !coerceToInteger(call, index, value))
+        call.mismatch(index, "integer");
+    if (GB_UNLIKELY(value < min || value > max)) refuseEnumerator(call, index, min, max);
+    return value;
 }
 
 void newTable(Call& call, std::size_t elements, std::size_t keys) {

@@ -1,5 +1,6 @@
 #include "errors.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -94,6 +95,19 @@ GB_COLD std::string signaturesOf(const Binding& binding) {
     return text;
 }
 
+/// Whether an overload that refuses the nil at a stack index would take null there.
+GB_COLD bool wouldTakeNull(Call& call, const Binding& binding, int index, int position) {
+    if (!call.isNil(index) || lua_checkstack(call.L, 4) == 0) return false;
+    lua_pushlightuserdata(call.L, nullptr);
+    const bool found = std::any_of(binding.overloads.begin(), binding.overloads.end(), [&](const Overload& overload) {
+        if (overload.matchers == nullptr || position >= overload.maxArguments) return false;
+        const Matcher match = overload.matchers[position];
+        return match(call, index) >= kNoMatch && match(call, lua_gettop(call.L)) < kNoMatch;
+    });
+    lua_pop(call.L, 1);
+    return found;
+}
+
 /// "file:line: " of the nearest Lua function, which may be beyond a pcall.
 GB_COLD std::string scriptPosition(lua_State* L) {
     lua_Debug frame;
@@ -155,7 +169,8 @@ GB_COLD std::string describe(Call& call, int index) {
         const char* hint = isStaleId(*call.state, idAt(call.L, index)) ? " (the id of a destroyed object)" : "";
         return join({"number ", numberText(call.L, index), hint});
     }
-    if (type == LUA_TLIGHTUSERDATA) return "light userdata";
+    if (type == LUA_TLIGHTUSERDATA)
+        return lua_touserdata(call.L, index) != nullptr ? "light userdata" : "genbindings.null";
     if (const Class* cls = classOfTable(*call.state, call.L, index)) return join({"the class ", cls->name, " itself"});
     return lua_typename(call.L, type);
 }
@@ -175,13 +190,15 @@ GB_COLD void refuseOverloads(Call& call, const Binding* const* bindings, std::si
     const bool isMethod = (call.binding->overloads.first->flags & kMethod) != 0 && count == 1;
     const int first = isMethod || classOfTable(*call.state, call.L, 1) != nullptr ? 2 : 1;
     std::string given;
+    bool meansNull = false;
     for (int index = first; index <= lua_gettop(call.L); ++index) {
         given += join({index == first ? "" : ", ", describe(call, index)});
+        meansNull = meansNull || wouldTakeNull(call, **bindings, index, index - first);
     }
     std::string expected;
     for (std::size_t i = 0; i < count; ++i) expected += signaturesOf(*bindings[i]);
-    refuseCall({"no overload", isMethod ? join({" of ", describe(call, 1)}) : "", " takes (", given,
-                "); expected one of:", expected});
+    refuseCall({"no overload", isMethod ? join({" of ", describe(call, 1)}) : "", " takes (", given, ")",
+                meansNull ? kIfNullIsMeant : "", "; expected one of:", expected});
 }
 
 GB_COLD void refuseAlternatives(Call& call, int index) {
@@ -272,9 +289,5 @@ GB_COLD void Call::mismatch(int index, const char* expected) {
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): wrappers call it like its neighbours
 GB_COLD void Call::fail(const char* problem) { detail::refuseCall({problem}); }
-
-void Call::refuseNil(int position) {
-    if (isNil(stackIndex(position))) mismatch(stackIndex(position), "a value that is not nil");
-}
 
 }  // namespace genbindings

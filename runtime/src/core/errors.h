@@ -10,6 +10,9 @@
 
 namespace genbindings::detail {
 
+inline constexpr const char* kIfNullIsMeant =
+    " (to pass null on purpose, use genbindings.null, or add the rule nullable)";
+
 std::string join(std::initializer_list<std::string_view> parts);
 /// The name at the start of a signature.
 std::string_view nameIn(const char* signature);

@@ -125,6 +125,8 @@ GB_COLD void openLibrary(lua_State* L) {
             lua_pushcfunction(L, function.func);
             lua_setfield(L, -2, function.name);
         }
+        lua_pushlightuserdata(L, nullptr);
+        lua_setfield(L, -2, "null");
         lua_setfield(L, -3, "genbindings");
     }
     lua_settop(L, top);

@@ -6,6 +6,7 @@
 #include "../core/handles.h"
 #include "../core/protect.h"
 #include "creation.h"
+#include "genbindings/nulls.h"
 #include "records.h"
 
 namespace genbindings {
@@ -13,6 +14,7 @@ namespace detail {
 namespace {
 
 constexpr int kCostPerBase = 2;
+constexpr unsigned kAnyNull = kNullable | kTakesNull | kNeverNull;
 
 inline void holdOperand(Call& call, int index, Handle* handle) {
     call.operands[index] = handle;
@@ -73,7 +75,10 @@ bool acceptsConversion(const Class& cls, unsigned how) {
 }
 
 [[gnu::noinline]] void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned how) {
-    if ((how & kNullable) != 0 && call.isNil(index)) return nullptr;
+    if ((how & kAnyNull) != 0 && call.isNull(index)) {
+        if ((how & kNullable) == 0) call.passesNull(index, how, classFor(call, key).name);
+        return nullptr;
+    }
     Handle* handle = findHandle(call, index);
     const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
     if (ancestor != nullptr && handle->alive() && !(handle->isConst() && (how & kMutable) != 0)) {
@@ -129,7 +134,7 @@ inline int costOf(Handle& handle, TypeKey key, unsigned how) {
 
 /// For anything but a full userdata of ours.
 [[gnu::noinline]] int matchOtherValue(Call& call, int index, TypeKey key, unsigned how) {
-    if (call.isNil(index)) return (how & kNullable) != 0 ? 1 : kNoMatch;
+    if (call.isNull(index)) return matchNull(call, index, how, 1);
     if (Handle* handle = findHandle(call, index)) return costOf(*handle, key, how);
     const Class& cls = classFor(call, key);
     if (!acceptsConversion(cls, how) && (cls.flags & kTableForm) == 0) return kNoMatch;
@@ -226,6 +231,16 @@ GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {
 GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
     const char* data = string(index, size);
     if (GB_UNLIKELY(path != nullptr)) detail::pin(*this, index, nullptr, index);
+    return data;
+}
+
+GB_DIRECT const char* Call::cString(int index, unsigned how) {
+    const bool isString = lua_type(L, index) == LUA_TSTRING;
+    if (GB_UNLIKELY(!isString) && passesNull(index, how | detail::kText, "string")) return nullptr;
+    std::size_t size = 0;
+    const char* data =
+        GB_LIKELY(isString && path == nullptr) ? lua_tolstring(L, index, &size) : pinnedString(index, size);
+    if ((how & detail::kSized) == 0 && GB_UNLIKELY(std::strlen(data) != size)) detail::refuseNul(*this, index);
     return data;
 }
 
