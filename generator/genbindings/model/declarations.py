@@ -31,6 +31,7 @@ class Annotation:
 
     name: str
     argument: str = ""
+    location: Location | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,16 @@ class Declaration:
     comment: str = ""  # the raw doc comment, markers included
     deprecated: str | None = None  # the message, which may be empty
     annotations: tuple[Annotation, ...] = ()  # of all its redeclarations
+    # What it tells compilers, as the annotations that say the same. A `keep` names its holder: self, static or @2.
+    attributes: tuple[Annotation, ...] = ()
+
+
+class Default(Enum):
+    """What is known of a default argument's value."""
+
+    OTHER = auto()
+    NULL = auto()  # for a pointer or the like
+    ALL_BITS = auto()  # -1 or npos
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,8 @@ class Parameter:
     type: Type
     has_default: bool = False
     annotations: tuple[Annotation, ...] = ()
+    attributes: tuple[Annotation, ...] = ()
+    default: Default = Default.OTHER
 
 
 class FunctionKind(Enum):

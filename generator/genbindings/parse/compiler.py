@@ -13,7 +13,15 @@ from genbindings.model.settings import Settings
 from genbindings.parse.cursors import Cursor
 from genbindings.parse.files import Files
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain
-from genbindings.parse.unit import FOR_REUSE, SKIP_BODIES, ClangError, ClangFailedError, Unit, file_name
+from genbindings.parse.unit import (
+    FOR_REUSE,
+    KEEP_ATTRIBUTES,
+    SKIP_BODIES,
+    ClangError,
+    ClangFailedError,
+    Unit,
+    file_name,
+)
 
 _MAIN = os.path.abspath("/genbindings/headers.h")
 _PROBE = os.path.abspath("/genbindings/probe.cpp")
@@ -45,7 +53,7 @@ class Compiler:
 
     def _parse(self, main: str, sources: Mapping[str, str], arguments: Sequence[str], options: int) -> Unit:
         try:
-            return Unit(main, sources, [*self._arguments, *arguments], options)
+            return Unit(main, sources, [*self._arguments, *arguments], options | KEEP_ATTRIBUTES)
         except ClangFailedError:
             flags = " ".join(self._settings.extra_arguments)
             remedy = ANDROID_REMEDY if self._toolchain.names_android else "check them, -std and -target above all"

@@ -32,7 +32,7 @@ class TypeKind:
 
     INVALID, UNEXPOSED = 0, 1
     POINTER, LVALUE_REFERENCE, RVALUE_REFERENCE, RECORD, ENUM, TYPEDEF = 101, 103, 104, 105, 106, 107
-    FUNCTION, ARRAY, UNSIZED_ARRAY, AUTO, ELABORATED = 111, 112, 114, 118, 119
+    FUNCTION, ARRAY, UNSIZED_ARRAY, AUTO, ELABORATED, ATTRIBUTED = 111, 112, 114, 118, 119, 163
 
     UNSIGNED = range(3, 13)
 
@@ -138,11 +138,11 @@ class Cursor(Structure):
         """Also true of what is marked unavailable."""
         return bool(clang.getCursorAvailability(self) == 2)
 
-    def head(self) -> str:
+    def head(self, initializers: bool = False, attributes: bool = False) -> str:
         """The declaration as clang prints it, without a body. It shows what the C API has no question for."""
         policy = clang.getCursorPrintingPolicy(self)
-        for option in (6, 17, 18):  # no initializers, no body, no attributes
-            clang.PrintingPolicy_setProperty(policy, option, 1)
+        for option, omitted in ((6, not initializers), (17, True), (18, not attributes)):  # 17 is the body
+            clang.PrintingPolicy_setProperty(policy, option, omitted)
         printed = text(clang.getCursorPrettyPrinted(self, policy))
         clang.PrintingPolicy_dispose(policy)
         return printed

@@ -10,6 +10,7 @@ from genbindings.model.declarations import (
     Alias,
     Annotation,
     Declaration,
+    Default,
     Enumeration,
     Enumerator,
     Function,
@@ -18,7 +19,7 @@ from genbindings.model.declarations import (
     Variable,
 )
 from genbindings.model.types import EnumType, FunctionType, Pointer, RecordType, Type, Unsupported
-from genbindings.parse import spelling
+from genbindings.parse import attributes, spelling
 from genbindings.parse.cursors import CString, Cursor, Kind, TypeKind, text
 from genbindings.parse.files import Files
 from genbindings.parse.native import clang
@@ -40,16 +41,6 @@ def access_of(cursor: Cursor) -> Access:
 
 def attributes_of(cursor: Cursor) -> list[Cursor]:
     return cursor.children() if clang.Cursor_hasAttrs(cursor) or cursor.kind in _TEMPLATES else []
-
-
-def annotations_of(cursors: Sequence[Cursor]) -> tuple[Annotation, ...]:
-    found = {}
-    for cursor in cursors:
-        for child in attributes_of(cursor):
-            if child.kind == Kind.ANNOTATE and (note := child.name()).startswith("gb:"):
-                name, _, argument = note.removeprefix("gb:").partition("=")
-                found[note] = Annotation(name, argument)
-    return tuple(found.values())
 
 
 def _deprecation(cursor: Cursor) -> str | None:
@@ -97,6 +88,15 @@ class Entities:
         self.has_consteval = has_consteval
         self._key_uses: dict[str, int] = {}
 
+    def annotations(self, cursors: Sequence[Cursor]) -> tuple[Annotation, ...]:
+        found = {}
+        for cursor in cursors:
+            for child in attributes_of(cursor):
+                if child.kind == Kind.ANNOTATE and (note := child.name()).startswith("gb:"):
+                    name, _, argument = note.removeprefix("gb:").partition("=")
+                    found[note] = Annotation(name, argument, self._files.locate(child)[0])
+        return tuple(found.values())
+
     def declarations_of(self, cursor: Cursor) -> list[Cursor]:
         """The cursor, its other declarations, and the template's that it came from."""
         found = [cursor]
@@ -121,7 +121,7 @@ class Entities:
             "counts": counts,
             "comment": comment,
             "deprecated": deprecated,
-            "annotations": annotations_of(cursors),
+            "annotations": self.annotations(cursors),
         }
 
     def bare(self, cursor: Cursor) -> Declaration:
@@ -139,7 +139,7 @@ class Entities:
         type_ = cursor.type()
         is_template = cursor.kind == Kind.FUNCTION_TEMPLATE
         result = _DEPENDENT if is_template else self.types.convert(clang.getResultType(type_))
-        parameters = () if is_template else self._parameters(cursors)
+        parameters, told = ((), ()) if is_template else self._parameters(cursors)
         name = cursor.name()
         if kind is FunctionKind.CONSTRUCTOR:
             name = name.partition("<")[0]
@@ -155,6 +155,7 @@ class Entities:
             kind=kind,
             callee=callee_of(name, kind, scope, result),
             parameters=parameters,
+            attributes=told,
             result=result,
             noexcept=is_noexcept(type_),
             variadic=clang.isFunctionTypeVariadic(type_) == 1,
@@ -176,32 +177,38 @@ class Entities:
         if kind is FunctionKind.CONSTRUCTOR or name == "operator=":
             flags["copies_or_moves"] = copies_or_moves(cursor)
         if clang.CXXMethod_isVirtual(cursor):
-            attributes = {child.kind for child in attributes_of(cursor)}
+            marks = {child.kind for child in attributes_of(cursor)}
             flags["virtual"] = True
             flags["volatile"] = _is_volatile(cursor)
             flags["pure"] = bool(clang.CXXMethod_isPureVirtual(cursor))
-            flags["final"] = Kind.FINAL in attributes
-            flags["marked_override"] = Kind.OVERRIDE in attributes
+            flags["final"] = Kind.FINAL in marks
+            flags["marked_override"] = Kind.OVERRIDE in marks
         return flags
 
-    def _parameters(self, cursors: Sequence[Cursor]) -> tuple[Parameter, ...]:
+    def _parameters(self, cursors: Sequence[Cursor]) -> tuple[tuple[Parameter, ...], tuple[Annotation, ...]]:
+        """The parameters, and the function's own attributes."""
         lists = [cursors[0].parameters()]
+        told = attributes.FunctionAttributes(len(lists[0]))
+        told.add(cursors[0], lists[0])
         for other in cursors[1:]:
             is_template = other.kind == Kind.FUNCTION_TEMPLATE
             listed = [c for c in other.children() if c.kind == Kind.PARAMETER] if is_template else other.parameters()
             if len(listed) == len(lists[0]):  # a pack may have changed the count
                 lists.append(listed)
-        return tuple(self._parameter(declarations) for declarations in zip(*lists, strict=True))
+                if not is_template:  # its instance has them all
+                    told.add(other, listed)
+        parameters = map(self._parameter, zip(*lists, strict=True), told.parameters)
+        return tuple(parameters), tuple(dict.fromkeys(told.whole))
 
-    def _parameter(self, cursors: Sequence[Cursor]) -> Parameter:
+    def _parameter(self, cursors: Sequence[Cursor], told: Sequence[Annotation]) -> Parameter:
         type_ = self.types.convert(cursors[0].type())
         if isinstance(type_, FunctionType):
             type_ = spelling.respell(Pointer(spelling="", display="", pointee=type_))
-        name, has_default = "", False
-        for cursor in cursors:
-            name = name or cursor.name()
-            has_default = has_default or bool(clang.Cursor_getVarDeclInitializer(cursor))
-        return Parameter(name, type_, has_default, annotations_of(cursors))
+        name = next(filter(None, (cursor.name() for cursor in cursors)), "")
+        defaulted = next((cursor for cursor in cursors if clang.Cursor_getVarDeclInitializer(cursor)), None)
+        default = Default.OTHER if defaulted is None else attributes.default_of(defaulted)
+        annotations = self.annotations(cursors)
+        return Parameter(name, type_, defaulted is not None, annotations, tuple(dict.fromkeys(told)), default)
 
     def variable(self, cursor: Cursor, scope: Scope, type_: Type | None = None) -> Variable:
         """A static member or a namespace's variable. `type_` is given where the cursor is a template's."""
@@ -214,6 +221,7 @@ class Entities:
             **self.common(cursors, name, scope),
             type=type_,
             expression=scope.prefix.spelling + name if scope.nameable else "",
+            attributes=tuple(attributes.of_type(cursor.type())),
             constant_only=constant_only,
             undefined=bool(self.linker and self.linker.lacks_variable(cursor)),
         )
@@ -224,6 +232,7 @@ class Entities:
         return Variable(
             **self.common([cursor], name, scope),
             type=self.types.convert(cursor.type()),
+            attributes=tuple(attributes.of_type(cursor.type())),
             expression=name,
             is_field=True,
             mutable=bool(clang.CXXField_isMutable(cursor)),
@@ -259,7 +268,7 @@ class Entities:
                 self._files.locate(child)[0],
                 _comment(child),
                 _deprecation(child),
-                annotations_of([child]),
+                self.annotations([child]),
             )
             for child in cursor.children()
             if child.kind == Kind.ENUMERATOR and not child.is_deleted()

@@ -42,7 +42,7 @@ _SIGNATURES = """
     getNumArgTypes i T; getArgType T Ti; isFunctionTypeVariadic i T; getExceptionSpecificationType i T;
     isConstQualifiedType i T; isVolatileQualifiedType i T; Type_getNamedType T T; Type_getSizeOf q T;
     Type_getAlignOf q T; Type_getCXXRefQualifier i T; Type_getNumTemplateArguments i T;
-    Type_getTemplateArgumentAsType T Ti; getCursorUSR S C
+    Type_getTemplateArgumentAsType T Ti; getCursorUSR S C; Type_getNullability i T; Type_getModifiedType T T
 """
 _REMEDY = "give --libclang the library of LLVM 21 or later, or leave it out to use the bundled one"
 

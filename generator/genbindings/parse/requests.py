@@ -10,7 +10,7 @@ from genbindings.model.settings import Assignment
 from genbindings.model.types import RecordType
 from genbindings.parse import spelling
 from genbindings.parse.cursors import CType, Cursor, Kind
-from genbindings.parse.entities import Entities, annotations_of
+from genbindings.parse.entities import Entities
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.tags import Scope
@@ -83,7 +83,7 @@ class Requests:
             self._probes.ask_type(entry.name, resolve, refuse)
 
     def add_annotated(self, template: Cursor, scope: Scope) -> None:
-        for annotation in annotations_of(self._entities.declarations_of(template)):
+        for annotation in self._entities.annotations(self._entities.declarations_of(template)):
             if annotation.name == "instance" and scope.nameable:
                 name, _, arguments = annotation.argument.partition("=")
                 value = f"{scope.prefix.spelling}{template.name()}<{arguments}>"

@@ -78,6 +78,9 @@ def mentioned_keys(type_: Argument) -> Iterator[str]:
 def _aliases(type_: CType) -> Iterator[tuple[str, CType]]:
     """Peels aliases off a type one by one, giving each one's name and what it stands for."""
     while True:
+        while type_.kind == TypeKind.ATTRIBUTED:
+            type_ = clang.Type_getModifiedType(type_)
+            yield "", type_
         if type_.kind == TypeKind.ELABORATED:
             type_ = clang.Type_getNamedType(type_)
         declaration = type_.declaration()

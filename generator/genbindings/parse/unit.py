@@ -10,6 +10,7 @@ from genbindings.parse.cursors import Cursor, text
 from genbindings.parse.native import clang
 
 SKIP_BODIES = 0x40
+KEEP_ATTRIBUTES = 0x1000  # on types
 FOR_REUSE = 0x02 | 0x10  # a prefix of later units, which can be saved
 _ERROR_SEVERITY = 3
 _InclusionVisitor = PYFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
