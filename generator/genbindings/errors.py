@@ -1,6 +1,12 @@
 """Problems in a user's input, each with a place and a remedy."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+
+def shown(path: Path) -> str:
+    """A path as a message should give it."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@
 #   Makes a new target: <prefix>.so, which Lua loads with require("<prefix>").
 #
 # Options: SOURCES <file>..., LINK <library>..., SECTION <name>, PROFILE <name|file>, DEFINE <VAR=VALUE>...,
-#          OUTPUT_DIRECTORY <dir>, PARTS <n>, REFERENCE, DEPENDS <file|target>..., ARGUMENTS <argument>...
+#          OUTPUT_DIRECTORY <dir>, PARTS <n>, REFERENCE, DEPENDS <file|target>..., ARGUMENTS <argument>...,
+#          NO_BUILD_SOURCES
 
 function(genbindings_add_bindings target)
   if(NOT TARGET ${target})
@@ -38,7 +39,7 @@ function(_genbindings_link target)
 endfunction()
 
 function(_genbindings_generate target prefixes_result)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "REFERENCE" "CONFIG;SECTION;PROFILE;OUTPUT_DIRECTORY;PARTS"
+  cmake_parse_arguments(PARSE_ARGV 2 arg "REFERENCE;NO_BUILD_SOURCES" "CONFIG;SECTION;PROFILE;OUTPUT_DIRECTORY;PARTS"
     "SOURCES;LINK;DEFINE;DEPENDS;ARGUMENTS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "genbindings: unknown arguments for ${target}: ${arg_UNPARSED_ARGUMENTS}")
@@ -51,7 +52,7 @@ function(_genbindings_generate target prefixes_result)
     message(FATAL_ERROR "genbindings: PARTS of ${target} is '${arg_PARTS}'. Give a number from 1 up.")
   endif()
   _genbindings_command_line(command)
-  _genbindings_read_modules(${target} "${command}" names prefixes)
+  _genbindings_read_modules(${target} "${command}" modules names prefixes)
   set(${prefixes_result} "${prefixes}" PARENT_SCOPE)
 
   list(GET names 0 first_name)
@@ -74,6 +75,12 @@ function(_genbindings_generate target prefixes_result)
     endforeach()
   endforeach()
   list(APPEND command -o "${output}" --parts ${arg_PARTS})
+  _genbindings_note_output(${target} ${first_name} "${modules}" "${files}")
+  if(NOT arg_NO_BUILD_SOURCES)
+    _genbindings_list_sources_later(${target} "${work}/${first_name}")
+    list(APPEND command --source-list "${work}/${first_name}.sources")
+    list(APPEND arg_DEPENDS "${work}/${first_name}.sources")
+  endif()
   _genbindings_add_rule(${target} ${first_name} "${work}" "${command}" "${files}" "${arg_DEPENDS}")
 
   _genbindings_mark_generated(${target} "${files}")
@@ -112,7 +119,7 @@ function(_genbindings_command_line result)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${ini}")
 endfunction()
 
-function(_genbindings_read_modules target command names_result prefixes_result)
+function(_genbindings_read_modules target command modules_result names_result prefixes_result)
   execute_process(COMMAND ${command} --print-config WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     RESULT_VARIABLE failed OUTPUT_VARIABLE modules ERROR_VARIABLE problems ENCODING UTF-8)
   if(failed)
@@ -131,6 +138,7 @@ function(_genbindings_read_modules target command names_result prefixes_result)
     string(JSON module GET "${modules}" ${index})
     _genbindings_add_ini_includes(${target} "${module}")
   endforeach()
+  set(${modules_result} "${modules}" PARENT_SCOPE)
   set(${names_result} "${names}" PARENT_SCOPE)
   set(${prefixes_result} "${prefixes}" PARENT_SCOPE)
 endfunction()

@@ -131,6 +131,27 @@ def test_one_build_follows_an_included_header_and_the_ini(consumer):
     assert consumer.evaluate("zoo.reply()") == "42"
 
 
+def test_the_sources_of_linked_libraries_are_read_with_their_own_flags(consumer):
+    consumer.append("care/private/scales.h", "// a remark\n")
+    log = consumer.build("--target", "host_generate_zoo")
+    assert "Generating Lua bindings" in log
+    assert "warning" not in log
+    inputs = (consumer.binary / "genbindings/host/zoo.d").read_text()
+    assert "/host.cpp" in inputs and "/keeper.cpp" in inputs
+    assert "zoo.hpp" not in inputs
+    assert "/runtime/" not in (consumer.binary / "genbindings/host/zoo.sources").read_text()
+
+
+def test_the_builds_sources_can_be_left_unread(find_option, tmp_path):
+    project = Consumer(tmp_path)
+    project.append("CMakeLists.txt", "genbindings_add_module(blind CONFIG config/zoo.ini LINK zoo NO_BUILD_SOURCES)\n")
+    project.append("CMakeLists.txt", "set_target_properties(blind PROPERTIES OUTPUT_NAME blind)\n")
+    project.configure("-G", "Ninja Multi-Config", find_option)
+    project.build("--target", "blind_generate_zoo", "zoo_module_generate_zoo")
+    assert "/keeper.cpp" in (project.binary / "genbindings/zoo_module/Debug/zoo.d").read_text()
+    assert "/keeper.cpp" not in (project.binary / "genbindings/blind/Debug/zoo.d").read_text()
+
+
 def test_output_that_did_not_change_is_not_compiled_again(consumer):
     consumer.build("--target", "host")
     consumer.append("config/zoo.ini", "# a remark\n")

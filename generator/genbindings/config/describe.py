@@ -12,7 +12,7 @@ def describe(settings: Settings) -> dict[str, object]:
     described: dict[str, object] = {}
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name)
-        if field.name == "key_lines":
+        if field.name in ("key_lines", "source_set"):
             continue
         if isinstance(value, Mapping):
             described |= {kind.value: _plain(items) for kind, items in value.items()}

@@ -16,6 +16,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "extra_arguments": values.read_words,
     "cpp_namespace": values.read_cpp_names,
     "bind_from": values.read_globs,
+    "sources": values.read_paths,
     "libraries": values.read_libraries,
     "hpp_headers": values.read_words,
     "cpp_headers": values.read_words,

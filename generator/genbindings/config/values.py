@@ -122,6 +122,10 @@ def read_headers(text: Text, context: Context) -> tuple[str, ...]:
     )
 
 
+def read_paths(text: Text, context: Context) -> tuple[str, ...]:
+    return tuple(word.replace("\\", "/") for word in read_words(text, context))
+
+
 def read_globs(text: Text, context: Context) -> tuple[str, ...]:
     """A glob that starts with * matches anywhere, so it is not tied to the ini's folder."""
     folder = glob.escape(str(context.folder))

@@ -5,12 +5,11 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from genbindings.errors import Diagnostic, InputError
-from genbindings.model.settings import Settings
 
 _FOLDER_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
 _PATH_FLAGS = (*_FOLDER_FLAGS, "-isysroot", "--sysroot", "-F", "-include", "-imacros")
@@ -22,7 +21,7 @@ _PLAIN = re.compile(
 )
 _FORWARDERS = ("-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-include-pch", "-o", "-MF", "-MT", "-MQ")
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
-_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".mm")
+SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".mm")
 
 
 class _Command(NamedTuple):
@@ -62,14 +61,25 @@ def flags_from_file(path: Path) -> list[str]:
     return parsing_flags(arguments, path.absolute().parent)
 
 
-def flags_from_database(path: Path, settings: Settings, paths_read: list[Path]) -> tuple[str, list[str]]:
-    """The compiler, if it is on this machine, and the flags of the entry that best fits the module's headers."""
-    if path.is_dir():
-        path /= "compile_commands.json"
-    paths_read.append(path)
-    best = max(_read_database(path), key=lambda command: _fit(command, settings.headers))
-    compiler = next((word for word in best.arguments if Path(word).stem not in _LAUNCHERS), "")
-    return compiler if shutil.which(compiler) else "", parsing_flags(best.arguments[1:], best.folder)
+class Database:
+    """A compile_commands.json."""
+
+    def __init__(self, path: Path, paths_read: list[Path]) -> None:
+        if path.is_dir():
+            path /= "compile_commands.json"
+        paths_read.append(path)
+        self._commands = _read_database(path)
+        self._by_source = {command.source: command for command in self._commands}
+
+    def best_fit(self, headers: Sequence[str]) -> tuple[str, list[str]]:
+        """The compiler, if it is on this machine, and the flags of the entry that best fits these headers."""
+        best = max(self._commands, key=lambda command: _fit(command, headers))
+        compiler = next((word for word in best.arguments if Path(word).stem not in _LAUNCHERS), "")
+        return compiler if shutil.which(compiler) else "", parsing_flags(best.arguments[1:], best.folder)
+
+    def flags_of(self, source: Path) -> list[str] | None:
+        command = self._by_source.get(source)
+        return parsing_flags(command.arguments[1:], command.folder) if command else None
 
 
 def _read_database(path: Path) -> list[_Command]:
@@ -79,7 +89,7 @@ def _read_database(path: Path) -> list[_Command]:
         for entry in json.loads(path.read_text(encoding="utf-8-sig", errors="surrogateescape")):
             folder = path.absolute().parent / entry["directory"]
             source = Path(os.path.normpath(folder / entry["file"]))
-            if source.suffix in _CPP_SUFFIXES:
+            if source.suffix in SOURCE_SUFFIXES:
                 commands.append(_Command(source, folder, entry.get("arguments") or shlex.split(entry["command"])))
     except OSError as error:
         raise InputError(Diagnostic(str(path), f"cannot read this file: {error.strerror}", remedy)) from error

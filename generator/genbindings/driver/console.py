@@ -23,12 +23,6 @@ def print_failure(error: InputError | OSError) -> None:
         print_problems([str(error)])
 
 
-def show_progress(text: str) -> None:
-    """Replaces the current line of a terminal. Empty text clears it."""
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{text[:79]}", end="", file=sys.stderr, flush=True)
-
-
 def tally(entries: Sequence[ReportEntry]) -> str:
     """For example "120 bound, 9 skipped (most by void*: 6, varargs: 2)"."""
     bound = sum(entry.bound for entry in entries)

@@ -1,5 +1,6 @@
 """--init: a first ini, and the file that points the Lua language server at the stubs."""
 
+import glob
 import json
 import os
 import re
@@ -7,8 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from genbindings.config.load import CONFIG_DIR
+from genbindings.driver.compile_flags import SOURCE_SUFFIXES
 from genbindings.driver.options import Options
 from genbindings.errors import Diagnostic, InputError
+from genbindings.resources import is_generated
 
 _LUARC = Path(".luarc.json")
 _INI = """\
@@ -20,6 +23,8 @@ prefix = {prefix}
 target_namespace = {prefix}
 
 headers = {headers}
+# The function bodies in these files show what each call keeps, frees and refuses.
+{sources}
 # The include folders and definitions that the headers need.
 extra_arguments = -std=c++17 {includes}
 
@@ -51,9 +56,11 @@ def init(headers: Sequence[str], options: Options) -> None:
         raise InputError(*problems)
 
     includes = dict.fromkeys(_from_config_dir(_include_root(Path(header))) for header in headers)
+    sources = " ".join(map(_list_item, _source_globs(headers)))
     content = _INI.format(
         prefix=prefix,
         headers=" ".join(_list_item(_from_config_dir(Path(header))) for header in headers),
+        sources=f"sources = {sources}" if sources else "# sources = ../src/**/*.cpp",
         includes=" ".join(_list_item(f"-I{folder}") for folder in includes),
     )
     CONFIG_DIR.mkdir(exist_ok=True)
@@ -82,9 +89,26 @@ def _include_root(header: Path) -> Path:
     return next((folder for folder in header.parents if folder.name == "include"), header.parent)
 
 
+def _source_globs(headers: Sequence[str]) -> list[str]:
+    """For the sources beside the headers, and those in a folder named src beside their folder named include."""
+    places = [(Path(header).parent, "*") for header in headers]
+    roots = [_include_root(Path(header)) for header in headers]
+    places += [(root.parent / "src", "**/*") for root in roots if root.name == "include" and _is_in_project(root)]
+    return [
+        Path(glob.escape(_from_config_dir(folder)), pattern + suffix).as_posix()
+        for folder, pattern in dict.fromkeys(places)
+        for suffix in SOURCE_SUFFIXES
+        if any(not is_generated(path) for path in folder.glob(pattern + suffix))
+    ]
+
+
+def _is_in_project(path: Path) -> bool:
+    return not path.is_absolute() or path.is_relative_to(Path.cwd())
+
+
 def _from_config_dir(path: Path) -> str:
     """Relative, so that the ini can be committed; an absolute path outside the project stays as it is."""
-    if path.is_absolute() and not path.is_relative_to(Path.cwd()):
+    if not _is_in_project(path):
         return path.as_posix()
     return Path(os.path.relpath(path, CONFIG_DIR)).as_posix()
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from genbindings.config.load import load_config
-from genbindings.driver.compile_flags import flags_from_database, flags_from_file, parsing_flags
+from genbindings.driver.compile_flags import Database, flags_from_file, parsing_flags
 from genbindings.driver.console import print_problems
 from genbindings.driver.options import Options
+from genbindings.driver.source_files import find_sources, module_header
+from genbindings.driver.source_list import SourceList, read_source_list
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model.settings import Settings
 
@@ -24,34 +26,59 @@ def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
     )
     if options.libclang and not options.libclang.is_file():
         raise InputError(Diagnostic(str(options.libclang), "no such file", "give --libclang the library's path"))
-    modules = [_apply_options(settings, options, paths_read) for settings in config.modules]
+    build = _Build(options, paths_read)
+    warnings = list(config.warnings)
+    modules = [_apply_options(settings, options, build, warnings) for settings in config.modules]
     _check_names_differ(modules, options)
-    warnings = (*config.warnings, *_hidden_headers(modules))
-    print_problems(warning.format("warning") for warning in warnings)
-    return modules
+    print_problems(warning.format("warning") for warning in (*warnings, *_hidden_headers(modules)))
+    headers = (*build.listed.module_headers, *map(module_header, modules))
+    return [
+        replace(module, source_set=replace(module.source_set, module_headers=headers, jobs=options.jobs))
+        if module.source_set.files
+        else module
+        for module in modules
+    ]
 
 
-def _apply_options(settings: Settings, options: Options, paths_read: list[Path]) -> Settings:
-    arguments = list(settings.extra_arguments)
-    compiler = settings.compiler
-    if options.compile_commands:
-        build_compiler, flags = flags_from_database(options.compile_commands, settings, paths_read)
-        arguments += flags
-        if build_compiler and "compiler" not in settings.key_lines:
-            compiler = build_compiler
-    if options.compile_flags:
-        paths_read.append(options.compile_flags)
-        arguments += flags_from_file(options.compile_flags)
-    arguments += parsing_flags(options.clang_arguments, Path.cwd(), keep_all=True)
-    return replace(
+class _Build:
+    """What the command line tells about the user's build."""
+
+    def __init__(self, options: Options, paths_read: list[Path]) -> None:
+        self.database = Database(options.compile_commands, paths_read) if options.compile_commands else None
+        self.listed = read_source_list(options.source_list, paths_read) if options.source_list else SourceList()
+        self.flags = []
+        if options.compile_flags:
+            paths_read.append(options.compile_flags)
+            self.flags = flags_from_file(options.compile_flags)
+
+    def flags_of(self, source: Path) -> list[str] | None:
+        if source in self.listed.arguments:
+            return self.listed.arguments[source]
+        own = self.database.flags_of(source) if self.database else None
+        return None if own is None else [*own, *self.flags]
+
+
+def _apply_options(settings: Settings, options: Options, build: _Build, warnings: list[Diagnostic]) -> Settings:
+    build_compiler, fitting = build.database.best_fit(settings.headers) if build.database else ("", [])
+    compiler = build_compiler if build_compiler and "compiler" not in settings.key_lines else settings.compiler
+    last = parsing_flags(options.clang_arguments, Path.cwd(), keep_all=True)
+
+    def arguments(own: list[str] | None = None) -> tuple[str, ...]:
+        return (*settings.extra_arguments, *([*fitting, *build.flags] if own is None else own), *last)
+
+    module = replace(
         settings,
         name=options.name or settings.name,
         output_dir=Path(os.path.abspath(options.output_dir)),
         compiler=options.compiler or compiler,
         libclang=options.libclang.absolute() if options.libclang else None,
-        extra_arguments=tuple(arguments),
+        extra_arguments=arguments(),
         parts=options.parts,
     )
+    if options.print_config:
+        return module
+    sources = find_sources(module, build.listed, lambda path: arguments(build.flags_of(path)), warnings)
+    return replace(module, source_set=sources)
 
 
 def _check_names_differ(modules: Sequence[Settings], options: Options) -> None:

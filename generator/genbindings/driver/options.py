@@ -31,6 +31,7 @@ class Options(argparse.Namespace):
     clang_arguments: list[str]
     compile_commands: Path | None
     compile_flags: Path | None
+    source_list: Path | None
     depfile: Path | None
     stamp: Path | None
 
@@ -67,7 +68,7 @@ def _add_module_options(parser: argparse.ArgumentParser) -> None:
     add("--profile", dest="profiles", action="append", default=[], metavar="NAME|FILE",
         help="layer this ini under yours")  # fmt: skip
     add("--reference", action="store_true", help="also write the API reference as an HTML page")
-    add("-j", "--jobs", type=_count, default=0, metavar="N", help="modules generated at once; default: one per core")
+    add("-j", "--jobs", type=_count, default=0, metavar="N", help="processes at once; default: one per core")
     add("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
 
@@ -88,6 +89,7 @@ def _add_build_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("build systems").add_argument
     add("--compile-commands", type=Path, metavar="FILE|DIR", help="take flags from a compile_commands.json")
     add("--compile-flags", type=Path, metavar="FILE", help="take flags from a file that has one on each line")
+    add("--source-list", type=Path, metavar="FILE", help="read the bodies in the sources that this file lists")
     add("--clang-arg", dest="clang_arguments", action="append", default=[], metavar="ARG",
         help="append an argument for clang, as in --clang-arg=-DNDEBUG")  # fmt: skip
     add("--compiler", metavar="PROGRAM", help="the C++ compiler whose standard library is used")

@@ -6,19 +6,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from genbindings.cache import changed_since, file_states
 from genbindings.config.load import CONFIG_DIR
 from genbindings.driver.console import count_files, print_problems, tally
 from genbindings.driver.modules import load_modules
 from genbindings.driver.options import Options
 from genbindings.driver.workers import Generate, generate_all
-from genbindings.errors import Diagnostic, InputError
+from genbindings.errors import Diagnostic, InputError, shown
 from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.output import stamp as stamps
 from genbindings.output.api_changes import describe_changes
-from genbindings.output.cache import changed_since, file_states
 from genbindings.output.depfile import render_depfile
-from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, shown, write_atomically
+from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, write_atomically
 from genbindings.output.report import SUFFIX, read_report, render_report
 from genbindings.output.stamp import Stamp
 
@@ -46,6 +46,7 @@ class _Module:
 def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
     """`paths_read` receives the inputs as they become known, so that it is of use after a failure too."""
     all_settings = load_modules(options, paths_read)
+    paths_read += [folder for settings in all_settings for folder in settings.source_set.folders]
     modules = _generate_stale(all_settings, options, generate)
     config_files = [os.path.abspath(path) for path in paths_read if path.is_file()]
     paths_read += [Path(path) for module in modules for path in module.stamp.inputs]
@@ -147,8 +148,10 @@ def _write_build_files(modules: Sequence[_Module], config_files: Sequence[str], 
     if options.depfile:
         sources = [name for module in modules for name in module.files if name.endswith((".cpp", ".hpp"))]
         targets = [options.stamp] if options.stamp else [options.output_dir / name for name in sources]
-        headers = [path for module in modules for path in module.stamp.inputs]
-        inputs = [*config_files, *headers, *stamps.generator_files()]
+        # A missing input would make a build run this every time.
+        read = [path for module in modules for path, state in module.stamp.inputs.items() if state]
+        folders = [str(path) for module in modules for path in module.settings.source_set.folders if path.is_dir()]
+        inputs = [*config_files, *read, *folders, *stamps.generator_files()]
         write_atomically(options.depfile, render_depfile(map(str, targets), inputs))
     if options.stamp:
         options.stamp.parent.mkdir(parents=True, exist_ok=True)

@@ -6,12 +6,12 @@ import time
 from pathlib import Path
 from typing import NoReturn
 
+from genbindings.cache import changed_since, file_states
 from genbindings.driver.console import print_failure, print_problems
 from genbindings.driver.options import Options
 from genbindings.driver.run import run
 from genbindings.driver.workers import Generate
 from genbindings.errors import InputError
-from genbindings.output.cache import changed_since, file_states
 
 _POLL_SECONDS = 0.2
 _RETRY_SECONDS = 2.0

@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import Protocol
 
-from genbindings.driver.console import show_progress
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
+from genbindings.progress import show_progress
 
 
 class Generate(Protocol):
@@ -23,8 +23,10 @@ def run_pipeline(settings: Settings, *, reference: bool = False) -> Generated:
 def generate_all(generate: Generate, modules: Sequence[Settings], reference: bool, jobs: int) -> list[Generated]:
     """Tries every module, and raises one error with the problems of all."""
     processes = min(len(modules), jobs or os.cpu_count() or 1)
+    # Sources are read in parallel themselves, and the next module may find them in the cache.
+    has_sources = any(module.source_set.files for module in modules)
     try:
-        if processes > 1:
+        if processes > 1 and not has_sources:
             outcomes = _in_processes(generate, modules, reference, processes)
         else:
             outcomes = []

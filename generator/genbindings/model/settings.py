@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
+from genbindings.model.sources import SourceSet
+
 
 @dataclass(frozen=True)
 class Pattern:
@@ -117,6 +119,8 @@ class Settings:
     extra_arguments: tuple[str, ...] = ()  # relative paths in them start at the ini's folder
     cpp_namespace: tuple[str, ...] = ()
     bind_from: tuple[str, ...] = ()  # globs over absolute paths; a relative one was joined to the ini's folder
+    sources: tuple[str, ...] = ()  # globs from the ini's folder; `!` before one leaves its files out
+    source_set: SourceSet = field(default_factory=SourceSet)  # what they and the build name
     libraries: tuple[str, ...] = ()  # names as for -l, or absolute paths
     hpp_headers: tuple[str, ...] = ()
     cpp_headers: tuple[str, ...] = ()

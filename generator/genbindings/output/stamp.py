@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from genbindings import cache
+from genbindings.cache import FileStates, file_states
 from genbindings.config.describe import describe
 from genbindings.model.settings import Settings
-from genbindings.output import cache
-from genbindings.output.cache import FileStates, file_states
 from genbindings.resources import PACKAGE_DIR
 
 

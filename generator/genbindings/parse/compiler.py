@@ -6,9 +6,8 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from genbindings.errors import Diagnostic, InputError
+from genbindings.errors import Diagnostic, InputError, shown
 from genbindings.model.settings import Settings
 from genbindings.parse.cursors import Cursor
 from genbindings.parse.files import Files
@@ -80,9 +79,7 @@ class Compiler:
         elif place.file == _MAIN:
             where, remedy = self._settings.where("headers"), "check that each header compiles by itself"
         else:
-            path = self._files.path_of(place.file)
-            shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-            where = f"{shown}:{place.line}:{place.column}"
+            where = f"{shown(self._files.path_of(place.file))}:{place.line}:{place.column}"
             remedy = "correct the header, or give extra_arguments the -I, -D and -std flags that your build uses"
         if "file not found" in error.message:
             remedy = "add its folder to extra_arguments with -I"

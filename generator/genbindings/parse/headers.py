@@ -19,6 +19,7 @@ from genbindings.parse.files import Files
 from genbindings.parse.libraries import find_libraries
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
+from genbindings.parse.sources import read_sources
 from genbindings.parse.symbols import Linker
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain, find_toolchain
 from genbindings.parse.types import Types
@@ -32,7 +33,7 @@ class Headers:
     """
 
     declarations: Declarations
-    inputs: tuple[Path, ...]  # every header and library that was read
+    inputs: tuple[Path, ...]  # every header, source and library that was read
     warnings: tuple[Diagnostic, ...]
 
     def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
@@ -55,10 +56,13 @@ class Headers:
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
             self.warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
+        self._sources = read_sources(settings)
+        self.inputs = tuple(dict.fromkeys((*self.inputs, *self._sources.inputs)))
+        self.warnings += self._sources.warnings
 
     @cached_property
     def bodies(self) -> Bodies:
-        return summarise([self._header_bodies], False, {}, self._files)
+        return summarise([self._header_bodies, *self._sources.units], self._sources.complete, {}, self._files)
 
     @cached_property
     def _header_bodies(self) -> UnitBodies:

@@ -20,3 +20,7 @@ genbindings_add_bindings(host CONFIG config/zoo.ini PARTS 2)
 target_link_libraries(host zoo)
 
 genbindings_add_module(zoo_module CONFIG config/zoo.ini LINK zoo PARTS 2)
+
+# Defined after the calls. Its sources parse only with what it keeps private.
+add_subdirectory(care)
+target_link_libraries(zoo INTERFACE "$<BUILD_INTERFACE:zoo::care>")

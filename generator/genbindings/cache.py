@@ -1,8 +1,10 @@
 """Records that hold absolute paths and file times. They live in the user's cache, as the output is committed."""
 
 import contextlib
+import hashlib
 import json
 import os
+import tempfile
 import time
 import zlib
 from collections.abc import Iterable
@@ -37,7 +39,7 @@ def search_environment() -> list[str | None]:
 
 def load(key: str) -> object:
     try:
-        with open(_path(key), "rb") as file:
+        with open(_path(key, ".json"), "rb") as file:
             stored_key, record = json.load(file)
     except (OSError, ValueError, TypeError):
         return None
@@ -45,13 +47,39 @@ def load(key: str) -> object:
 
 
 def store(key: str, record: object) -> None:
-    path = _path(key)
+    _write(_path(key, ".json"), json.dumps([key, record]).encode())
+
+
+def load_private(key: str, version: str) -> bytes | None:
+    """For data that is as good as code: it is refused if another user could have written it, or if it is damaged."""
+    try:
+        with open(_path(key, ".bin"), "rb") as file:
+            status = os.fstat(file.fileno())
+            if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+                return None
+            label = _label(key, version)
+            return zlib.decompress(file.read()) if file.read(len(label)) == label else None
+    except (OSError, zlib.error):
+        return None
+
+
+def store_private(key: str, version: str, data: bytes) -> None:
+    _write(_path(key, ".bin"), _label(key, version) + zlib.compress(data, 1))
+
+
+def _label(key: str, version: str) -> bytes:
+    return hashlib.sha256(ascii([key, version]).encode()).digest()
+
+
+def _write(path: str, content: bytes) -> None:
+    folder = os.path.dirname(path)
     with contextlib.suppress(OSError):  # without a writable cache, every run is a full one
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(f"{path}.{os.getpid()}", "w", encoding="ascii") as file:
-            file.write(json.dumps([key, record]))
-        os.replace(file.name, path)
-        _drop_old_records(os.path.dirname(path))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        descriptor, staged = tempfile.mkstemp(dir=folder)  # which only its owner can write
+        with open(descriptor, "wb") as file:
+            file.write(content)
+        os.replace(staged, path)
+        _drop_old_records(folder)
 
 
 def _drop_old_records(folder: str) -> None:
@@ -60,7 +88,7 @@ def _drop_old_records(folder: str) -> None:
             os.remove(path)
 
 
-def _path(key: str) -> str:
+def _path(key: str, suffix: str) -> str:
     root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    name = f"{zlib.crc32(key.encode(errors='replace')):08x}"
-    return os.path.join(root, "genbindings", name[:2], f"{name}.json")
+    name = hashlib.sha256(ascii(key).encode()).hexdigest()[:20]
+    return os.path.join(root, "genbindings", name[:2], name + suffix)

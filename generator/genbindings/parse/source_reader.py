@@ -1,0 +1,162 @@
+"""Parses one source file, and reads its bodies."""
+
+import contextlib
+import os
+import re
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from genbindings.cache import FileStates, changed_since, file_states
+from genbindings.model.settings import Settings
+from genbindings.model.sources import ModuleHeader, Source
+from genbindings.parse.bodies import UnitBodies, read_bodies
+from genbindings.parse.files import Files
+from genbindings.parse.toolchain import Toolchain, find_toolchain
+from genbindings.parse.unit import FOR_REUSE, ClangError, ClangFailedError, Place, Unit
+from genbindings.resources import RUNTIME_DIR, is_generated
+
+_MEMORY = os.path.abspath("/genbindings/sources")  # the folder of files that exist only in memory
+_COMMON = os.path.join(_MEMORY, "common.h")
+# Only the standard's headers are put before a source: a project's own could change what it means.
+_COMMON_HEADERS = """
+    algorithm array atomic chrono cmath condition_variable cstdint cstdio cstdlib cstring deque fstream functional
+    future iostream list map memory mutex queue random set sstream string thread unordered_map unordered_set vector
+"""
+_COMMON_TEXT = "".join(f"#include <{name}>\n" for name in _COMMON_HEADERS.split())
+_NOT_FOUND = re.compile(r"'(.+)' file not found")
+
+
+@dataclass
+class Reading:
+    """What a source showed, and what that depends on."""
+
+    bodies: UnitBodies | None = None
+    error: ClangError | None = None  # why there are no bodies
+    inputs: FileStates = field(default_factory=dict)  # also where a missing header would be found
+    module_headers: set[ModuleHeader] = field(default_factory=set)
+    borrowed: set[str] = field(default_factory=set)  # functions that were left out because another source has them
+    settled: bool = True  # false if an input was saved meanwhile
+
+
+@dataclass(frozen=True)
+class Precompiled:
+    path: str
+    inputs: tuple[str, ...]
+
+
+class _Loans:
+    """The functions that need no reading, which notes those that are asked for."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+        self.taken: set[str] = set()
+
+    def __contains__(self, name: object) -> bool:
+        if isinstance(name, str) and name in self._known:
+            self.taken.add(name)
+            return True
+        return False
+
+
+def missing_header(error: ClangError | None) -> str:
+    match = _NOT_FOUND.match(error.message) if error else None
+    return match[1] if match else ""
+
+
+def precompile(settings: Settings, arguments: tuple[str, ...], path: str) -> Precompiled | None:
+    toolchain = find_toolchain(replace(settings, extra_arguments=arguments))
+    if "-include" in toolchain.arguments:  # that header must come first
+        return None
+    flags = [*_arguments(toolchain), "-xc++-header", "-fpch-instantiate-templates"]
+    with contextlib.suppress(ClangFailedError):
+        unit = Unit(_COMMON, {_COMMON: _COMMON_TEXT}, flags, FOR_REUSE)
+        if not _errors(unit) and unit.save(path):
+            return Precompiled(path, tuple(unit.included_files()))
+    return None
+
+
+def read_source(
+    source: Source, settings: Settings, files: Files, known: Collection[str], common: Precompiled | None
+) -> Reading:
+    """`known` names the functions that other sources have."""
+    started = time.time_ns()
+    toolchain = find_toolchain(replace(settings, extra_arguments=source.arguments))
+    parser = _Parser(source.path, toolchain, settings.source_set.module_headers)
+    reading = Reading()
+    try:
+        unit, reading.error = parser.parse(common)
+        if reading.error and common and not missing_header(reading.error):
+            unit, reading.error = parser.parse(None)  # it may use a name that one of the common headers takes
+        if not reading.error:
+            loans = _Loans(known)
+            reading.bodies, reading.borrowed = read_bodies(unit, files, loans), loans.taken
+    except ClangFailedError:
+        message = "clang could not parse it" if source.path.exists() else "there is no such file"
+        reading.error = ClangError(message, Place("", 0, 0), ())
+    reading.inputs = file_states(parser.inputs(reading.error))
+    reading.module_headers = set(parser.stand_ins.values())
+    reading.settled = not changed_since(reading.inputs, started)
+    return reading
+
+
+class _Parser:
+    """Gives a source stand-ins for generated headers, so that the output never depends on itself."""
+
+    def __init__(self, path: Path, toolchain: Toolchain, module_headers: Sequence[ModuleHeader]) -> None:
+        self._path = path
+        self._toolchain = toolchain
+        self._module_headers = {header.name: header for header in module_headers}
+        self._included: list[str] = []
+        self.stand_ins: dict[str, ModuleHeader] = {}
+
+    def parse(self, common: Precompiled | None) -> tuple[Unit, ClangError | None]:
+        arguments = [*_arguments(self._toolchain), "-xc++", "-idirafter", _MEMORY]
+        arguments += ["-include-pch", common.path, "-Xclang", "-fno-validate-pch"] if common else []
+        while True:
+            texts = {name: _stand_in(header) for name, header in self.stand_ins.items()}
+            unit = Unit(str(self._path), {_COMMON: _COMMON_TEXT, **texts}, arguments, 0)
+            errors = _errors(unit)
+            self._included = [*unit.included_files(), *(common.inputs if common else ())]
+            found = dict(self._generated_headers(errors))
+            if found.keys() <= self.stand_ins.keys():
+                return unit, next((error for error in errors if not self._blames_stand_in(error)), None)
+            self.stand_ins |= found
+
+    def _generated_headers(self, errors: Iterable[ClangError]) -> Iterator[tuple[str, ModuleHeader]]:
+        for name in self._included:
+            if (header := self._module_headers.get(os.path.basename(name))) and is_generated(Path(name)):
+                yield name, header
+        for name in map(missing_header, errors):
+            if header := self._module_headers.get(os.path.basename(name)):
+                yield os.path.join(_MEMORY, name), header
+
+    def _blames_stand_in(self, error: ClangError) -> bool:
+        """A stand-in says nothing about the bound classes, which the runtime's templates may ask."""
+        in_runtime = Files.path_of(error.place.file).is_relative_to(RUNTIME_DIR)
+        return bool(self.stand_ins) and in_runtime and not missing_header(error)
+
+    def inputs(self, error: ClangError | None) -> list[str]:
+        names = [name for name in self._included if name not in self.stand_ins and not name.startswith(_MEMORY)]
+        if error and (missing := missing_header(error)):
+            toolchain, beside = self._toolchain, Path(error.place.file).parent
+            folders = (beside, *toolchain.quote_folders, *toolchain.include_folders, *toolchain.system_folders)
+            names += [str(folder / missing) for folder in folders]
+        return [str(self._path), *(str(Files.path_of(name)) for name in names)]
+
+
+def _arguments(toolchain: Toolchain) -> list[str]:
+    """Assertions say what a function forbids. Without warnings, clang takes what older standards and GCC allow."""
+    return [*toolchain.arguments, "-UNDEBUG", "-Wno-everything"]
+
+
+def _errors(unit: Unit) -> list[ClangError]:
+    """A flag that only GCC knows has had its warning when the headers were parsed."""
+    return [error for error in unit.errors() if error.place.file or not error.message.startswith("unknown argument")]
+
+
+def _stand_in(header: ModuleHeader) -> str:
+    lines = ["#pragma once", "#include <genbindings/convert.h>", *(f'#include "{name}"' for name in header.includes)]
+    lines += [f'extern "C" int luaopen_{header.prefix}(lua_State*);', f"int register_all_{header.prefix}(lua_State*);"]
+    return "".join(f"{line}\n" for line in lines)

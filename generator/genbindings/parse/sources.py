@@ -1,0 +1,202 @@
+"""Reads the bodies in a module's sources: in parallel, and only those that the cache lacks."""
+
+import gc
+import os
+import pickle
+import signal
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+
+from genbindings import cache
+from genbindings.errors import Diagnostic, InputError, shown
+from genbindings.model.settings import Settings
+from genbindings.model.sources import Source
+from genbindings.parse import native
+from genbindings.parse.bodies import UnitBodies
+from genbindings.parse.cursors import STRUCTURES
+from genbindings.parse.files import Files
+from genbindings.parse.source_reader import Precompiled, Reading, missing_header, precompile, read_source
+from genbindings.parse.toolchain import find_toolchain
+from genbindings.progress import show_progress
+from genbindings.resources import PACKAGE_DIR
+
+_WORTH_PRECOMPILING = 4  # sources with the same flags
+
+
+@dataclass(frozen=True)
+class Sources:
+    units: tuple[UnitBodies, ...] = ()
+    complete: bool = False  # there are sources, and all of them parsed
+    inputs: tuple[Path, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+
+
+def read_sources(settings: Settings) -> Sources:
+    sources = settings.source_set.files
+    if not sources:
+        return Sources()
+    shelf = _Shelf(settings)
+    readings = {source: reading for source in sources if (reading := shelf.load(source))}
+    readings |= _read_all([source for source in sources if source not in readings], shelf, _functions(readings))
+    # A function in a header is read once for all its users. If that source has lost it, the others read their own.
+    while True:
+        known = _functions(readings)
+        if not (orphans := [source for source in sources if not readings[source].borrowed <= known]):
+            break
+        readings |= _read_all(orphans, shelf, None)
+
+    ordered = [(source, readings[source]) for source in sources]
+    units = tuple(reading.bodies for _, reading in ordered if reading.bodies)
+    inputs = dict.fromkeys(name for _, reading in ordered for name in reading.inputs)
+    complete = settings.source_set.all_found and len(units) == len(sources)
+    return Sources(units, complete, tuple(map(Path, inputs)), tuple(_warnings(ordered, settings)))
+
+
+def _functions(readings: Mapping[Source, Reading]) -> set[str]:
+    return {name for source, reading in readings.items() for name in _shared_functions(source, reading)}
+
+
+def _shared_functions(source: Source, reading: Reading) -> list[str]:
+    return list(reading.bodies.functions) if reading.bodies else []
+
+
+class _Shelf:
+    """The cache's records of sources. Modules that parse a source in the same way share its record."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        code = sorted(path for folder in ("parse", "model") for path in (PACKAGE_DIR / folder).rglob("*.py"))
+        tools = cache.file_states([*code, native.clang.path])
+        self._version = ascii([tools, find_toolchain(settings).system_folders])
+        self._states: cache.FileStates = {}
+
+    def _key(self, source: Source) -> str:
+        return ascii([source, self.settings.ini.parent, self.settings.bind_from, self.settings.compiler, PACKAGE_DIR])
+
+    def load(self, source: Source) -> Reading | None:
+        data = cache.load_private(self._key(source), self._version)
+        if data is None:
+            return None
+        reading = _unpickle(data)
+        self._states |= cache.file_states(reading.inputs.keys() - self._states.keys())
+        module_headers = self.settings.source_set.module_headers
+        if os.path.basename(missing_header(reading.error)) in {header.name for header in module_headers}:
+            return None
+        unchanged = reading.inputs.items() <= self._states.items() and reading.module_headers <= {*module_headers}
+        return reading if unchanged else None
+
+    def store(self, source: Source, data: bytes) -> None:
+        cache.store_private(self._key(source), self._version, data)
+
+
+def _unpickle(data: bytes) -> Reading:
+    gc.disable()  # it would walk all earlier readings again and again
+    try:
+        reading: Reading = pickle.loads(data)
+    finally:
+        gc.enable()
+    return reading
+
+
+class _Worker:
+    """Reads sources one after another. Without `known`, each reading stands alone."""
+
+    current: "_Worker"  # in a process of the pool
+
+    def __init__(self, shelf: _Shelf, known: set[str] | None) -> None:
+        self._shelf = shelf
+        self._known = known
+        self._files = Files(shelf.settings, find_toolchain(shelf.settings))
+
+    def read(self, source: Source, common: Precompiled | None) -> bytes:
+        reading = read_source(source, self._shelf.settings, self._files, self._known or (), common)
+        if self._known is not None:
+            self._known.update(_shared_functions(source, reading))
+        data = pickle.dumps(reading)
+        if reading.settled:
+            self._shelf.store(source, data)
+        return data
+
+
+def _start_process(shelf: _Shelf, known: set[str] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, even inside clang
+    native.load(shelf.settings.libclang, STRUCTURES)
+    _Worker.current = _Worker(shelf, known)
+
+
+def _read_in_process(source: Source, common: Precompiled | None) -> bytes:
+    return _Worker.current.read(source, common)
+
+
+def _read_all(sources: Sequence[Source], shelf: _Shelf, known: set[str] | None) -> dict[Source, Reading]:
+    readings: dict[Source, Reading] = {}
+    if not sources:
+        return readings
+    try:
+        show_progress(f"[0/{len(sources)}] reading the sources of {shelf.settings.name}")
+        with tempfile.TemporaryDirectory(prefix="genbindings-") as folder:
+            uses = Counter(source.arguments for source in sources)
+            common = {
+                arguments: precompile(shelf.settings, arguments, os.path.join(folder, f"{number}.pch"))
+                for number, (arguments, count) in enumerate(uses.items())
+                if count >= _WORTH_PRECOMPILING
+            }
+            for source, data in _outcomes({source: common.get(source.arguments) for source in sources}, shelf, known):
+                readings[source] = _unpickle(data)
+                show_progress(f"[{len(readings)}/{len(sources)}] read {source.path.name}")
+    finally:
+        show_progress("")
+    return readings
+
+
+def _outcomes(
+    work: Mapping[Source, Precompiled | None], shelf: _Shelf, known: set[str] | None
+) -> Iterator[tuple[Source, bytes]]:
+    processes = min(len(work), shelf.settings.source_set.jobs or os.cpu_count() or 1)
+    if processes == 1:
+        worker = _Worker(shelf, known)
+        yield from ((source, worker.read(source, common)) for source, common in work.items())
+        return
+    pool = ProcessPoolExecutor(processes, initializer=_start_process, initargs=(shelf, known))
+    try:
+        futures = {pool.submit(_read_in_process, source, common): source for source, common in work.items()}
+        yield from ((futures.pop(future), future.result()) for future in as_completed(futures))
+    except BrokenExecutor as error:
+        remedy = "run with -j 1, which also needs less memory"
+        raise InputError(
+            Diagnostic(shelf.settings.where("sources"), "a process that read sources died", remedy)
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _warnings(readings: Sequence[tuple[Source, Reading]], settings: Settings) -> Iterator[Diagnostic]:
+    """One for each error, since an error in a header stops all the sources that include it."""
+    stopped: dict[tuple[str, str], list[Path]] = {}
+    remedies = {}
+    for source, reading in readings:
+        if error := reading.error:
+            place = error.place
+            where = (
+                f"{shown(Files.path_of(place.file))}:{place.line}" if os.path.isfile(place.file) else shown(source.path)
+            )
+            stopped.setdefault((where, error.message), []).append(source.path)
+            remedies[error.message] = _remedy(source, reading)
+    for (where, message), (first, *others) in stopped.items():
+        subject = f"{first.name} and {len(others)} more are" if others else f"{first.name} is"
+        excluded = Path(os.path.relpath(first, settings.ini.parent)).as_posix()
+        excluded = f'"!{excluded}"' if " " in excluded else f"!{excluded}"
+        remedy = f"{remedies[message]}, or add {excluded} to sources if the program does not use it"
+        yield Diagnostic(where, f"{message}, so {subject} not read", remedy)
+
+
+def _remedy(source: Source, reading: Reading) -> str:
+    if not source.path.exists():
+        return "have the build make it first"
+    if missing_header(reading.error):
+        return "add its folder to extra_arguments with -I"
+    return "correct it, give extra_arguments the -I, -D and -std flags that your build uses"

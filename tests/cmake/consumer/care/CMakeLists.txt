@@ -1,0 +1,8 @@
+string(APPEND CMAKE_CXX_FLAGS " -DOF_THE_FOLDER")
+add_library(care STATIC keeper.cpp "$<$<BOOL:OFF>:other_platform.cpp>")
+add_library(zoo::care ALIAS care)
+set_target_properties(care PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(care PRIVATE private PUBLIC .)
+target_compile_definitions(care PRIVATE OF_THE_TARGET)
+target_precompile_headers(care PRIVATE <cstddef>)
+set_source_files_properties(keeper.cpp PROPERTIES COMPILE_DEFINITIONS "OF_THE_FILE;ALSO=1")
