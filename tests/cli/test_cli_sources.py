@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from genbindings.cli import main
 from genbindings.parse import sources
-from harness import package_flags
 
 HEADER = """#pragma once
 struct Toy {};
@@ -129,7 +128,7 @@ def test_ordinary_sources_parse_beside_the_precompiled_headers(game):
 def test_a_source_may_include_the_generated_header(game):
     host = '#include "%s"\nvoid open(lua_State* L) { register_all_pets(L); Pet().hold(nullptr); }\n'
     game.write({"src/host.cpp": host % "pets.hpp", "src/relative.cpp": host % "../generated/pets.hpp"})
-    game.configure("../src", f"extra_arguments = -I../generated {' '.join(package_flags('--cflags', 'lua5.3'))}")
+    game.configure("../src", "extra_arguments = -I../generated")
     assert len(game.reads()) == 4
     game.project.append("pet.h", "struct Bowl {};\n")
     assert len(game.reads("--depfile", "pets.d", "--stamp", "pets.stamp")) == 4

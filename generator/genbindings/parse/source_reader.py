@@ -1,8 +1,12 @@
 """Parses one source file, and reads its bodies."""
 
 import contextlib
+import functools
 import os
 import re
+import shlex
+import shutil
+import subprocess
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -65,6 +69,15 @@ def missing_header(error: ClangError | None) -> str:
     return match[1] if match else ""
 
 
+@functools.cache
+def lua_folders() -> list[str]:
+    """The headers of the Lua that CMake builds for by default. A host's source needs them, and no bound header does."""
+    if not shutil.which("pkg-config"):
+        return []
+    answer = subprocess.run(["pkg-config", "--cflags-only-I", "lua5.3"], capture_output=True, errors="surrogateescape")
+    return [flag.removeprefix("-I") for flag in shlex.split(answer.stdout)]
+
+
 def precompile(settings: Settings, arguments: tuple[str, ...], path: str) -> Precompiled | None:
     toolchain = find_toolchain(replace(settings, extra_arguments=arguments))
     if "-include" in toolchain.arguments:  # that header must come first
@@ -113,6 +126,7 @@ class _Parser:
 
     def parse(self, common: Precompiled | None) -> tuple[Unit, ClangError | None]:
         arguments = [*_arguments(self._toolchain), "-xc++", "-idirafter", _MEMORY]
+        arguments += [f"-idirafter{folder}" for folder in lua_folders()]
         arguments += ["-include-pch", common.path, "-Xclang", "-fno-validate-pch"] if common else []
         while True:
             texts = {name: _stand_in(header) for name, header in self.stand_ins.items()}

@@ -19,7 +19,7 @@ from genbindings.parse import native
 from genbindings.parse.bodies import UnitBodies
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.files import Files
-from genbindings.parse.source_reader import Precompiled, Reading, missing_header, precompile, read_source
+from genbindings.parse.source_reader import Precompiled, Reading, lua_folders, missing_header, precompile, read_source
 from genbindings.parse.toolchain import find_toolchain
 from genbindings.progress import show_progress
 from genbindings.resources import PACKAGE_DIR
@@ -71,7 +71,7 @@ class _Shelf:
         self.settings = settings
         code = sorted(path for folder in ("parse", "model") for path in (PACKAGE_DIR / folder).rglob("*.py"))
         tools = cache.file_states([*code, native.clang.path])
-        self._version = ascii([tools, find_toolchain(settings).system_folders])
+        self._version = ascii([tools, find_toolchain(settings).system_folders, lua_folders()])
         self._states: cache.FileStates = {}
 
     def _key(self, source: Source) -> str:
