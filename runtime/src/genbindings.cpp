@@ -16,14 +16,19 @@
 #include "convert/ranges.cpp"
 #include "convert/tables.cpp"
 #include "convert/values.cpp"
+#include "convert/write_back.cpp"
 
 #include "lifetime/collector.cpp"
 #include "lifetime/creation.cpp"
+#include "lifetime/disturbances.cpp"
 #include "lifetime/identity.cpp"
 #include "lifetime/keep.cpp"
+#include "lifetime/loans.cpp"
 #include "lifetime/objects.cpp"
 #include "lifetime/ownership.cpp"
+#include "lifetime/places.cpp"
 #include "lifetime/records.cpp"
+#include "lifetime/relocation.cpp"
 
 #include "dispatch/await.cpp"
 #include "dispatch/dispatch.cpp"
@@ -31,6 +36,7 @@
 #include "dispatch/metatables.cpp"
 #include "dispatch/open_state.cpp"
 #include "dispatch/scope.cpp"
+#include "dispatch/views.cpp"
 
 #include "callback/c_callback.cpp"
 #include "callback/callback.cpp"
@@ -39,4 +45,5 @@
 
 #include "library/library.cpp"
 #include "library/module.cpp"
+#include "library/table_functions.cpp"
 // NOLINTEND(bugprone-suspicious-include)

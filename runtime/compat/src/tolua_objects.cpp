@@ -80,10 +80,11 @@ void identifyTracked(lua_State* L, TypeKey key, int (*idOf)(void*)) {
 
 bool readObject(lua_State* L, int index, const char* type, void*& object) {
     object = nullptr;
-    const Handle* handle = detail::toHandle(L, index);
+    Handle* handle = detail::toHandle(L, index);
     if (handle == nullptr) return lua_isnil(L, index);
     const Class* wanted = classNamed(L, type);
-    const detail::Ancestor* part = wanted != nullptr && handle->alive() ? handle->cls->ancestor(wanted->key) : nullptr;
+    const detail::Ancestor* part =
+        wanted != nullptr && detail::confirm(*handle) ? handle->cls->ancestor(wanted->key) : nullptr;
     if (part != nullptr) object = part->locate(handle->object);
     return part != nullptr;
 }
@@ -101,9 +102,9 @@ using namespace genbindings;
 
 void* tolua_tousertype(lua_State* L, int index, void* fallback) {
     if (lua_gettop(L) < std::abs(index)) return fallback;
-    const detail::Handle* handle = detail::toHandle(L, index);
+    detail::Handle* handle = detail::toHandle(L, index);
     if (handle == nullptr) return lua_islightuserdata(L, index) ? lua_touserdata(L, index) : nullptr;
-    if (handle->alive()) return handle->object;
+    if (detail::confirm(*handle)) return handle->object;
     lua_Debug frame;
     // Release builds of old bindings do not check for null. Outside any function, nothing could catch the error.
     if (lua_getstack(L, 0, &frame) != 0) detail::raise(L, "the ", handle->cls->name, " has been destroyed");

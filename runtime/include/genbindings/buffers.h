@@ -27,6 +27,9 @@ T& output(Call& call) {
 
 template <class T>
 T& input(Call& call, int position) {
+    if constexpr (std::is_class_v<T> && !detail::kIsText<T> && !detail::kIsObject<T>) {
+        if (void* viewed = detail::viewedContainer(call, position, typeKey<T>)) return *static_cast<T*>(viewed);
+    }
     return call.temporary<T>([&] { return Converter<T>::get(call, call.stackIndex(position)); });
 }
 
@@ -40,15 +43,17 @@ T* inputOrNull(Call& call, int position) {
     return call.isNull(call.stackIndex(position)) ? nullptr : std::addressof(input<T>(call, position));
 }
 
-/// Pushes exactly one Lua value, and moves out of `value` unless it is const.
+/// Pushes exactly one Lua value, and moves out of `value` if that is the call's own.
 template <class T>
 int pushOutput(Call& call, T& value) {
     using Plain = std::remove_const_t<T>;
     using Source = std::conditional_t<std::is_const_v<T>, T&, T&&>;
     if constexpr (detail::kInfallible<Plain>) {
         Converter<Plain>::push(call, static_cast<Source>(value));
-    } else {
+    } else if (detail::kIsObject<Plain> || call.ownsTemporary(std::addressof(value))) {
         call.protect([&] { Converter<Plain>::push(call, static_cast<Source>(value)); });
+    } else {
+        call.protect([&] { Converter<Plain>::push(call, value); });
     }
     return 1;
 }

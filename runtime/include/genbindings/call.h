@@ -57,7 +57,7 @@ template <class T>
 inline constexpr Layout layoutOf{typeKey<T>, sizeof(T), alignof(T), kIsSmallValue<T>, destructorOf<T>()};
 
 /// The notes that are looked for again. Their functions cannot tell them apart, since each shared object has its own.
-enum class NoteKind : std::uint8_t { Other, Pin, Leaving, Destroyed, Permitted };
+enum class NoteKind : std::uint8_t { Other, Pin, Leaving, Destroyed, Permitted, Disturbed };
 
 /// Something that a call owns, or has left to do, until it returns.
 struct Temporary {

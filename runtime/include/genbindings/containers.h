@@ -28,6 +28,8 @@ int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required = 
 int matchMap(Call& call, int index, Matcher key, Matcher value);
 int matchTuple(Call& call, int index, List<Matcher> elements);
 [[noreturn]] void refuseAlternatives(Call& call, int index);
+/// Puts a table of its contents in place of a live view, and refuses anything else.
+void requireView(Call& call, int index);
 /// Refuses an empty table that stands for another one through its metatable.
 void refuseProxy(Call& call, int index);
 void newTable(Call& call, std::size_t elements, std::size_t keys);
@@ -85,7 +87,7 @@ void readList(Call& call, int index, std::size_t length, Add add) {
 /// Calls `add` with each key of a table, and the stack index of its value.
 template <class K, class Add>
 void readEntries(Call& call, int index, Add add) {
-    if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
+    if (lua_type(call.L, index) != LUA_TTABLE) requireView(call, index);
     Nested nested(call, index);
     refuseProxy(call, index);
     const int top = lua_gettop(call.L);

@@ -208,6 +208,8 @@ inline constexpr bool kIsText =
 float narrowToFloat(Call& call, int index);
 char readChar(Call& call, int index);
 int matchChar(Call& call, int index);
+/// The container itself, if the argument is a live view of that type. The call may then do anything to it.
+void* viewedContainer(Call& call, int position, TypeKey type);
 int returnCString(Call& call, const char* text);
 [[noreturn]] void refuseNul(Call& call, int index);
 

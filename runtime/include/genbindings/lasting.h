@@ -40,6 +40,8 @@ Made& makeLasting(Call& call, int position, Make make) {
 template <class T, class Value = std::remove_reference_t<T>>
 Value& lasting(Call& call, int position, T&& converted) {
     using Box = detail::Lasting<Value>;
+    const bool isViewed = detail::viewedContainer(call, position, typeKey<Value>) == detail::addressOf(converted);
+    if (isViewed) return converted;  // NOLINT(bugprone-return-const-ref-from-parameter): its owner is kept instead
     return detail::makeLasting<Box>(call, position, [&] { return Box{Value(static_cast<Value&&>(converted))}; }).value;
 }
 

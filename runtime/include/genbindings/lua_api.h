@@ -84,6 +84,7 @@ inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(
 inline void pushGlobals(lua_State* L) { lua_pushglobaltable(L); }
 inline void pushUserValue(lua_State* L, int index) { lua_getuservalue(L, index); }
 inline void setUserValue(lua_State* L, int index) { lua_setuservalue(L, index); }
+inline bool lessThan(lua_State* L, int left, int right) { return lua_compare(L, left, right, LUA_OPLT) != 0; }
 inline bool isYieldable(lua_State* L) { return lua_isyieldable(L) != 0; }
 inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
 inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
@@ -136,6 +137,7 @@ inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(
 inline void pushGlobals(lua_State* L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
 inline void pushUserValue(lua_State* L, int index) { lua_getfenv(L, index); }
 inline void setUserValue(lua_State* L, int index) { lua_setfenv(L, index); }
+inline bool lessThan(lua_State* L, int left, int right) { return lua_lessthan(L, left, right) != 0; }
 inline bool isYieldable(lua_State* L) {
     const bool isMain = lua_pushthread(L) != 0;
     lua_pop(L, 1);

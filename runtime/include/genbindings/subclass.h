@@ -12,6 +12,7 @@ inline constexpr unsigned kCannotUnwind = 1U << 0U;
 inline constexpr unsigned kNeverNil = 1U << 1U;
 inline constexpr unsigned kDestroysSelf = 1U << 2U;
 inline constexpr unsigned kLeavesSelfToLua = 1U << 3U;  // it should destroy its object, but has no C++ version to do so
+inline constexpr unsigned kGetsCopies = 1U << 4U;       // of containers, rather than live views
 
 struct VirtualMethod {
     const char* title;  // "game.Brain.think"

@@ -47,7 +47,9 @@ GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
 Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
 
 [[gnu::flatten]] GB_DIRECT Invocation::Invocation(const Reference& function)
-    : function_(function.slot()->ref), copiesArguments_(function.slot()->copiesArguments) {
+    : copiesContainers(function.slot()->copiesContainers),
+      function_(function.slot()->ref),
+      copiesArguments_(function.slot()->copiesArguments) {
     start(*function.slot()->link, function.slot()->mayUnwind);
 }
 

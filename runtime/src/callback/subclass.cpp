@@ -226,6 +226,7 @@ bool Overrider::findOverride(const char* name) const {
 
 void Overrider::pushMethod(detail::Invocation& call, const VirtualMethod& method) const {
     call.holdIn(slot_, generation_, method.title);
+    call.copiesContainers = (method.flags & kGetsCopies) != 0;
     if (detail::takeDirectCall(*call.state, slot_, method.name, &call) ||
         !detail::pushOverride(call, {slot_, generation_}, method.name)) {
         detail::refuseCall(

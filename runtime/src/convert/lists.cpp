@@ -141,7 +141,33 @@ int matchElement(Call& call, int table, std::size_t position, Matcher matcher) {
     return cost;
 }
 
+/// Pushes a table of its contents and is true, if the value is a live view.
+bool pushViewContents(Call& call, int index) {
+    const Handle* handle = toHandle(call.L, index);
+    if (handle == nullptr || handle->cls != call.state->viewClass || !handle->alive()) return false;
+    protectWith(call, index, [&] {
+        lua_pushcfunction(call.L, call.state->viewAsArgument);
+        lua_pushvalue(call.L, 1);
+        lua_call(call.L, 1, 1);
+    });
+    return true;
+}
+
+template <class Match>
+int matchView(Call& call, int index, Match match) {
+    if (!pushViewContents(call, index)) return kNoMatch;
+    const int cost = match(lua_gettop(call.L));
+    lua_pop(call.L, 1);
+    return cost;
+}
+
 }  // namespace
+
+void requireView(Call& call, int index) {
+    if (!pushViewContents(call, index)) call.mismatch(index, "table");
+    lua_replace(call.L, index);
+    if (call.checkedIndex == index) call.checkedIndex = 0;
+}
 
 void refuseProxy(Call& call, int index) {
     lua_State* L = call.L;
@@ -155,7 +181,7 @@ void refuseProxy(Call& call, int index) {
 }
 
 std::size_t listLength(Call& call, int index, std::ptrdiff_t required) {
-    if (lua_type(call.L, index) != LUA_TTABLE) call.mismatch(index, "table");
+    if (lua_type(call.L, index) != LUA_TTABLE) requireView(call, index);
     const std::size_t length = lua::rawLength(call.L, index);
     if (required >= 0 && length != static_cast<std::size_t>(required)) {
         char problem[80];
@@ -167,7 +193,9 @@ std::size_t listLength(Call& call, int index, std::ptrdiff_t required) {
 }
 
 int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required) {
-    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
+    if (lua_type(call.L, index) != LUA_TTABLE) {
+        return matchView(call, index, [&](int copy) { return matchList(call, copy, element, required); });
+    }
     const std::size_t length = lua::rawLength(call.L, index);
     if (required >= 0 && length != static_cast<std::size_t>(required)) return kNoMatch;
     if (faultOfList(call, index, length) != nullptr) return kNoMatch;
@@ -180,7 +208,10 @@ int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required) {
 }
 
 int matchTuple(Call& call, int index, List<Matcher> elements) {
-    if (lua_type(call.L, index) != LUA_TTABLE || lua::rawLength(call.L, index) > elements.count) return kNoMatch;
+    if (lua_type(call.L, index) != LUA_TTABLE) {
+        return matchView(call, index, [&](int copy) { return matchTuple(call, copy, elements); });
+    }
+    if (lua::rawLength(call.L, index) > elements.count) return kNoMatch;
     const Nested nested(call, index);
     int worst = 0;
     std::size_t position = 0;
@@ -189,7 +220,9 @@ int matchTuple(Call& call, int index, List<Matcher> elements) {
 }
 
 int matchMap(Call& call, int index, Matcher key, Matcher value) {
-    if (lua_type(call.L, index) != LUA_TTABLE) return kNoMatch;
+    if (lua_type(call.L, index) != LUA_TTABLE) {
+        return matchView(call, index, [&](int copy) { return matchMap(call, copy, key, value); });
+    }
     const Nested nested(call, index);
     const int top = lua_gettop(call.L);
     int worst = 0;

@@ -166,6 +166,11 @@ void* objectFromTable(Call& call, Class& cls, int index) {
     return object;
 }
 
+void assignFromTable(Call& call, Class& cls, void* object, int index) {
+    Nested nested(call, index);
+    readFields(call, cls, object, nested);
+}
+
 void pushAsTable(Call& call, Class& cls, void* object) {
     const Detour detour(call, kInTable, kIntoScratch);
     call.protect([&] {

@@ -153,6 +153,7 @@ GB_COLD std::string describeDeath(const Handle& handle) {
     const auto death = static_cast<Death>(handle.tag & kDeathMask);
     const char* fate = death == Death::Moved       ? "that was moved to C++"
                        : death == Death::Finalized ? "that was finalized"
+                       : death == Death::Displaced ? "that its owner has moved or freed; get it again"
                        : death == Death::Expired   ? "that was valid only during its callback"
                                                    : "that was destroyed";
     return join({handle.cls->name, " ", fate});

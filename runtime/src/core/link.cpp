@@ -118,7 +118,8 @@ Reference::Reference(Call& call, int index) {
     state.link->hasCallbacks = true;
     detail::freeDropped(*state.link);
     const bool copies = (call.flags & detail::kAwaiting) != 0;
-    std::unique_ptr<detail::Slot> slot(new detail::Slot{{1}, state.sharedLink, LUA_NOREF, true, copies, nullptr});
+    std::unique_ptr<detail::Slot> slot(new detail::Slot{
+        {1}, state.sharedLink, LUA_NOREF, true, copies, (call.flags & kCopiesContainers) != 0, nullptr});
     slot->ref = detail::tryAcquireRef(state, call.L, index);
     if (slot->ref == LUA_NOREF) throw std::bad_alloc();
     slot_ = slot.release();

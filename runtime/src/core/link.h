@@ -17,6 +17,7 @@ struct Slot {
     int ref;
     bool mayUnwind;
     bool copiesArguments;
+    bool copiesContainers;
     Slot* nextDropped;
 };
 

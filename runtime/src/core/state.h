@@ -15,14 +15,16 @@
 namespace genbindings::detail {
 
 struct Class;
+struct Lending;
 struct Link;
 struct Ties;
 
 inline constexpr std::uint32_t kHandleTag = 0xB10D0200U;
 inline constexpr std::uint32_t kConstHandle = 1U;
+inline constexpr std::uint32_t kLentHandle = 2U;  // it may be a part that has moved; see confirm()
 inline constexpr std::uint32_t kDeathMask = 0xF0U;
 
-enum class Death : std::uint32_t { Finalized = 0x10, Moved = 0x20, Destroyed = 0x30, Expired = 0x40 };
+enum class Death : std::uint32_t { Finalized = 0x10, Moved = 0x20, Destroyed = 0x30, Expired = 0x40, Displaced = 0x80 };
 
 /// The start of each of our userdata. An owned object usually follows it.
 struct Handle {
@@ -113,7 +115,12 @@ struct State {
     // Any conversion may be the first to meet a class, whose metamethods lead back into dispatch/. Both may raise.
     void (*createClassTables)(Class&, lua_State*) = nullptr;
     void (*createValueMetatable)(Class&, lua_State*) = nullptr;
+    const Class* viewClass = nullptr;  // null until there is a live view
+    lua_CFunction viewAsArgument = nullptr;
 
+    std::shared_ptr<Lending> anyHolder;  // what has happened to parts whose holder a call could not name
+    std::uint64_t clock = 0;             // counts disturbances
+    std::size_t watchers = 0;            // loans that cannot look into their place
     std::uint64_t keepSerial = 0;
     std::size_t uncharged = 0;  // bytes; see paceCollector
     unsigned invocations = 0;

@@ -6,6 +6,7 @@
 #include "../core/handles.h"
 #include "../core/protect.h"
 #include "../lifetime/creation.h"
+#include "../lifetime/loans.h"
 #include "../lifetime/objects.h"
 #include "await.h"
 
@@ -305,7 +306,7 @@ GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding, Handle* handle) {
     }
     if (handle == nullptr) handle = findHandle(call, 1);
     const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
-    if (ancestor == nullptr || !handle->alive()) {
+    if (ancestor == nullptr || !confirm(*handle)) {
         const char* hint = handle == nullptr && (binding.owner->flags & (kIdForm | kLightForm | kTableForm)) == 0
                                ? " (call a method with a colon)"
                                : "";

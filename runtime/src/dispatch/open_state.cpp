@@ -38,6 +38,7 @@ GB_COLD int closeState(lua_State* L) {
     discard(state.classes);
     discard(state.chunks);
     discard(state.released);
+    discard(state.anyHolder);
     discard(state.freeRefs);
     discard(state.sharedLink);
     discard(state.errorHandler);

@@ -11,6 +11,7 @@
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
 #include "genbindings/genbindings.h"
+#include "table_functions.h"
 
 namespace genbindings::detail {
 namespace {
@@ -44,8 +45,12 @@ int isA(lua_State* L) {
 }
 
 int isAlive(lua_State* L) {
-    const Handle* handle = firstArgument(L);
-    lua_pushboolean(L, static_cast<int>(handle != nullptr && handle->alive()));
+    bool alive = false;
+    guarded(L, [&](Call& call) {
+        Handle* handle = findHandle(call, 1);
+        alive = handle != nullptr && confirm(*handle);
+    });
+    lua_pushboolean(L, static_cast<int>(alive));
     return 1;
 }
 
@@ -127,6 +132,7 @@ GB_COLD void openLibrary(lua_State* L) {
         }
         lua_pushlightuserdata(L, nullptr);
         lua_setfield(L, -2, "null");
+        addTableFunctions(L);
         lua_setfield(L, -3, "genbindings");
     }
     lua_settop(L, top);

@@ -1,6 +1,7 @@
 #include "identity.h"
 
 #include "../convert/tables.h"
+#include "../convert/write_back.h"
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "../core/handles.h"
@@ -9,6 +10,7 @@
 #include "genbindings/genbindings.h"
 #include "objects.h"
 #include "ownership.h"
+#include "places.h"
 #include "records.h"
 
 namespace genbindings {
@@ -92,6 +94,9 @@ Record* findAsBase(State& state, const Target& target) {
     return nullptr;
 }
 
+/// Whether it stood for a part that has gone from this address. If so, it has just been ended.
+bool isOutdated(const Record& record) { return record.handle->alive() && !confirm(*record.handle); }
+
 /// Forgets handles of objects that evidently used to be here, and finds the object's own.
 Record* findCurrent(State& state, const Target& target) {
     const auto isStale = [&](const Record& found) {
@@ -102,7 +107,8 @@ Record* findCurrent(State& state, const Target& target) {
         destroyRecord(state, *stale, Death::Destroyed);
     }
     Record* record = findRecord(state, target.object, target.cls->key);
-    return record != nullptr ? record : findAsBase(state, target);
+    if (record == nullptr) record = findAsBase(state, target);
+    return record != nullptr && isOutdated(*record) ? findCurrent(state, target) : record;
 }
 
 bool contains(const void* start, std::size_t size, const void* address) {
@@ -125,26 +131,11 @@ Record* containerOf(const Call& call, void* object, const Record* except) {
 
 /// The nearest record, from this one up, whose end the runtime will see.
 Record* lifetimeRoot(Record* record) {
-    while (record != nullptr && !record->owns() && !record->scoped && !record->subclassed) record = record->parent;
-    return record;
-}
-
-/// The handle is on top of the stack.
-void tieToOwner(Call& call, Record& record, unsigned how) {
-    if (record.owns() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
-    State& state = *call.state;
-    Record* container = containerOf(call, record.handle->object, &record);
-    const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;
-    Record* owner = container != nullptr || independent ? container : lifetimeRoot(state.recordOf(call.selfHandle));
-    if (owner == nullptr || descendsFrom(record.parent, *owner) || descendsFrom(owner, record)) return;
-    if (container != nullptr || (record.parent == nullptr && !record.scoped && !record.anchored)) {
-        if (!record.heldByOwner) setParent(state, call.L, record, *owner);
-    } else if (record.parent != nullptr) {  // either may be its real owner
-        pushTableOf(state, call.L, record, -1);
-        pushHandle(state, call.L, *owner);
-        lua_rawseti(call.L, -2, kOtherOwnerKey);
-        lua_pop(call.L, 1);
+    while (record != nullptr && !record->owns() && !record->scoped && !record->subclassed &&
+           loanOf(*record) == nullptr) {
+        record = record->parent;
     }
+    return record;
 }
 
 void index(State& state, Record& record, const Target& target) {
@@ -242,7 +233,9 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     State& state = *call.state;
     Class& cls = classFor(call, key);
     if ((cls.flags & kTableForm) != 0) {
-        pushAsTable(call, cls, object);
+        const bool isLent =
+            (call.flags & (kInvocation | kInTable)) == kInvocation && (how & (kMutable | kUnrooted)) == kMutable;
+        isLent ? lendAsTable(call, cls, object) : pushAsTable(call, cls, object);
         return nullptr;
     }
     if ((how & (kUnrooted | kScoped)) == 0 && call.ownsTemporary(object)) {
@@ -250,6 +243,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     }
     const Target target = mostDerived(cls, object);
     const Record* known = findRecord(state, object, key);
+    if (known != nullptr && isOutdated(*known)) return pushObjectSlowly(call, object, key, how);
     RecordId* scope = nullptr;
     if (known == nullptr && (how & kScoped) != 0) scope = &atEndOfCall(call, RecordId{0, 0}, expireScoped);
     if (known != nullptr && known->owns()) call.flags |= kHoldsObjects;  // so that its finalizer has to wait
@@ -269,6 +263,25 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
 }
 
 }  // namespace
+
+void tieToOwner(Call& call, Record& record, unsigned how) {
+    if (record.owns() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
+    State& state = *call.state;
+    Record* container = containerOf(call, record.handle->object, &record);
+    const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;
+    Record* owner = container != nullptr || independent ? container : lifetimeRoot(state.recordOf(call.selfHandle));
+    if (owner == nullptr || descendsFrom(record.parent, *owner) || descendsFrom(owner, record)) return;
+    if (loanOf(record) != nullptr && record.parent == nullptr) return;
+    if ((container != nullptr && loanOf(record) == nullptr) ||
+        (record.parent == nullptr && !record.scoped && !record.anchored)) {
+        if (!record.heldByOwner) setParent(state, call.L, record, *owner);
+    } else if (record.parent != nullptr) {  // either may be its real owner
+        pushTableOf(state, call.L, record, -1);
+        pushHandle(state, call.L, *owner);
+        lua_rawseti(call.L, -2, kOtherOwnerKey);
+        lua_pop(call.L, 1);
+    }
+}
 
 void forgetObject(State& state, void* object, TypeKey key) {
     while (Record* record = findRecord(state, object, key)) forgetRecord(state, *record);
@@ -334,12 +347,15 @@ int Call::view(int position, int results) {
         if (source == nullptr || &handle == source || !source->alive() || !handle.alive()) return;
         detail::Record* owner = &detail::recordAt(*this, *source, position == 0 ? 1 : stackIndex(position));
         // A small view passes on its own owner, or walking a list would build a chain.
-        if (owner->small && owner->parent != nullptr) owner = owner->parent;
-        owner = detail::lifetimeRoot(owner);
+        const detail::Record& given = *owner;
+        const bool passesOn = given.small && given.parent != nullptr;
+        if (passesOn) owner = given.parent;
+        if (!passesOn || detail::loanOf(given) == nullptr) owner = detail::lifetimeRoot(owner);
         if (owner == nullptr) return;
         detail::Record& record = detail::recordAt(*this, handle, index);
-        if (detail::descendsFrom(owner, record)) return;
+        if (detail::descendsFrom(owner, record) || detail::loanOf(record) != nullptr) return;
         detail::protectWith(*this, index, [&] { detail::setParent(*state, L, record, *owner); });
+        if (passesOn) detail::inheritLoan(record, given);
     });
     return results;
 }

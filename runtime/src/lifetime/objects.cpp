@@ -81,7 +81,7 @@ bool acceptsConversion(const Class& cls, unsigned how) {
     }
     Handle* handle = findHandle(call, index);
     const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
-    if (ancestor != nullptr && handle->alive() && !(handle->isConst() && (how & kMutable) != 0)) {
+    if (ancestor != nullptr && confirm(*handle) && !(handle->isConst() && (how & kMutable) != 0)) {
         if ((how & kCopied) == 0) {
             hold(call, index, handle);
             if (handle->slot == 0 && escapes(call, how)) registerValue(call, index);

@@ -4,6 +4,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "disturbances.h"
 #include "genbindings/ownership.h"
 #include "genbindings/subclass.h"
 #include "keep.h"
@@ -81,6 +82,7 @@ void takeOwnership(State& state, Record& record, Ownership ownership, void* owne
     record.owned = owned;
     record.destroy = destroy;
     record.scoped = false;
+    endLoan(record);
     detachFromParent(state, record);
     updateAnchor(state, record);
 }
@@ -193,6 +195,7 @@ void settleDestroyed(Call& call) noexcept {
         finishDestroyed(call, &id, true);
         return false;
     });
+    settleDisturbed(call);
 }
 
 }  // namespace detail

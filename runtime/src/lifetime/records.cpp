@@ -58,6 +58,7 @@ inline void freeSlot(State& state, Record& record) noexcept {
 }
 
 void unlink(Record& record) noexcept {
+    if (GB_UNLIKELY(record.ties != nullptr)) endLoan(record);
     if (record.parent == nullptr) return;
     (record.previousSibling != nullptr ? record.previousSibling->nextSibling : record.parent->firstChild) =
         record.nextSibling;
@@ -178,6 +179,7 @@ void setParent(State& state, lua_State* L, Record& record, Record& parent) {
     record.parent = &parent;
     record.nextSibling = std::exchange(parent.firstChild, &record);
     if (record.nextSibling != nullptr) record.nextSibling->previousSibling = &record;
+    if ((parent.handle->tag & kLentHandle) != 0) markLent(record);
 }
 
 void detachFromParent(State& state, Record& record) noexcept {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "../core/classes.h"
+#include "loans.h"
 
 namespace genbindings::detail {
 
@@ -30,6 +31,7 @@ using Edges = std::map<EdgeKey, Edge>;
 struct Ties {
     Edges edges;
     std::vector<void*> aliases;  // its other addresses in State::identity
+    std::unique_ptr<Lending> lending;
 };
 
 // Keys of a record's Lua table. Edges are keyed by their address.

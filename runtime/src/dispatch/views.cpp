@@ -1,0 +1,302 @@
+#include "views.h"
+
+#include "../core/errors.h"
+#include "../core/handles.h"
+#include "../core/protect.h"
+#include "../lifetime/disturbances.h"
+#include "../lifetime/objects.h"
+#include "../lifetime/places.h"
+#include "../lifetime/records.h"
+#include "../lifetime/relocation.h"
+#include "dispatch.h"
+#include "genbindings/views.h"
+#include "members.h"
+#include "scope.h"
+
+namespace genbindings::detail {
+namespace {
+
+struct View {
+    explicit View(Record& view)
+        : record(view), place(*placeIn(view)), ops(*place.view), container(view.handle->object) {}
+    /// The call's object.
+    explicit View(const Call& call) : View(call.state->record(call.selfHandle->slot)) {}
+
+    std::size_t size() const { return ops.size(container); }
+
+    Record& record;
+    Place& place;
+    const ViewOps& ops;
+    void* container;
+};
+
+/// The C++ index for the key, or SIZE_MAX if that is no position.
+std::size_t indexInView(const Call& call) {
+    std::int64_t position = 0;
+    const bool isPosition = lua::readWholeNumber(call.L, kKeyIndex, position) && position > 0;
+    return isPosition ? static_cast<std::size_t>(position - 1) : SIZE_MAX;
+}
+
+int viewLength(Call& call) {
+    lua::pushInteger(call.L, static_cast<std::int64_t>(View(call).size()));
+    return 1;
+}
+
+int readView(Call& call) {
+    const View view(call);
+    const std::size_t index = view.ops.kind == ViewKind::Map ? 0 : indexInView(call);
+    if (view.ops.kind == ViewKind::Map ? call.isNil(kKeyIndex) : index >= view.size()) return call.push(nullptr);
+    view.ops.get(call, view.record, view.container, index);
+    return 1;
+}
+
+/// Refuses a write that would pull an object, or the container, from under a call that is still running.
+void requireIdle(Call& call, const View& view, const void* part) {
+    const auto isAffected = [&](const Handle* handle) {
+        const Record* record = call.state->recordOf(handle);
+        if (record == &view.record) return true;
+        while (record != nullptr && record->parent != &view.record) record = record->parent;
+        const Loan* loan = record != nullptr ? loanOf(*record) : nullptr;
+        if (loan == nullptr || loan->place == nullptr) return false;
+        if (part == nullptr) return (view.place.shape->flags & kContiguous) != 0;
+        return loan->entry->first - numberOf(part) < view.place.shape->partSize;
+    };
+    for (const Call* outer = call.outer; outer != nullptr; outer = outer->outer) {
+        if (anyOperand(*outer, isAffected)) call.fail("a running call is using the container or that element");
+    }
+}
+
+void keepWritten(Call& call, const View& view) {
+    if ((view.place.how & kKeepsNothing) != 0 || call.isNil(kValueIndex)) return;
+    for (const int position : {1, 2}) {
+        const int type = lua_type(call.L, call.stackIndex(position));
+        if (type == LUA_TTABLE || (position == 1 ? view.ops.keyPoints : view.ops.valuePoints)) {
+            call.keep(position);
+        } else if (type == LUA_TUSERDATA) {
+            call.keepContents(position);
+        }
+    }
+}
+
+/// Runs the write, and tells the handles of the parts.
+template <class Write>
+void changeView(Call& call, const View& view, unsigned change, Write write) {
+    State& state = *call.state;
+    const RecordId id = idOf(view.record);
+    const Outline before = outlineOf(call, view.record);
+    write();
+    if (state.find(id) == nullptr) return;  // an element's destructor has ended it
+    if (view.place.name != nullptr && state.watchers != 0) {
+        stampHolders(state, view.record.parent, {view.place.name, nullptr, 0, false, {}}, change);
+    }
+    settleChange(call, view.record, before, change);
+}
+
+void eraseFromView(Call& call, const View& view, std::size_t index) {
+    if (view.ops.erase == nullptr) call.fail("its elements cannot be removed");
+    changeView(call, view, view.ops.kind == ViewKind::List ? kTruncates : kFrees,
+               [&] { view.ops.erase(call, view.record, view.container, index); });
+}
+
+/// What cannot be copied changes places with the element that it is assigned to, which is how `table` moves it.
+bool swapInView(Call& call, const View& view, std::size_t index, Record* source) {
+    Loan* loan = source != nullptr && view.ops.swap != nullptr && confirm(*source->handle) ? loanOf(*source) : nullptr;
+    if (loan == nullptr || loan->place != &view.place || !loan->located) return false;
+    if (index >= view.size()) call.refuse(kValueIndex, "it is in the container already, and cannot be copied");
+    const PartKey from{loan->number, {}};
+    view.ops.swap(view.container, index, static_cast<std::size_t>(from.number));
+    locate(*loan, {static_cast<std::int64_t>(index), {}});
+    Record* other = wholePartAt(view.record, view.place.shape->find(view.container, from));
+    if (other != nullptr) locate(*loanOf(*other), from);
+    return true;
+}
+
+void setInView(Call& call, const View& view, std::size_t index, unsigned change) {
+    if (view.ops.set == nullptr) call.fail("its elements cannot be replaced, since they cannot be copied");
+    Record* source = call.state->recordOf(findHandle(call, kValueIndex));
+    const RecordId sourceId = source != nullptr ? idOf(*source) : RecordId{};
+    if (source != nullptr && source->owns() && (view.place.how & kOwnsPointees) != 0) {
+        call.refuse(kValueIndex, "the container deletes its elements, and Lua owns this one; add it with a method");
+    }
+    if (swapInView(call, view, index, source)) return;
+    lua_pushvalue(call.L, kValueIndex);  // reading a view puts a copy in its place
+    const RecordId id = idOf(view.record);
+    void* part = nullptr;
+    changeView(call, view, change, [&] { part = view.ops.set(call, view.record, view.container, index); });
+    if (call.state->find(id) != nullptr) {
+        notePlacement(call, view.record, sourceId, part, {static_cast<std::int64_t>(index), {}});
+    }
+}
+
+[[noreturn]] GB_COLD void refusePosition(Call& call, std::size_t last) {
+    if (last == 0) call.refuse(kKeyIndex, "the array is empty");
+    call.mismatch(kKeyIndex, join({"a position from 1 to ", std::to_string(last)}).c_str());
+}
+
+void writeList(Call& call, const View& view) {
+    const ViewKind kind = view.ops.kind;
+    const std::size_t index = indexInView(call);
+    const std::size_t size = view.size();
+    if (call.isNil(kValueIndex) && kind != ViewKind::Fixed) {
+        if (index >= size) return;
+        if (index + 1 == size || kind == ViewKind::Set) return eraseFromView(call, view, index);
+    }
+    const std::size_t last = kind == ViewKind::Fixed ? size : size + 1;
+    if (index >= last) refusePosition(call, last);
+    if (kind == ViewKind::Set && index < size) {
+        call.fail("a set keeps its own order; add with table.insert(set, x), and remove with genbindings.remove");
+    }
+    setInView(call, view, index, kind == ViewKind::Set ? kMoves : (index == size ? kAppends : kOverwrites));
+}
+
+int writeView(Call& call) {
+    const View view(call);
+    if (view.ops.kind != ViewKind::Map) {
+        writeList(call, view);
+    } else if (call.isNil(kValueIndex)) {
+        eraseFromView(call, view, 0);
+    } else {
+        setInView(call, view, 0, kOverwrites);
+    }
+    return 0;
+}
+
+/// Upvalues: the view; a table of its keys or elements, or nil; their number; how many have been visited; whether it
+/// is a map.
+int nextInView(lua_State* L) {
+    const bool isMap = lua_toboolean(L, lua_upvalueindex(5)) != 0;
+    const bool isListed = !lua_isnil(L, lua_upvalueindex(2));
+    for (lua_Integer position = lua_tointeger(L, lua_upvalueindex(4)) + 1;; ++position) {
+        lua_settop(L, 0);
+        if (position > lua_tointeger(L, lua_upvalueindex(3))) return 0;
+        lua_pushinteger(L, position);
+        lua_replace(L, lua_upvalueindex(4));
+        isMap ? static_cast<void>(lua::rawGetIndex(L, lua_upvalueindex(2), position)) : lua_pushinteger(L, position);
+        lua_pushvalue(L, 1);
+        lua_gettable(L, lua_upvalueindex(isListed && !isMap ? 2 : 1));
+        if (!lua_isnil(L, -1)) return 2;
+    }
+}
+
+/// No C++ iterator is held, so the loop's body may change the container.
+int iterateView(Call& call) {
+    const View view(call);
+    const bool isIndexed = view.ops.kind == ViewKind::Fixed || view.ops.jumps;
+    protectWith(call, 1, [&, L = call.L] {
+        lua_pushvalue(L, 1);
+        isIndexed ? lua_pushnil(L) : lua_newtable(L);
+        lua_pushinteger(
+            L, isIndexed ? static_cast<lua_Integer>(view.size()) : view.ops.list(call, view.record, view.container));
+        lua_pushinteger(L, 0);
+        lua_pushboolean(L, static_cast<int>(view.ops.kind == ViewKind::Map));
+        lua_pushcclosure(L, nextInView, 5);
+    });
+    return 1;
+}
+
+/// A null element would leave a hole, which is no list.
+int viewAsArgument(lua_State* L) {
+    copyView(L);
+    const ViewOps* ops = viewAt(L, 1);
+    const std::size_t size = ops != nullptr && ops->kind != ViewKind::Map ? ops->size(toHandle(L, 1)->object) : 0;
+    for (lua_Integer position = 1; position <= static_cast<lua_Integer>(size); ++position) {
+        const bool isHole = lua::rawGetIndex(L, -1, position) == LUA_TNIL;
+        lua_pop(L, 1);
+        if (!isHole) continue;
+        lua_pushlightuserdata(L, nullptr);
+        lua::rawSetIndex(L, -2, position);
+    }
+    return 1;
+}
+
+constexpr Matcher kAnyValues[] = {[](Call&, int) { return 0; }, [](Call&, int) { return 0; }};
+constexpr Overload kViewFunctions[] = {
+    {"__len()", viewLength, 0, 0, kMethod | kConst},
+    {"__pairs()", iterateView, 0, 0, kMethod | kConst},
+    {"__index(key)", readView, 1, 1, kMethod | kConst, kAnyValues},
+    {"__newindex(key, value)", writeView, 2, 2, kMethod, kAnyValues},
+};
+constexpr ClassInfo kViewClass = {"container", "", typeKey<Container>, 0, 0, {}, kViewFunctions, {}};
+
+/// Needs Lua errors to be allowed.
+GB_COLD void describeViews(State& state, lua_State* L) {
+    Class& cls = describeClass(state, L, kViewClass);
+    refreshClasses(state, L);
+    lua::pushRef(L, cls.metatable);
+    for (const std::size_t which : {kGetElement, kSetElement}) {  // a view has no members to look through first
+        Binding* binding = cls.operators[cls.operatorStart[which]];
+        pushClosure(L, entryFor(*binding), binding);
+        lua_setfield(L, -2, kOperatorNames[which]);
+    }
+    lua_pop(L, 1);
+    state.viewClass = &cls;
+    state.viewAsArgument = viewAsArgument;
+}
+
+/// For elements that cannot be copied, which stay borrowed. The view is at index 1.
+void copyElementwise(lua_State* L) {
+    luaL_getmetafield(L, 1, "__pairs");
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    lua_newtable(L);
+    for (;; lua_rawset(L, 3)) {
+        lua_pushvalue(L, 2);
+        lua_call(L, 0, 2);
+        if (lua_isnil(L, -2)) return lua_settop(L, 3);
+        if (viewAt(L, -1) == nullptr) continue;
+        lua_pushcfunction(L, copyView);
+        lua_insert(L, -2);
+        lua_call(L, 1, 1);
+    }
+}
+
+}  // namespace
+
+const ViewOps* viewAt(lua_State* L, int index) {
+    const Handle* handle = toHandle(L, index);
+    const Record* record = handle != nullptr && handle->alive() ? handle->cls->state->recordOf(handle) : nullptr;
+    const Place* place = record != nullptr ? placeIn(*record) : nullptr;
+    return place != nullptr ? place->view : nullptr;
+}
+
+int copyView(lua_State* L) {
+    lua_settop(L, 1);
+    guarded(L, [](Call& call) {
+        call.takeSelf(typeKey<Container>, 0);
+        const View view(call);
+        if (view.ops.copy != nullptr) call.protect([&] { view.ops.copy(call, view.container); });
+    });
+    if (lua_gettop(L) == 1) copyElementwise(L);
+    return 1;
+}
+
+Record* pushView(Call& call, void* container, const ViewOps& ops, unsigned how, const char* name) {
+    if (GB_UNLIKELY(call.state->viewClass == nullptr)) call.protect([&] { describeViews(*call.state, call.L); });
+    Record* record = pushPlace(call, container, *ops.shape, how, name);
+    placeIn(*record)->view = &ops;
+    return record;
+}
+
+void beforeWrite(Call& call, Record& view, void* old, void* element, Extracted (*extract)(void* element)) {
+    if (call.outer != nullptr) requireIdle(call, View(call), old);
+    keepWritten(call, View(call));
+    if (old != nullptr) vacatePart(call, view, old, element, extract);
+}
+
+void* viewedContainer(Call& call, int position, TypeKey type) {
+    const int index = call.stackIndex(position);
+    const ViewOps* ops = viewAt(call.L, index);
+    if (ops == nullptr || *ops->shape->type != *type) return nullptr;
+    void* container = call.object(index, typeKey<Container>, kMutable);
+    Record& record = call.state->record(toHandle(call.L, index)->slot);
+    if (call.outer != nullptr) requireIdle(call, View(record), nullptr);
+    const char* name = placeIn(record)->name;
+    disturb(call, position, name != nullptr ? name : "", container, *ops->shape, kFrees);
+    return container;
+}
+
+bool isTransient(Call& call, const void* address) {
+    return (call.flags & kInTable) != 0 || call.ownsTemporary(address);
+}
+
+}  // namespace genbindings::detail

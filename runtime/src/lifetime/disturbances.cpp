@@ -1,0 +1,207 @@
+#include "disturbances.h"
+
+#include <cstring>
+
+#include "../core/errors.h"
+#include "../core/handles.h"
+#include "../core/protect.h"
+#include "ownership.h"
+#include "places.h"
+#include "records.h"
+#include "relocation.h"
+
+namespace genbindings::detail {
+namespace {
+
+/// Up to this size, a container is searched right after each call that may free a part.
+constexpr std::size_t kSmallPlace = 32;
+
+/// What a call has left to settle.
+struct Disturbed {
+    RecordId holder;
+    bool anyHolder;
+    Stamp stamp;
+    unsigned change;  // 0 once it is settled
+    void* member;     // null if it cannot be looked into
+    const Shape* shape;
+    RecordId running;
+    Outline before;
+};
+
+void addStamp(std::vector<Stamp>& stamps, const Stamp& stamp, unsigned change, std::uint64_t time) {
+    auto same = std::find_if(stamps.begin(), stamps.end(), [&](const Stamp& other) {
+        return other.within == stamp.within && other.size == stamp.size && other.deep == stamp.deep &&
+               std::strcmp(other.name, stamp.name) == 0;
+    });
+    if (same == stamps.end()) same = stamps.insert(same, stamp);
+    same->changes.note(change, time);
+}
+
+/// For elements that lie in the container itself, where one may take the address of another.
+void settleElements(State& state, Record& lender, const Outline& before, const Ends& now, unsigned change) {
+    const Shape& shape = *placeIn(lender)->shape;
+    const unsigned ways = change & ~kOverwrites;
+    if (ways != kAppends && ways != kTruncates && ways != 0) return endAllParts(state, idOf(lender));
+    if (before.place.slot == 0) return;
+    if (now.size + 1 == before.ends.size) {
+        endPartsAt(state, idOf(lender), before.ends.last, shape.partSize);
+    } else if (now.size < before.ends.size) {
+        sweepParts(state, lender);
+    } else if ((shape.flags & kContiguous) != 0 && now.first != before.ends.first && before.ends.size != 0) {
+        relocateElements(state, lender, before.ends.first, before.ends.size * shape.partSize, now.first);
+    }
+}
+
+/// An argument that is a key shows which entry was erased or replaced. One that is an index, which has moved there.
+void settleAtArguments(Call& call, RecordId id, const Outline& before) {
+    for (int position = 0; position <= Outline::kKeys; ++position) {
+        const Record* lender = call.state->find(id);
+        if (lender == nullptr) return;
+        const Place& place = *placeIn(*lender);
+        const Shape& shape = *place.shape;
+        PartKey key{place.recentKey, {}};
+        if (position == 0 ? (shape.flags & kIndexed) == 0 : !argumentAsKey(call, shape, position, key)) continue;
+        void* part = shape.find(lender->handle->object, key);
+        if (!isKeyed(shape)) {
+            const auto entry = place.parts.find(numberOf(part));
+            if (entry != place.parts.end()) locate(*loanOf(*entry->second), key);
+        } else if (void* old = before.atArguments[static_cast<std::size_t>(position - 1)]; old != part) {
+            const std::uint64_t freed = place.changes.freed;
+            endPartsAt(*call.state, id, old, shape.partSize);
+            endPartsAt(*call.state, id, part, shape.partSize, freed);
+        }
+    }
+}
+
+/// For parts that stay where they are. A use finds out whether one is gone, unless another has got its address by then.
+void settleNodes(Call& call, Record& lender, const Outline& before, const Ends& now, unsigned change) {
+    State& state = *call.state;
+    Place& place = *placeIn(lender);
+    const RecordId id = idOf(lender);
+    const Shape& shape = *place.shape;
+    const Ends& old = before.ends;
+    const bool sameEnds = now.first == old.first && now.last == old.last;
+    const bool searched = (shape.flags & kIndexed) != 0 && sameEnds && now.size < old.size;  // by C++ too, most likely
+    const bool sweeps =
+        place.changes.freed > place.swept && (now.size <= kSmallPlace || ++place.changesSinceSweep > now.size ||
+                                              now.size + 1 < old.size || (searched && change != kMoves));
+    if (now.size > old.size || (now.size == old.size && (change & kAppends) != 0)) {
+        void* added =
+            now.last != old.last ? now.last : (now.first != old.first && !isKeyed(shape) ? now.first : nullptr);
+        const std::uint64_t doubt = place.changes.freed > place.swept ? place.changes.freed : 0;
+        if ((change & kAppends) != 0 || (change & kFrees) == 0) endPartsAt(state, id, added, shape.partSize, doubt);
+    }
+    settleAtArguments(call, id, before);
+    if (sweeps && state.find(id) != nullptr) sweepParts(state, lender);
+}
+
+void finishDisturbed(Call& call, void* note, bool /*succeeded*/) {
+    Disturbed& disturbed = *static_cast<Disturbed*>(note);
+    State& state = *call.state;
+    if ((call.flags & kDestroying) != 0) settleDestroyed(call);  // the holder may be gone
+    const unsigned change = std::exchange(disturbed.change, 0);
+    if (change == 0) return;
+    if (const Record* running = state.find(disturbed.running)) --placeIn(*running)->running;
+    try {
+        Record* holder = state.find(disturbed.holder);
+        if (holder != nullptr || disturbed.anyHolder) stampHolders(state, holder, disturbed.stamp, change);
+        Record* place = disturbed.member != nullptr ? findPlace(state, disturbed.member, *disturbed.shape) : nullptr;
+        if (place != nullptr) settleChange(call, *place, disturbed.before, change);
+    } catch (const std::bad_alloc&) {
+        reportError(state, std::current_exception());
+    }
+}
+
+Disturbed& beginDisturbance(Call& call, int position, const Stamp& stamp, unsigned change) {
+    State& state = *call.state;
+    Record* holder = state.recordOf(holderAt(call, position));
+    const bool anyHolder = position == kAnyHolder;
+    if (holder != nullptr || anyHolder) stampHolders(state, holder, stamp, change);  // for callbacks in its midst
+    call.flags |= kDestroying;
+    const Disturbed note{
+        holder != nullptr ? idOf(*holder) : RecordId{}, anyHolder, stamp, change, nullptr, nullptr, {}, {}};
+    return atEndOfCall(call, note, finishDisturbed, NoteKind::Disturbed);
+}
+
+}  // namespace
+
+bool argumentAsKey(const Call& call, const Shape& shape, int position, PartKey& key) {
+    const int index = call.stackIndex(position);
+    if (position > call.count || shape.find == nullptr) return false;
+    key = {};
+    if ((shape.flags & kTextKeys) == 0) return lua::readWholeNumber(call.L, index, key.number);
+    if (lua_type(call.L, index) != LUA_TSTRING) return false;
+    key.text = {lua_tostring(call.L, index), lua::rawLength(call.L, index)};
+    return true;
+}
+
+Outline outlineOf(Call& call, Record& lender) {
+    const Place& place = *placeIn(lender);
+    const RecordId id = idOf(lender);
+    if (place.parts.empty()) return {};
+    noticeChanges(*call.state, lender);
+    if (call.state->find(id) == nullptr) return {};
+    Outline outline{id, endsOf(lender), {}};
+    for (int position = 1; position <= Outline::kKeys && isKeyed(*place.shape); ++position) {
+        if (PartKey key; argumentAsKey(call, *place.shape, position, key)) {
+            outline.atArguments[static_cast<std::size_t>(position - 1)] = place.shape->find(lender.handle->object, key);
+        }
+    }
+    return outline;
+}
+
+void settleChange(Call& call, Record& lender, const Outline& before, unsigned change) {
+    State& state = *call.state;
+    Place& place = *placeIn(lender);
+    place.changes.note(change, ++state.clock);
+    if (place.parts.empty()) return;
+    const Ends now = place.ends = endsOf(lender);
+    if ((change & kClears) != 0) {
+        endAllParts(state, idOf(lender));
+    } else if ((place.shape->flags & kShifts) != 0) {
+        settleElements(state, lender, before, now, change);
+    } else if (before.place.slot == lender.slot) {
+        settleNodes(call, lender, before, now, change);
+    }
+}
+
+void stampHolders(State& state, Record* holder, const Stamp& stamp, unsigned change) {
+    const std::uint64_t now = ++state.clock;
+    if (holder == nullptr) {
+        if (state.anyHolder == nullptr) state.anyHolder = std::make_shared<Lending>();
+        return addStamp(state.anyHolder->stamps, stamp, change, now);
+    }
+    if (stamp.deep && holder->firstChild != nullptr) addStamp(lendingOf(*holder).stamps, stamp, change, now);
+    for (; holder != nullptr && state.watchers != 0 && *stamp.name != '\0'; holder = holder->parent) {
+        if (holder->firstChild != nullptr)
+            addStamp(lendingOf(*holder).stamps, {stamp.name, nullptr, 0, false, {}}, change, now);
+    }
+}
+
+void settleDisturbed(Call& call) noexcept {
+    anyNote<Disturbed>(call, NoteKind::Disturbed, [&](const Disturbed& note) {
+        finishDisturbed(call, const_cast<Disturbed*>(&note), true);
+        return false;
+    });
+}
+
+void disturb(Call& call, int holder, const char* name, void* member, const Shape& shape, unsigned change) {
+    Record* place = shape.walk != nullptr ? findPlace(*call.state, member, shape) : nullptr;
+    const Outline before = place != nullptr ? outlineOf(call, *place) : Outline{};
+    Disturbed& note = beginDisturbance(call, holder, {name, nullptr, 0, false, {}}, change);
+    if (shape.walk == nullptr) return;
+    note.member = member;
+    note.shape = &shape;
+    note.before = before;
+    place = findPlace(*call.state, member, shape);
+    if (place == nullptr) return;
+    ++placeIn(*place)->running;
+    placeIn(*place)->changes.note(change, ++call.state->clock);
+    note.running = idOf(*place);
+}
+
+void disturbInside(Call& call, int holder, const char* name, const void* member, std::size_t size, unsigned change) {
+    beginDisturbance(call, holder, {name, member, size, true, {}}, change);
+}
+
+}  // namespace genbindings::detail

@@ -1,0 +1,272 @@
+#include "places.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "../core/handles.h"
+#include "../core/protect.h"
+#include "disturbances.h"
+#include "identity.h"
+#include "objects.h"
+#include "ownership.h"
+#include "records.h"
+
+namespace genbindings {
+namespace detail {
+namespace {
+
+/// A result that is being tied to what it is a part of.
+struct Lender {
+    int holder;
+    const char* name;
+    void* member;  // null if it cannot be looked into
+    const Shape* shape;
+    unsigned how;
+};
+
+Record* holderRecord(Call& call, int position) {
+    Handle* handle = holderAt(call, position);
+    if (handle == nullptr || !handle->alive()) return nullptr;
+    return &recordAt(call, *handle, position == 0 ? 1 : call.stackIndex(position));
+}
+
+void expirePlace(Call& call, void* id, bool /*succeeded*/) {
+    Record* record = call.state->find(*static_cast<RecordId*>(id));
+    if (record == nullptr || !record->scoped) return;
+    unindex(*call.state, *record);
+    abandonRecord(*call.state, *record, Death::Expired);
+}
+
+/// Needs Lua errors to be allowed.
+Record& createPlace(Call& call, Class& cls, void* member, const Shape& shape) {
+    State& state = *call.state;
+    paceCollector(state, call.L, sizeof(Place));
+    auto* handle = ::new (lua_newuserdata(call.L, sizeof(Handle))) Handle{kHandleTag | kConstHandle, 0, &cls, member};
+    if (Record* known = findPlace(state, member, shape)) {  // a finalizer has made it, or its own is due
+        if (pushHandle(state, call.L, *known)) {
+            lua_replace(call.L, -2);
+            return *known;
+        }
+        lua_pop(call.L, 1);
+        unindex(state, *known);
+        endAllParts(state, idOf(*known));
+    }
+    Record& record = attachRecord(state, call.L, *handle);
+    auto& place = lendingOf(record).place = std::make_unique<Place>();
+    place->shape = &shape;
+    place->stampsSeen = state.clock;
+    state.identity.insert(member, &record);
+    return record;
+}
+
+/// Makes `part` a borrower of `parent`, unless that would close a circle.
+bool adoptPart(Call& call, Record& part, Record& parent) {
+    if (part.parent == &parent) return true;
+    if (&part == &parent || (part.firstChild != nullptr && descendsFrom(&parent, part))) return false;
+    if (part.heldByOwner && &rootOf(part) != &rootOf(parent)) return false;
+    const int top = lua_gettop(call.L);
+    const bool reachable = pushHandle(*call.state, call.L, part);
+    if (reachable) protectWith(call, -1, [&] { setParent(*call.state, call.L, part, parent); });
+    lua_settop(call.L, top);
+    return reachable;
+}
+
+/// The address that the place knows the object by, which is that of a base if it holds pointers to bases.
+std::uintptr_t addressIn(const Shape& shape, const Handle& handle) {
+    const Ancestor* base = handle.cls->ancestor(shape.part);
+    return numberOf(base != nullptr ? base->locate(handle.object) : handle.object);
+}
+
+/// Null if the part cannot be tied to the place.
+Loan* beginLoan(Call& call, Record& lender, Record& part) {
+    Place& place = *placeIn(lender);
+    if (Loan* known = loanOf(part); known != nullptr && known->place == &place) return known;
+    const RecordId id = idOf(part);
+    noticeChanges(*call.state, lender);
+    if (call.state->find(id) == nullptr || !adoptPart(call, part, lender)) return nullptr;
+    endLoan(part);
+    Loan& loan = lendingOf(part).loan;
+    loan.entry = place.parts.emplace_hint(place.parts.end(), addressIn(*place.shape, *part.handle), &part);
+    loan.place = &place;
+    loan.seen = call.state->clock;
+    markLent(part);
+    return &loan;
+}
+
+bool findByArguments(Call& call, const Record& lender, Loan& loan) {
+    for (int position = 1; position <= Outline::kKeys; ++position) {
+        PartKey key;
+        if (!argumentAsKey(call, *loan.place->shape, position, key)) continue;
+        if (tryKey(lender, loan, key)) return true;
+        if (key.number > 0 && tryKey(lender, loan, {key.number - 1, {}})) return true;  // as `[]` counts
+    }
+    return false;
+}
+
+bool holdsPart(const Lender& from, const Handle& handle) {
+    struct Sought {
+        std::uintptr_t address;
+        std::size_t size;
+        bool found;
+    } sought{addressIn(*from.shape, handle), from.shape->partSize, false};
+    const auto look = [](void* context, const PartKey&, void* part) {
+        Sought& wanted = *static_cast<Sought*>(context);
+        wanted.found = part != nullptr && wanted.address - numberOf(part) < wanted.size;
+        return !wanted.found;
+    };
+    from.shape->walk(from.member, false, look, &sought);
+    return sought.found;
+}
+
+void lendFromPlace(Call& call, const Lender& from, Record& part) {
+    const RecordId id = idOf(part);
+    const int top = lua_gettop(call.L);
+    Record* holder = holderRecord(call, from.holder);
+    Record& lender = *pushPlace(call, from.member, *from.shape, kUnrooted, from.name);
+    if (holder != nullptr && loanOf(lender) == nullptr && adoptPart(call, lender, *holder)) lender.scoped = false;
+    if (Loan* loan = call.state->find(id) != nullptr ? beginLoan(call, lender, part) : nullptr) {
+        loan->movable = loan->movable || (from.how & kMovable) != 0;
+        if (!findByArguments(call, lender, *loan)) search(lender, *loan, (from.how & kPerhaps) != 0);
+        if (loan->located) loan->place->recentKey = loan->number;
+    }
+    lua_settop(call.L, top);
+}
+
+void watchName(Record& part, const char* name, bool movable, std::uint64_t seen) {
+    Loan& loan = lendingOf(part).loan;
+    const auto isSame = [&](const char* other) { return std::strcmp(other, name) == 0; };
+    if (std::none_of(loan.watched.begin(), loan.watched.end(), isSame)) {
+        loan.watched.push_back(name);
+        if (loan.watched.size() == 1) ++part.handle->cls->state->watchers;
+    }
+    loan.movable = loan.movable || movable;
+    loan.seen = seen;
+    markLent(part);
+}
+
+/// Whether the object's end is known anyway, or it is evidently something else than a part.
+bool isIndependent(Call& call, const Lender& from, const Record& record) {
+    const Handle& handle = *record.handle;
+    if (record.subclassed || record.scoped || (handle.cls->flags & kTracked) != 0) return true;
+    if (record.owns()) return (from.how & kPointsInto) == 0 || record.ownership >= Ownership::Shared;
+    const Handle* holder = holderAt(call, from.holder);
+    const bool isMember = holder != nullptr && numberOf(handle.object) - numberOf(holder->object) < holder->cls->size;
+    return isMember && (from.member == nullptr || !holdsPart(from, handle));
+}
+
+void lendResult(Call& call, const Lender& from, int index) {
+    Handle* handle = findHandle(call, index);
+    if (handle == nullptr || !handle->alive() || (handle->slot == 0 && (from.how & kPointsInto) == 0)) return;
+    Record& record = recordAt(call, *handle, index);
+    const Loan* known = loanOf(record);
+    if ((known != nullptr && known->found) || handle == holderAt(call, from.holder)) return;
+    if (isIndependent(call, from, record)) return;
+    if (from.member != nullptr && !record.owns()) {
+        if ((from.how & kPerhaps) == 0 || holdsPart(from, *handle)) return lendFromPlace(call, from, record);
+        if ((from.shape->flags & kByPointer) != 0 || handle->cls->ancestor(from.shape->part) != nullptr) return;
+    }
+    Record* holder = holderRecord(call, from.holder);
+    if (known != nullptr ? known->place == nullptr : holder == nullptr || adoptPart(call, record, *holder)) {
+        watchName(record, from.name, (from.how & kMovable) != 0, call.state->clock);
+    }
+}
+
+int lendResults(Call& call, const Lender& from, int results) {
+    if ((call.flags & kDestroying) != 0) settleDestroyed(call);
+    if ((call.flags & kDeferredText) != 0) return results;
+    call.reserveStack(4);
+    const int top = lua_gettop(call.L);
+    for (int index = top - results + 1; index <= top; ++index) {
+        if (lua_type(call.L, index) == LUA_TTABLE) {
+            forEachHandleIn(call, index, index, [&](int inner) { lendResult(call, from, inner); });
+        } else {
+            lendResult(call, from, index);
+        }
+    }
+    return results;
+}
+
+}  // namespace
+
+Handle* holderAt(Call& call, int position) {
+    if (position == 0) return call.selfHandle;
+    return position > 0 && position <= call.count ? findHandle(call, call.stackIndex(position)) : nullptr;
+}
+
+Record* findPlace(State& state, const void* member, const Shape& shape) {
+    const auto isIt = [&](const Record& found) {
+        const Place* place = placeIn(found);
+        return place != nullptr && found.handle->alive() &&
+               (place->shape == &shape || *place->shape->type == *shape.type);
+    };
+    while (auto* record = state.identity.find<Record>(member, isIt)) {
+        if (confirm(*record->handle)) return record;
+    }
+    return nullptr;
+}
+
+void inheritLoan(Record& copy, const Record& original) {
+    const Loan* loan = loanOf(original);
+    if (loan == nullptr || copy.parent != original.parent) return;
+    for (const char* name : loan->watched) watchName(copy, name, loan->movable, loan->seen);
+}
+
+Record* pushPlace(Call& call, void* box, const Shape& shape, unsigned how, const char* name) {
+    State& state = *call.state;
+    if ((call.flags & kDestroying) != 0) settleDestroyed(call);
+    call.reserveStack(4);
+    if ((how & (kUnrooted | kScoped)) == 0 && call.selfHandle != nullptr) holderRecord(call, 0);
+    Record* record = findPlace(state, box, shape);
+    const bool isKnown = record != nullptr && pushHandle(state, call.L, *record);
+    if (!isKnown) {
+        if (record != nullptr) lua_pop(call.L, 1);
+        Class& cls = classFor(call, typeKey<Container>);
+        RecordId* scope = (how & kScoped) != 0 ? &atEndOfCall(call, RecordId{0, 0}, expirePlace) : nullptr;
+        call.protect([&] { record = &createPlace(call, cls, box, shape); });
+        record->scoped = scope != nullptr;
+        if (scope != nullptr) *scope = idOf(*record);
+    }
+    Place& place = *placeIn(*record);
+    if (name != nullptr) place.name = name;
+    place.how |= how & (kKeepsNothing | kOwnsPointees);
+    if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
+    const bool isTied =
+        record->parent != nullptr && (record->parent->handle == call.selfHandle || loanOf(*record) != nullptr);
+    if (!isTied && (how & (kUnrooted | kScoped)) == 0) {
+        protectWith(call, -1, [&] { tieToOwner(call, *record, how); });
+        if (record->parent != nullptr) record->scoped = false;
+    }
+    return record;
+}
+
+unsigned accessTo(const Record& place) {
+    return (place.handle->isConst() ? 0 : kMutable) | placeIn(place)->how | kUnrooted;
+}
+
+void lendElement(Call& call, Record& place, Record* part, const PartKey& key, bool isPointee) {
+    const Shape& shape = *placeIn(place)->shape;
+    if (part == nullptr || part->owns() || part->subclassed) return;
+    if (isPointee && (placeIn(place)->how & kOwnsPointees) == 0) return;
+    if (shape.walk == nullptr) {
+        if (!isPointee) adoptPart(call, *part, place);
+    } else if (Loan* loan = beginLoan(call, place, *part)) {
+        loan->found = true;
+        part->scoped = false;
+        PartKey given;
+        const bool byArgument =
+            isKeyed(shape) && placeIn(place)->view != nullptr && argumentAsKey(call, shape, 1, given);
+        if (!tryKey(place, *loan, byArgument ? given : key) && shape.find != nullptr) search(place, *loan, true);
+    }
+}
+
+int lend(Call& call, int results, int holder, const char* name, void* member, const Shape& shape, unsigned how) {
+    return lendResults(call, {holder, name, shape.walk != nullptr ? member : nullptr, &shape, how}, results);
+}
+
+}  // namespace detail
+
+int lends(Call& call, int holder, const char* name, unsigned how, int results) {
+    return detail::lendResults(call, {holder, name, nullptr, nullptr, how}, results);
+}
+
+}  // namespace genbindings

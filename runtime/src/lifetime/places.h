@@ -1,0 +1,18 @@
+// Records for the members that hold parts, and the lending of those parts.
+#pragma once
+
+#include "loans.h"
+
+namespace genbindings::detail {
+
+/// The class of every place.
+struct Container {};
+
+/// The handle of `self` or an argument, or null.
+Handle* holderAt(Call& call, int position);
+/// Null unless the place is known and still stands.
+Record* findPlace(State& state, const void* member, const Shape& shape);
+/// Makes a copy of a view depend on all that the original does.
+void inheritLoan(Record& copy, const Record& original);
+
+}  // namespace genbindings::detail
