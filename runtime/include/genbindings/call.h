@@ -57,7 +57,17 @@ template <class T>
 inline constexpr Layout layoutOf{typeKey<T>, sizeof(T), alignof(T), kIsSmallValue<T>, destructorOf<T>()};
 
 /// The notes that are looked for again. Their functions cannot tell them apart, since each shared object has its own.
-enum class NoteKind : std::uint8_t { Other, Pin, Leaving, Destroyed, Permitted, Disturbed };
+enum class NoteKind : std::uint8_t {
+    Other,
+    Pin,
+    Leaving,
+    Destroyed,
+    Permitted,
+    Disturbed,
+    Lingering,
+    Listener,
+    CatchUp
+};
 
 /// Something that a call owns, or has left to do, until it returns.
 struct Temporary {

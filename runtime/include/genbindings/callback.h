@@ -140,6 +140,7 @@ private:
     [[noreturn]] void throwError();
 
     int function_ = LUA_NOREF;
+    const Slot* listener_ = nullptr;  // if the registry does not have the function
     int top_ = 0;
     int sureSlots_ = 0;  // of stack; none if there is more to prepare than pushing the function
     bool unwinds_ = false;

@@ -8,6 +8,8 @@
 #include "genbindings/callback.h"
 #include "genbindings/containers.h"
 #include "genbindings/convert.h"
+#include "genbindings/effects.h"
+#include "genbindings/listener.h"
 #include "genbindings/ownership.h"
 
 namespace genbindings {

@@ -16,7 +16,7 @@ void* consumeObject(Call& call, int index, TypeKey key);
 std::shared_ptr<void> shareOf(Call& call, int index);
 [[noreturn]] void refuseBorrowed(Call& call, int index);
 /// Gives Lua an object that it has just been shown.
-void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*));
+void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*), bool inferred = false);
 void giveShare(Call& call, Record& record, std::shared_ptr<void>&& share);
 void requireUnused(Call& call, void* object, TypeKey key);
 /// Pushes a counted object, and drops the reference that a function gave its caller.
@@ -149,23 +149,29 @@ T& consume(Call& call, int position) {
 }
 
 /// A raw pointer whose ownership passes. On the way out, Lua will delete the object.
-template <class T>
+template <class T, bool Inferred = false>
 struct Owned {
     T* pointer;
 };
 
+/// A result that its body shows to be the caller's alone. It is Lua's until it `escapes`.
 template <class T>
-struct Converter<Owned<T>> {
+using Fresh = Owned<T, true>;
+
+template <class T, bool Inferred>
+struct Converter<Owned<T, Inferred>> {
     static constexpr bool infallible = true;
 
-    static Owned<T> get(Call& call, int index) { return {Converter<std::unique_ptr<T>>::get(call, index).release()}; }
+    static Owned<T, Inferred> get(Call& call, int index) {
+        return {Converter<std::unique_ptr<T>>::get(call, index).release()};
+    }
     static int match(Call& call, int index) { return Converter<T*>::match(call, index); }
-    static void push(Call& call, Owned<T> owned) {
+    static void push(Call& call, Owned<T, Inferred> owned) {
         std::unique_ptr<void, void (*)(void*)> guard(detail::erased(owned.pointer),
                                                      detail::deleteObject<std::remove_cv_t<T>>);
         call.flags |= kHoldsObjects;
         if (detail::Record* record = detail::pushUnrooted(call, owned.pointer)) {
-            detail::giveObject(call, *record, guard.release(), guard.get_deleter());
+            detail::giveObject(call, *record, guard.release(), guard.get_deleter(), Inferred);
         }
     }
 };

@@ -5,6 +5,7 @@
 #include "../core/link.h"
 #include "../core/protect.h"
 #include "../dispatch/dispatch.h"
+#include "../lifetime/listeners.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
 
@@ -51,6 +52,10 @@ Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
       function_(function.slot()->ref),
       copiesArguments_(function.slot()->copiesArguments) {
     start(*function.slot()->link, function.slot()->mayUnwind);
+    if (function.slot()->hung.load(std::memory_order_relaxed)) {
+        listener_ = function.slot();
+        sureSlots_ = 0;
+    }
 }
 
 GB_DIRECT Invocation::~Invocation() {
@@ -73,6 +78,7 @@ void Invocation::prepareSlowly(int slots) {
         lua::pushRef(L, state->tracer);
     }
     base = top_ + (unwinds_ ? 0 : 1);
+    if (listener_ != nullptr) return pushCallback(*state, L, *listener_);
     if (function_ != LUA_NOREF) lua::pushRef(L, function_);
 }
 

@@ -9,6 +9,11 @@ GB_COLD std::exception_ptr closedError() {
     return std::make_exception_ptr(ScriptError("the Lua state closed before the callback could run"));
 }
 
+void release(State& state, Slot& slot) noexcept {
+    if (slot.listed != 0) state.listenerHooks->dropped(state, slot);
+    releaseRef(state, slot.ref);
+}
+
 void drop(Slot* slot) noexcept {
     Link& link = *slot->link;
     if (!onStateThread(link)) {
@@ -18,7 +23,7 @@ void drop(Slot* slot) noexcept {
             return;
         }
     } else if (State* state = link.state.load(std::memory_order_relaxed)) {
-        releaseRef(*state, slot->ref);
+        release(*state, *slot);
     }
     delete slot;
 }
@@ -52,7 +57,7 @@ void freeDropped(Link& link) {
     Slot* slot = std::exchange(link.dropped, nullptr);
     lock.unlock();
     while (slot != nullptr) {
-        if (State* state = link.state.load(std::memory_order_relaxed)) releaseRef(*state, slot->ref);
+        if (State* state = link.state.load(std::memory_order_relaxed)) release(*state, *slot);
         delete std::exchange(slot, slot->nextDropped);
     }
 }
@@ -126,7 +131,11 @@ Reference::Reference(Call& call, int index) {
 }
 
 Reference::Reference(const Reference& other) noexcept : slot_(other.slot_) {
-    if (slot_ != nullptr) slot_->uses.fetch_add(1, std::memory_order_relaxed);
+    if (slot_ == nullptr) return;
+    slot_->uses.fetch_add(1, std::memory_order_relaxed);
+    if (!slot_->hung.load(std::memory_order_relaxed) || !detail::onStateThread(*slot_->link)) return;
+    if (detail::State* state = slot_->link->state.load(std::memory_order_relaxed))
+        state->listenerHooks->copied(*state, *slot_);
 }
 
 Reference::~Reference() {
@@ -135,6 +144,10 @@ Reference::~Reference() {
 
 void Reference::push(Call& call) const {
     const bool held = detail::belongsTo(*this, *call.state) && slot_->ref != LUA_REFNIL;
+    if (held && slot_->listed != 0) {
+        call.reserveStack(3);
+        return call.state->listenerHooks->push(*call.state, call.L, *slot_);
+    }
     held ? lua::pushRef(call.L, slot_->ref) : lua_pushnil(call.L);
 }
 

@@ -19,6 +19,13 @@ struct Slot {
     bool copiesArguments;
     bool copiesContainers;
     Slot* nextDropped;
+
+    // For a listener; see listeners.h.
+    std::atomic<bool> hung{false};  // only its holder has the function, and `ref` leads to false
+    bool noticed = false;           // its holder's death has been dealt with
+    std::uint32_t listed = 0;       // its position from 1 in Ledger::listeners
+    std::uint32_t holder = 0;       // the slot of that record
+    std::uint32_t edge = 0;
 };
 
 /// A thread that is blocked until its job has run.

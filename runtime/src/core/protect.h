@@ -116,6 +116,10 @@ bool anyNote(const Call& call, NoteKind kind, Test test) {
     return false;
 }
 
+inline bool hasLatestNote(const Call& call, NoteKind kind) {
+    return (call.flags & kNeedsFinish) != 0 && call.temporaries != nullptr && call.temporaries->kind == kind;
+}
+
 /// While one exists, a callback's error goes to the error handler: the C++ above cannot be unwound.
 class UnwindBarrier {
 public:

@@ -15,11 +15,13 @@
 namespace genbindings::detail {
 
 struct Class;
+struct Ledger;
 struct Lending;
 struct Link;
+struct Slot;
 struct Ties;
 
-inline constexpr std::uint32_t kHandleTag = 0xB10D0200U;
+inline constexpr std::uint32_t kHandleTag = 0xB10D0300U;
 inline constexpr std::uint32_t kConstHandle = 1U;
 inline constexpr std::uint32_t kLentHandle = 2U;  // it may be a part that has moved; see confirm()
 inline constexpr std::uint32_t kDeathMask = 0xF0U;
@@ -68,8 +70,16 @@ struct Record {
     bool small : 1;
     bool marked : 1;
     bool announced : 1;  // State::onTracked has seen it
+    bool adopted : 1;    // borrowed from a holder that will delete it; see adoption.h
+    bool inferred : 1;   // Lua's only because a body showed it to be fresh
+    bool lingering : 1;  // released during a callback
+    bool watched : 1;    // and a running call may be going through the place that held it
+    bool spared : 1;     // a callback may have captured it; see listeners.h
+    bool wasSpared : 1;
+    bool early : 1;  // a sweep ends it before those that a listener may need
 
     bool owns() const { return ownership != Ownership::Borrowed; }
+    bool ownsOrAdopted() const { return owns() || adopted; }
 };
 
 /// Names a record without keeping its slot from being used again.
@@ -79,6 +89,13 @@ struct RecordId {
 };
 
 inline RecordId idOf(const Record& record) { return {record.slot, record.generation}; }
+
+/// For the callbacks that hang from their holder; see listeners.h.
+struct ListenerHooks {
+    void (*push)(State&, lua_State*, const Slot&) noexcept;
+    void (*copied)(State&, Slot&) noexcept;
+    void (*dropped)(State&, Slot&) noexcept;
+};
 
 struct State {
     static constexpr std::uint32_t kRecordsPerChunk = 256;
@@ -110,6 +127,8 @@ struct State {
     std::vector<int> freeRefs;
     std::size_t refCount = 0;
     std::shared_ptr<Link> sharedLink;
+    std::shared_ptr<Ledger> ledger;
+    const ListenerHooks* listenerHooks = nullptr;
     std::function<void(const std::string&)> errorHandler;
     void (*onTracked)(Call&, Record&) = nullptr;  // sees each new handle of a tracked class, on top of the stack
     // Any conversion may be the first to meet a class, whose metamethods lead back into dispatch/. Both may raise.
@@ -121,13 +140,15 @@ struct State {
     std::shared_ptr<Lending> anyHolder;  // what has happened to parts whose holder a call could not name
     std::uint64_t clock = 0;             // counts disturbances
     std::size_t watchers = 0;            // loans that cannot look into their place
-    std::uint64_t keepSerial = 0;
-    std::size_t uncharged = 0;  // bytes; see paceCollector
+    std::size_t uncharged = 0;           // bytes; see paceCollector
     unsigned invocations = 0;
     int callbackDepth = 0;
     int deferring = 0;  // while positive, the collector destroys nothing
     bool draining = false;
     bool sweepArmed = false;
+    bool sweepDue = false;   // it came while the collector was deferring
+    bool listening = false;  // finalizers must look out for listeners
+    bool sparesAll = false;  // until the next cycle
     bool closing = false;
     bool closed = false;
 

@@ -9,7 +9,7 @@
 namespace genbindings::detail {
 namespace {
 
-constexpr const char* kStateName = "genbindings.state.2";
+constexpr const char* kStateName = "genbindings.state.3";
 const char stateKey = 0;  // each shared object has its own, so the name is what they share
 
 lua_State* keepThread(lua_State* L) {
@@ -27,6 +27,7 @@ GB_COLD int closeState(lua_State* L) {
     destroyAllRecords(state);
     if (state.link != nullptr) closeLink(*state.link);
     state.closed = true;
+    state.listening = false;
     for (Class* cls : state.classes) cls->clear();
     for (Record* chunk : state.chunks) delete[] chunk;
     state.freeRecords = nullptr;
@@ -41,6 +42,7 @@ GB_COLD int closeState(lua_State* L) {
     discard(state.anyHolder);
     discard(state.freeRefs);
     discard(state.sharedLink);
+    discard(state.ledger);
     discard(state.errorHandler);
     return 0;
 }

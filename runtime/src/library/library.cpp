@@ -62,6 +62,7 @@ GB_COLD int destroy(lua_State* L) {
         const char* problem = record.owns() ? whoNeeds(*call.state, record) : "it is borrowed from C++";
         if (problem != nullptr) refuseCall({"cannot destroy the ", handle->cls->name, ": ", problem});
         if (record.subclassed && sharedElsewhere(record)) refuseCall({"cannot destroy an object that C++ shares"});
+        if (record.watched) return destroyWhenUnwatched(*call.state, record);
         releaseRecord(*call.state, record, Death::Destroyed);
     });
     return 0;

@@ -1,7 +1,10 @@
 #include "collector.h"
 
+#include <algorithm>
+
 #include "../core/link.h"
 #include "../core/protect.h"
+#include "listeners.h"
 #include "records.h"
 
 namespace genbindings::detail {
@@ -13,9 +16,7 @@ bool hasLuaHalf(const Record& record) { return record.hasPeer || keepsAnything(r
 /// memory, so the owner waits rather than touch it.
 GB_COLD bool awaitsBorrower(State& state, const Record& owner) {
     for (const Record* borrower = owner.firstChild; borrower != nullptr;) {
-        const bool reachable = pushHandle(state, state.spare, *borrower);
-        lua_pop(state.spare, 1);
-        if (!reachable) return true;
+        if (!isReachable(state, *borrower)) return true;
         const Record* next = borrower->firstChild;
         for (; next == nullptr && borrower != &owner; borrower = borrower->parent) next = borrower->nextSibling;
         borrower = next;
@@ -26,27 +27,11 @@ GB_COLD bool awaitsBorrower(State& state, const Record& owner) {
 /// Whether something other than a keeper needs a finalized object.
 inline bool isNeeded(const State& state, const Record& record) {
     if (state.closing) return false;
+    if (record.lingering || record.spared || record.wasSpared) return true;
     if (GB_UNLIKELY(record.firstChild != nullptr) && awaitsBorrower(*record.handle->cls->state, record)) return true;
     if (state.deferring > 0 && (record.destroy != nullptr || keepsAnything(record))) return true;
     if (record.ownership >= Ownership::Shared && hasLuaHalf(record) && sharedElsewhere(record)) return true;
     return state.current != nullptr && inUse(state, record);
-}
-
-/// Anchors the handle at index 1, whose weak entry is gone.
-GB_COLD bool resurrect(State& state, lua_State* L, Record& record) {
-    const auto anchor = [&] {
-        lua::pushRef(L, state.anchors);
-        lua_pushvalue(L, 1);
-        lua_rawseti(L, -2, static_cast<int>(record.slot));
-        lua_pop(L, 1);
-    };
-    lua::pushRef(L, state.anchors);
-    const bool reserved = lua::rawGetIndex(L, -1, record.slot) != LUA_TNIL;
-    lua_pop(L, 2);
-    if (reserved) anchor();  // without a protected call, which itself needs memory
-    record.anchored = reserved || tryLua(state, L, 1, anchor);
-    record.finalized = record.anchored;
-    return record.anchored;
 }
 
 /// lua_close runs finalizers from no function, and without clearing weak tables first.
@@ -58,66 +43,73 @@ GB_COLD void noticeClosing(State& state, lua_State* L, const Record& record) {
     }
 }
 
-/// Follows edges depth first from `start`, marks what it reaches, and lists each record after all that it keeps.
-GB_COLD void visitKept(State& state, Record& start, std::vector<RecordId>* finished) {
-    struct Step {
-        Record* record;
-        Edges::iterator next;
-    };
-    std::vector<Step> path;
-    const auto enter = [&](Record& record) {
-        if (record.marked) return;
-        record.marked = true;
-        path.push_back({&record, record.ties != nullptr ? record.ties->edges.begin() : Edges::iterator()});
-    };
-    for (enter(start); !path.empty();) {
-        Step& step = path.back();
-        if (step.record->ties == nullptr || step.next == step.record->ties->edges.end()) {
-            if (finished != nullptr) finished->push_back(idOf(*step.record));
-            path.pop_back();
-        } else if (Record* kept = state.find((step.next++)->second.owner)) {
-            enter(*kept);
-        }
-    }
-}
+/// A depth-first walk along edges, which marks what it reaches.
+class Walk {
+public:
+    explicit Walk(State& state) : state_(state) {}
 
-template <class Visit>
-void forEachRecord(State& state, Visit visit) {
-    for (std::uint32_t slot = 1; slot < state.slotCount; ++slot) {
-        if (state.record(slot).handle != nullptr) visit(state.record(slot));
+    /// Lists each record after all that it keeps. True if one has a listener, or keeps one that is `early`.
+    GB_COLD bool from(Record& start, std::vector<RecordId>* finished) {
+        bool early = false;
+        for (enter(start); !path_.empty();) {
+            auto& [record, next] = path_.back();
+            if (record->ties == nullptr || next == record->ties->edges.end()) {
+                early = early || hasListeners(*record);
+                if (finished != nullptr) finished->push_back(idOf(*record));
+                path_.pop_back();
+            } else if (const Edge& edge = record->ties->edges[next++]; edge.kind != EdgeKind::Free) {
+                for (const RecordId id : {edge.owner, edge.part}) {
+                    Record* kept = state_.find(id);
+                    if (kept == nullptr || !kept->ownsOrAdopted()) continue;
+                    early = early || kept->early;
+                    enter(*kept);
+                }
+            }
+        }
+        return early;
     }
-}
+
+private:
+    /// What is adopted is reached through its adopter, which so comes before all that it keeps.
+    void enter(Record& kept) {
+        if (kept.marked) return;
+        Record* record = &kept;
+        while (record->adopted) {
+            Record* adopter = state_.find(record->ties->adopter);
+            if (adopter == nullptr || adopter->marked) break;
+            record = adopter;
+        }
+        record->marked = true;
+        path_.emplace_back(record, 0);
+    }
+
+    State& state_;
+    std::vector<std::pair<Record*, std::uint32_t>> path_;
+};
 
 bool isGarbage(const State& state, const Record& record) {
-    return record.finalized && (record.owns() || !(record.orphan || record.subclassed)) && !isNeeded(state, record);
+    return record.finalized && (record.ownsOrAdopted() || !(record.orphan || record.subclassed)) &&
+           !isNeeded(state, record);
 }
 
-/// Destroys the finalized objects that only other finalized objects keep, keepers first.
-GB_COLD void destroyGarbage(State& state) noexcept {
+/// Each keeper stands after all that it keeps. What leads to a listener stands last, since that may need the rest.
+GB_COLD std::vector<RecordId> garbageInOrder(State& state) {
     std::vector<RecordId> order;
-    try {
-        forEachRecord(state, [](Record& record) { record.marked = false; });
-        forEachRecord(state, [&](Record& record) {
-            if (keepsAnything(record) && !isGarbage(state, record)) visitKept(state, record, nullptr);
-        });
-        forEachRecord(state, [&](Record& record) {
-            if (isGarbage(state, record)) visitKept(state, record, &order);
-        });
-    } catch (const std::bad_alloc&) {
-        return;
-    }
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-        Record* record = state.find(*id);
-        if (record != nullptr && isGarbage(state, *record)) releaseRecord(state, *record, Death::Finalized);
-    }
+    Walk walk(state);
+    forEachRecord(state, [&](Record& record) {
+        const std::size_t first = order.size();
+        if (!isGarbage(state, record) || !walk.from(record, &order)) return;
+        for (std::size_t i = first; i < order.size(); ++i) state.find(order[i])->early = true;
+    });
+    if (state.listening)
+        std::stable_partition(order.begin(), order.end(), [&](RecordId id) { return !state.find(id)->early; });
+    return order;
 }
 
 /// Lua frees a handle unfinalized if it lacks the memory to call the finalizer. Such a record gets a stand-in.
 GB_COLD void replaceLostHandles(State& state, Handle& standIn) {
     forEachRecord(state, [&](Record& record) {
-        const bool reachable = pushHandle(state, state.spare, record);
-        lua_pop(state.spare, 1);
-        if (reachable) return;
+        if (isReachable(state, record)) return;
         record.handle = &standIn;
         if (record.ownership == Ownership::Inline) record.destroy = nullptr;  // it was in the handle's memory
         if (record.owns()) record.ownership = Ownership::Heap;
@@ -129,7 +121,9 @@ GB_COLD int sweep(lua_State* L) {
     state.sweepArmed = false;
     if (state.closing) return 0;
     claimThread(*state.link);
-    destroyGarbage(state);
+    state.sweepDue = true;
+    if (state.listening) noticeCycle(state);
+    catchUp(state);
     forEachRecord(state, [&](Record& record) {
         if (record.ownership >= Ownership::Shared) updateAnchor(state, record);
         if (record.finalized && !record.orphan) armSweep(state);
@@ -137,10 +131,87 @@ GB_COLD int sweep(lua_State* L) {
     return 0;
 }
 
+/// False if that has dealt with the handle.
+[[gnu::noinline]] bool lookOutForListeners(State& state, lua_State* L, const Handle& handle) {
+    claimThread(*state.link);
+    noticeCycle(state);
+    Record* record = state.recordOf(&handle);
+    if (record == nullptr || record->anchored) return false;
+    if (hasListeners(*record) && !isReachable(state, *record) && resurrect(state, L, 1, *record)) {
+        endDeadHolders(state);
+        armSweep(state);
+        return false;
+    }
+    record->spared = record->spared || state.sparesAll;
+    return true;
+}
+
 }  // namespace
 
 GB_DIRECT bool mustWait(const State& state, const Record& record) {
-    return record.keepers != 0 || isNeeded(state, record);
+    if (record.ties != nullptr && record.ties->adoptees != 0) return true;
+    return (record.keepers != 0 && record.ownsOrAdopted()) || isNeeded(state, record);
+}
+
+GB_COLD bool resurrect(State& state, lua_State* L, int index, Record& record) {
+    const auto anchor = [&](int handle) {
+        lua::pushRef(L, state.anchors);
+        lua_pushvalue(L, handle);
+        lua_rawseti(L, -2, static_cast<int>(record.slot));
+        lua_pop(L, 1);
+    };
+    lua::pushRef(L, state.anchors);
+    const bool reserved = lua::rawGetIndex(L, -1, record.slot) != LUA_TNIL;
+    lua_pop(L, 2);
+    if (reserved) anchor(index);  // without a protected call, which itself needs memory
+    record.anchored = reserved || tryLua(state, L, index, [&] { anchor(1); });
+    record.finalized = record.anchored;
+    return record.anchored;
+}
+
+GB_COLD bool markNeeded(State& state) noexcept {
+    forEachRecord(state, [](Record& record) { record.marked = record.early = false; });
+    try {
+        Walk walk(state);
+        forEachRecord(state, [&](Record& record) {
+            const bool keeps = record.adopted ? !record.orphan : keepsAnything(record);
+            if (keeps && !isGarbage(state, record)) walk.from(record, nullptr);
+        });
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
+    return true;
+}
+
+GB_COLD void destroyGarbage(State& state) noexcept {
+    state.sweepDue = false;
+    std::vector<RecordId> order;
+    try {
+        if (markNeeded(state)) order = garbageInOrder(state);
+    } catch (const std::bad_alloc&) {
+        return;
+    }
+    for (auto id = order.rbegin(); id != order.rend(); ++id) {
+        Record* record = state.find(*id);
+        if (record != nullptr && !record->adopted && isGarbage(state, *record))
+            releaseRecord(state, *record, Death::Finalized);
+    }
+}
+
+void catchUp(State& state) noexcept {
+    if (state.deferring == 0) {
+        if (state.listening && state.ledger->reviewDue) reviewSpared(state);
+        if (state.sweepDue) destroyGarbage(state);
+        return destroyReleased(state);
+    }
+    if (state.current == nullptr || hasLatestNote(*state.current, NoteKind::CatchUp)) return;
+    const auto finish = [](Call& call, void*, bool) {
+        if (call.state->deferring == 0 && !call.state->closing) catchUp(*call.state);
+    };
+    try {
+        atEndOfCall(*state.current, 0, finish, NoteKind::CatchUp);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next sweep does it
+    }
 }
 
 int finalizeHandle(lua_State* L) {
@@ -151,22 +222,27 @@ int finalizeHandle(lua_State* L) {
         return 0;
     }
     State& state = *handle->cls->state;
+    if (GB_UNLIKELY(state.listening) && !lookOutForListeners(state, L, *handle)) return 0;
     Record& record = state.record(handle->slot);
     if (record.anchored) return 0;  // the state is closing, and will see to it last
     if (GB_UNLIKELY(state.link->hasCallbacks) && record.destroy != nullptr) {
         claimThread(*state.link);
         noticeClosing(state, L, record);
     }
-    if (GB_LIKELY(isLone(record) && state.current == nullptr && state.deferring == 0)) {
+    if (GB_LIKELY(isLone(record) && state.current == nullptr && state.deferring == 0 && !record.spared)) {
         destroyLoneRecord(state, record);
         return 0;
     }
-    if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, record) || lua::finalizeAgain(L, 1))) {
+    if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, 1, record) || lua::finalizeAgain(L, 1))) {
+        if (state.deferring > 0) {
+            queueReleased(state, record);
+            catchUp(state);
+        }
         armSweep(state);
         return 0;
     }
     if (GB_UNLIKELY(record.ownership == Ownership::Counted) && (keepsAnything(record) || record.subclassed)) {
-        resurrect(state, L, record);  // it may live on in C++
+        resurrect(state, L, 1, record);  // it may live on in C++
     }
     releaseRecord(state, record, Death::Finalized);
     return 0;
@@ -194,14 +270,14 @@ GB_COLD void destroyAllRecords(State& state) noexcept {
     replaceLostHandles(state, standIn);
     // What C++ owns keeps its objects to the last, since Lua's objects may own it.
     for (bool any = true; any;) {
-        forEachRecord(state, [](Record& record) { record.finalized = record.finalized || record.owns(); });
+        forEachRecord(state, [](Record& record) { record.finalized = record.finalized || record.ownsOrAdopted(); });
         destroyGarbage(state);
         forEachRecord(state, [&](Record& record) {
-            if (!record.owns()) destroyRecord(state, record, Death::Finalized);
+            if (!record.ownsOrAdopted()) destroyRecord(state, record, Death::Finalized);
         });
         destroyGarbage(state);
         any = false;
-        forEachRecord(state, [&](Record& record) { any = any || !record.finalized || !record.owns(); });
+        forEachRecord(state, [&](Record& record) { any = any || !record.finalized || !record.ownsOrAdopted(); });
     }
     forEachRecord(state, [&](Record& record) { destroyRecord(state, record, Death::Finalized); });
 }

@@ -6,6 +6,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "adoption.h"
 #include "creation.h"
 #include "genbindings/genbindings.h"
 #include "objects.h"
@@ -131,7 +132,7 @@ Record* containerOf(const Call& call, void* object, const Record* except) {
 
 /// The nearest record, from this one up, whose end the runtime will see.
 Record* lifetimeRoot(Record* record) {
-    while (record != nullptr && !record->owns() && !record->scoped && !record->subclassed &&
+    while (record != nullptr && !record->ownsOrAdopted() && !record->scoped && !record->subclassed &&
            loanOf(*record) == nullptr) {
         record = record->parent;
     }
@@ -148,13 +149,13 @@ void index(State& state, Record& record, const Target& target) {
 
 /// Makes the handle on top of the stack take over from one that is dead or finalized.
 GB_COLD void reattach(State& state, lua_State* L, Record& record, Handle& handle) {
-    lua::pushRef(L, state.handles);
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, static_cast<int>(record.slot));
-    lua_pop(L, 1);
     pushHandle(state, L, record);
     lua::pushUserValue(L, -1);
     lua::setUserValue(L, -3);
+    lua_pop(L, 1);
+    lua::pushRef(L, state.handles);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, static_cast<int>(record.slot));
     lua_pop(L, 1);
     Handle& old = *std::exchange(record.handle, &handle);
     handle = {kHandleTag | (old.tag & kConstHandle), std::exchange(old.slot, 0), old.cls, old.object};
@@ -165,12 +166,15 @@ GB_COLD void reattach(State& state, lua_State* L, Record& record, Handle& handle
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, static_cast<int>(record.slot));
     lua_pop(L, 1);
+    record.anchored = true;
     record.orphan = record.finalized = false;
+    if (record.adopted) holdNewHandle(state, L, record);
     updateAnchor(state, record);
 }
 
 bool needsNewHandle(const Record& record) {
-    return record.orphan || (record.finalized && record.ownership != Ownership::Inline);
+    if (record.orphan) return isReachable(*record.handle->cls->state, record);
+    return record.finalized && record.ownership != Ownership::Inline;
 }
 
 /// `dying` is the object's old record, whose handle the collector has found but not yet finalized.
@@ -265,7 +269,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
 }  // namespace
 
 void tieToOwner(Call& call, Record& record, unsigned how) {
-    if (record.owns() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
+    if (record.ownsOrAdopted() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
     State& state = *call.state;
     Record* container = containerOf(call, record.handle->object, &record);
     const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;

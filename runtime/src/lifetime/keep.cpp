@@ -1,278 +1,308 @@
 #include "keep.h"
 
-#include "../core/handles.h"
 #include "../core/protect.h"
-#include "genbindings/lasting.h"
-#include "objects.h"
+#include "adoption.h"
+#include "listeners.h"
 #include "records.h"
 
-namespace genbindings {
-namespace detail {
+namespace genbindings::detail {
 namespace {
 
-/// Who keeps: the object itself, and the record that stands in for it if it is borrowed.
-struct Keeper {
-    const void* object;
-    Record* holder;
-};
+int keyOfEdge(std::uint32_t edge) { return kFirstEdgeKey + static_cast<int>(edge); }
+int keyOfPart(std::uint32_t edge) { return -keyOfEdge(edge); }
 
-/// What a finished call has to let go of.
-struct Release {
-    RecordId holder;
-    const void* keeper;
-    const void* kept;  // null for all
-    std::uint64_t serial;
-    std::string* slot;
-};
+bool isSame(RecordId one, RecordId other) { return one.slot == other.slot && one.generation == other.generation; }
 
-struct WholeState {};
-
-/// Functions without an object keep through this one, which lasts until the state closes.
-Record& stateKeeper(Call& call) {
-    static WholeState marker;
-    Record* record = call.pushObject(&marker, typeKey<WholeState>, kUnrooted);
-    return *record;
-}
-
-/// Leaves the keeper's handle pushed, or some other value if the call's object is only a temporary.
-Keeper pushKeeper(Call& call) {
-    Handle* handle = call.selfHandle;
-    int index = 1;
-    if ((call.flags & (kIntoScratch | kInScratch | kInTable)) != 0) {
-        handle = nullptr;
-    } else if ((call.flags & kConstructor) != 0) {
-        index = lua_gettop(call.L);
-        handle = toHandle(call.L, index);
-    } else if ((call.flags & kMethod) == 0) {
-        return {call.binding->owner, &stateKeeper(call)};
-    }
-    Record* holder = handle != nullptr ? &rootOf(recordAt(call, *handle, index)) : nullptr;
-    lua_pushnil(call.L);
-    return {handle != nullptr ? handle->object : nullptr, holder};
-}
-
-/// It has no holder unless the value is an object that Lua owns.
-Keeper ownedKeeperAt(Call& call, int index) {
-    Handle* handle = findHandle(call, index);
-    Record* record = handle != nullptr && handle->alive() ? &recordAt(call, *handle, index) : nullptr;
-    return record != nullptr && record->owns() ? Keeper{handle->object, record} : Keeper{nullptr, nullptr};
-}
-
-/// The copy of a small view is a view into the same owner. Any other class may have copied what it points to.
-void inheritView(Call& call, const Record& view) {
-    if ((call.flags & (kConstructor | kIntoScratch | kInScratch | kInTable)) != kConstructor) return;
-    const int index = lua_gettop(call.L);
-    if (!view.small || toHandle(call.L, index)->cls != view.handle->cls) return;
-    const RecordId owner = idOf(*view.parent);
-    Record& made = recordAt(call, *toHandle(call.L, index), index);
-    protectWith(call, index, [&] {
-        if (Record* parent = call.state->find(owner)) setParent(*call.state, call.L, made, *parent);
+std::uint32_t findEdge(Edges& edges, const EdgeName& name, std::string_view key, const Kept& kept, EdgeKind kind) {
+    std::uint32_t found = kNoEdge;
+    if (kind >= EdgeKind::Owning) return found;
+    edges.forEach(Group::Exact, name, key, [&](std::uint32_t at) {
+        const Edge& edge = edges[at];
+        if (edge.kind < EdgeKind::Owning && (isSame(edge.owner, kept.owner) || isSame(edge.part, kept.owner))) {
+            found = at;
+        }
     });
+    return found;
 }
 
-/// Keeps the value at an index: a string, or the Lua-owned object at the root of a handle.
-void addEdge(Call& call, const Keeper& keeper, const std::string& slot, int index, std::uint64_t serial) {
-    State& state = *call.state;
-    Record& holder = *keeper.holder;
-    const void* address = lua_type(call.L, index) == LUA_TSTRING ? lua_tostring(call.L, index) : nullptr;
-    Record* owner = nullptr;
-    if (Handle* handle = findHandle(call, index); handle != nullptr && handle->alive()) {
-        owner = &rootOf(recordAt(call, *handle, index));
-        if (!owner->owns() || owner == &holder) return;
-        address = handle->object;
+bool hasEntry(lua_State* L, int table, int key) {
+    const bool found = lua::rawGetIndex(L, table, key) != LUA_TNIL;
+    lua_pop(L, 1);
+    return found;
+}
+
+/// Whether the holder's next edge can be stored without a Lua allocation.
+bool hasRoom(State& state, Record& holder, const Kept& kept) {
+    const std::uint32_t next = holder.ties->edges.next();
+    if (next >= holder.ties->reservedEdges) return false;
+    lua_State* spare = state.spare;
+    bool room = true;
+    for (const RecordId id : {kept.owner, kept.part}) {
+        const Record* record = state.find(id);
+        if (record == nullptr || record->keepers != 0) continue;
+        lua::pushRef(spare, state.anchors);
+        room = room && hasEntry(spare, -1, static_cast<int>(id.slot));
     }
-    if (address == nullptr) return;
-    Edges& edges = tiesOf(holder).edges;
-    const auto [edge, isNew] = edges.try_emplace({keeper.object, slot, address}, Edge{{0, 0}, serial, false});
-    edge->second.serial = serial;
-    edge->second.storing = !slot.empty();
-    if (!isNew) return;
-    try {
-        protectWith(call, index, [&, L = call.L, key = &edge->second] {
-            if (owner != nullptr) reserveAnchor(state, L, *owner);
-            if (pushHandle(state, L, holder)) {
-                pushTableOf(state, L, holder, -1);
-                lua_pushlightuserdata(L, key);
-                owner != nullptr ? static_cast<void>(pushHandle(state, L, *owner)) : lua_pushvalue(L, 1);
-                lua_rawset(L, -3);
+    if (kept.part.slot != 0 && pushHandle(state, spare, holder)) {
+        lua::pushUserValue(spare, -1);
+        room = room && hasEntry(spare, -1, keyOfPart(next));
+    }
+    lua_settop(spare, 0);
+    return room;
+}
+
+/// A script's finalizer may run in here, and change the holder's edges. False if the holder is out of reach.
+[[gnu::noinline]] bool makeRoom(Call& call, RecordId holderId, const Kept& kept) {
+    State& state = *call.state;
+    bool reached = false;
+    call.protect([&, L = call.L] {
+        Record* holder = state.find(holderId);
+        if (holder != nullptr && pushHandle(state, L, *holder)) pushTableOf(state, L, *holder, 1);
+        holder = state.find(holderId);
+        reached = holder != nullptr && lua_gettop(L) == 2;
+        const auto reserve = [L](int key) {
+            if (hasEntry(L, 2, key)) return;
+            lua_pushboolean(L, 0);
+            lua_rawseti(L, 2, key);
+        };
+        if (reached) {
+            Ties& ties = *holder->ties;
+            while (ties.reservedEdges <= ties.edges.next()) {
+                reserve(keyOfEdge(ties.reservedEdges));
+                ++ties.reservedEdges;
             }
-            lua_settop(L, 1);
-        });
-    } catch (...) {
-        edges.erase(edge);
-        throw;
-    }
-    if (owner != nullptr) {
-        edge->second.owner = idOf(*owner);
-        ++owner->keepers;
-    }
-    updateAnchor(state, holder);
-}
-
-/// Also keeps the pointers that were read from a table, and the lasting copies that were made of the argument.
-void keepArgument(Call& call, const Keeper& keeper, const std::string& slot, int position, std::uint64_t serial) {
-    const int index = call.stackIndex(position);
-    if (position <= call.count) addEdge(call, keeper, slot, index, serial);
-    anyPin(call, [&](const Pin& held) {
-        if (held.argumentIndex != index) return false;
-        lua::pushRef(call.L, held.ref);
-        addEdge(call, keeper, slot, lua_gettop(call.L), serial);
-        lua_pop(call.L, 1);
-        return false;
+            if (kept.part.slot != 0) reserve(keyOfPart(ties.edges.next()));
+            for (const RecordId id : {kept.owner, kept.part}) {
+                if (const Record* record = state.find(id)) reserveAnchor(state, L, *record);
+            }
+        }
+        lua_settop(L, 0);
     });
+    return reached && state.find(holderId) != nullptr;
 }
 
-void finishRelease(Call& call, void* note, bool succeeded) {
-    const Release& release = *static_cast<Release*>(note);
+/// Counts one more keeper of the record, and puts its handle into the table on top of the spare stack.
+RecordId holdRecord(State& state, RecordId id, int key) {
+    Record* record = state.find(id);
+    if (record == nullptr) return {0, 0};
+    ++record->keepers;
+    pushHandle(state, state.spare, *record) ? lua_rawseti(state.spare, -2, key) : lua_pop(state.spare, 1);
+    return id;
+}
+
+std::uint32_t addEdge(Call& call, Record& holder, const EdgeName& name, KeySpan key, const Kept& kept, EdgeKind kind) {
     State& state = *call.state;
-    Record* holder = state.find(release.holder);
-    if (holder == nullptr || holder->ties == nullptr) return;
-    Edges& edges = holder->ties->edges;
-    // The text is moved rather than copied, since nothing may fail here.
-    EdgeKey first{release.keeper, std::move(*release.slot), release.kept};
-    for (auto edge = edges.lower_bound(first); edge != edges.end();) {
-        const EdgeKey& key = edge->first;
-        if (key.keeper != first.keeper || key.slot != first.slot) break;
-        if (release.kept != nullptr && key.kept != release.kept) break;
-        const bool older = edge->second.serial < release.serial && !edge->second.storing;
-        if (edge->second.serial == release.serial) edge->second.storing = false;
-        const auto current = edge++;
-        if (succeeded && older) eraseEdge(state, *holder, current);
+    lua_State* spare = state.spare;
+    Ties& ties = *holder.ties;
+    const std::uint32_t at = ties.edges.insert({name, {0, 0}, {0, 0}, 0, 0, 0, kind}, state.ledger->key(key));
+    if (pushHandle(state, spare, holder)) {
+        lua::pushUserValue(spare, -1);
+        ties.edges[at].owner = holdRecord(state, kept.owner, keyOfEdge(at));
+        ties.edges[at].part = holdRecord(state, kept.part, keyOfPart(at));
+        if (kept.index != 0) {
+            lua_pushvalue(call.L, kept.index);
+            lua_xmove(call.L, spare, 1);
+            lua_rawseti(spare, -2, keyOfEdge(at));
+        }
     }
-    updateAnchor(state, *holder);
+    lua_settop(spare, 0);
+    ties.adoptees += kind == EdgeKind::Owning ? 1 : 0;
+    ties.listeners += kind == EdgeKind::Listener ? 1 : 0;
+    return at;
+}
+
+void dropKeeper(State& state, RecordId id) noexcept {
+    Record* kept = state.find(id);
+    if (kept != nullptr && --kept->keepers == 0 && kept->finalized) queueReleased(state, *kept);
+}
+
+void endLingering(Call& call, void* /*note*/, bool /*succeeded*/) {
+    State& state = *call.state;
+    std::vector<Lingerer>& lingerers = state.ledger->lingerers;
+    while (!lingerers.empty()) {
+        const auto [id, at] = lingerers.back();
+        lingerers.pop_back();
+        Record* record = state.find(id);
+        if (record == nullptr) continue;
+        if (at == kNoEdge) {
+            record->lingering = record->watched = false;
+            if (record->finalized) queueReleased(state, *record);
+            updateAnchor(state, *record);
+        } else if (Edges& edges = record->ties->edges; at < edges.end() && edges[at].kind != EdgeKind::Free) {
+            if (edges[at].count == 0) eraseEdge(state, *record, at);
+            settleHolder(state, *record);
+        }
+    }
     destroyReleased(state);
 }
 
-/// Returns the serial that marks what this call stores.
-std::uint64_t releaseAtEnd(Call& call, const Keeper& keeper, const std::string& slot, const void* kept) {
-    auto& lasting = call.temporary<std::string>([&] { return slot; });
-    const std::uint64_t serial = ++call.state->keepSerial;
-    atEndOfCall(call, Release{idOf(*keeper.holder), keeper.object, kept, serial, &lasting}, finishRelease);
-    return serial;
-}
-
-/// `setChild(2, x)` and `setChild(3, y)` fill two slots.
-std::string slotName(Call& call, const char* name, std::initializer_list<int> keys) {
-    std::string slot = name;
-    const auto append = [&slot](const auto& value) {
-        slot.append(reinterpret_cast<const char*>(&value), sizeof value);
-    };
-    for (const int position : keys) {
-        const int index = call.stackIndex(position);
-        const int type = position <= call.count ? lua_type(call.L, index) : LUA_TNIL;
-        slot += {'\0', static_cast<char>(type)};
-        if (type == LUA_TSTRING) {
-            slot.append(lua_tostring(call.L, index), lua::rawLength(call.L, index));
-        } else if (type == LUA_TNUMBER) {
-            std::int64_t integer = 0;
-            append(lua::readWholeNumber(call.L, index, integer) ? integer : 0);
-        } else if (type == LUA_TBOOLEAN) {
-            append(lua_toboolean(call.L, index));
-        } else if (const Handle* handle = type != LUA_TNIL ? findHandle(call, index) : nullptr) {
-            append(reinterpret_cast<std::uintptr_t>(handle->object));
-        }
-    }
-    return slot;
-}
-
-/// The copy of an object points to whatever the original points to.
-void keepWhatIsKept(Call& call, const Keeper& keeper, const std::string& slot, Handle& original, std::uint64_t serial) {
-    State& state = *call.state;
-    Record& source = rootOf(state.record(original.slot));
-    if (!keepsAnything(source) || !source.hasTable) return;
-    std::vector<Edge*> inside;
-    const auto start = reinterpret_cast<std::uintptr_t>(original.object);
-    Edges& edges = source.ties->edges;
-    for (auto edge = edges.lower_bound({original.object, {}, nullptr}); edge != edges.end(); ++edge) {
-        if (reinterpret_cast<std::uintptr_t>(edge->first.keeper) - start >= original.cls->size) break;
-        inside.push_back(&edge->second);
-    }
-    const int top = lua_gettop(call.L);
-    for (Edge* edge : inside) {
-        if (pushHandle(state, call.L, source)) {
-            lua::pushUserValue(call.L, -1);
-            lua_pushlightuserdata(call.L, edge);
-            lua_rawget(call.L, -2);
-            addEdge(call, keeper, slot, lua_gettop(call.L), serial);
-        }
-        lua_settop(call.L, top);
-    }
+void lingerUntilOutermostEnds(State& state, const Lingerer& lingerer) {
+    Call* outermost = state.current;
+    while (outermost->outer != nullptr) outermost = outermost->outer;
+    if (!hasLatestNote(*outermost, NoteKind::Lingering)) atEndOfCall(*outermost, 0, endLingering, NoteKind::Lingering);
+    state.ledger->lingerers.push_back(lingerer);
 }
 
 }  // namespace
 
-void addToArgument(Call& call, int position) {
-    const int top = lua_gettop(call.L);
-    pin(call, top, toHandle(call.L, top), call.stackIndex(position));
-    lua_pop(call.L, 1);
+GB_DIRECT const char* placeNamed(Ledger& ledger, const char* literal) {
+    if (const char* known = ledger.placeByLiteral.find<char>(literal)) return known;
+    const char* place = ledger.places.emplace(literal).first->data();
+    ledger.placeByLiteral.insert(literal, const_cast<char*>(place));
+    return place;
 }
 
-void releaseKeptBy(State& state, Record& holder, const void* keeper) noexcept {
-    while (holder.ties != nullptr) {
-        const auto edge = holder.ties->edges.lower_bound({keeper, {}, nullptr});
-        if (edge == holder.ties->edges.end() || edge->first.keeper != keeper) break;
-        eraseEdge(state, holder, edge);
+GB_DIRECT Keeper keeperOf(Record& record) { return {record.handle->object, idOf(rootOf(record))}; }
+
+GB_DIRECT Kept keptOf(Record& record) {
+    const Record& root = rootOf(record);
+    if (!root.ownsOrAdopted()) return {};
+    return {record.handle->object, idOf(root), &root != &record ? idOf(record) : RecordId{0, 0}, 0};
+}
+
+GB_DIRECT std::uint32_t storeEdge(Call& call, const Keeper& keeper, const Spot& spot, const Kept& kept, EdgeKind kind) {
+    State& state = *call.state;
+    Record* holder = state.find(keeper.holder);
+    if (kept.address == nullptr || holder == nullptr || isSame(kept.owner, keeper.holder)) return kNoEdge;
+    const EdgeName name{keeper.object, spot.place, kept.address};
+    for (Edges& edges = tiesOf(*holder).edges;;) {
+        if (const std::uint32_t at = findEdge(edges, name, state.ledger->key(spot.key), kept, kind); at != kNoEdge) {
+            if (kind == EdgeKind::Latest) edges[at].kind = kind;
+            return at;
+        }
+        if (hasRoom(state, *holder, kept)) return addEdge(call, *holder, name, spot.key, kept, kind);
+        if (!makeRoom(call, keeper.holder, kept)) return kNoEdge;
     }
+}
+
+std::uint32_t copyEdge(Call& call, RecordId source, std::uint32_t edge, const Keeper& keeper, const Spot& spot,
+                       EdgeKind kind) {
+    Record* holder = call.state->find(source);
+    if (holder == nullptr || edge >= holder->ties->edges.end()) return kNoEdge;
+    const Edge original = holder->ties->edges[edge];
+    if (original.kind == EdgeKind::Free) return kNoEdge;
+    Kept kept{original.name.kept, original.owner, original.part, 0};
+    if (original.owner.slot != 0) return storeEdge(call, keeper, spot, kept, kind);
+    call.reserveStack(3);
+    if (pushKept(*call.state, call.L, *holder, edge)) kept.index = lua_gettop(call.L);
+    const std::uint32_t at = kept.index != 0 ? storeEdge(call, keeper, spot, kept, kind) : kNoEdge;
+    lua_pop(call.L, 1);
+    return at;
+}
+
+std::vector<std::uint32_t> edgesInside(Record& holder, const Handle& object) {
+    std::vector<std::uint32_t> inside;
+    if (!keepsAnything(holder)) return inside;
+    Edges& edges = holder.ties->edges;
+    edges.forEachWithin(object.object, std::max<std::size_t>(object.cls->size, 1), [&](std::uint32_t at) {
+        if (edges[at].kind != EdgeKind::Listener) inside.push_back(at);
+    });
+    return inside;
+}
+
+void takeOverEdges(Call& call, RecordId oldRoot, Record& record) {
+    State& state = *call.state;
+    Record* source = state.find(oldRoot);
+    if (source == nullptr || source == &record || !isReachable(state, *source)) return;
+    const RecordId id = idOf(record);
+    for (const std::uint32_t from : edgesInside(*source, *record.handle)) {
+        if (state.find(oldRoot) == nullptr || from >= source->ties->edges.end()) break;
+        const Edge edge = source->ties->edges[from];
+        std::string& keys = state.ledger->keys;
+        const auto start = static_cast<std::uint32_t>(keys.size());
+        keys += source->ties->edges.keyOf(from);
+        const Spot spot{edge.name.place, {start, static_cast<std::uint32_t>(keys.size()) - start}};
+        const std::uint32_t to = copyEdge(call, oldRoot, from, {edge.name.keeper, id}, spot, edge.kind);
+        keys.resize(start);
+        if (to == kNoEdge || state.find(oldRoot) == nullptr) continue;
+        record.ties->edges[to].count = std::max(edge.count, 1U);
+        if (Record* adoptee = edge.kind == EdgeKind::Owning ? state.find(edge.owner) : nullptr) {
+            adoptee->ties->adopter = id;
+            adoptee->ties->adoptingEdge = to;
+        }
+        eraseEdge(state, *source, from);
+    }
+}
+
+GB_DIRECT bool pushKept(State& state, lua_State* L, const Record& holder, std::uint32_t edge) {
+    if (!pushHandle(state, L, holder)) return false;
+    lua::pushUserValue(L, -1);
+    lua_rawgeti(L, -1, keyOfEdge(edge));
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+    return true;
+}
+
+GB_DIRECT void eraseEdge(State& state, Record& holder, std::uint32_t edge) noexcept {
+    Ties& ties = *holder.ties;
+    const Edge erased = ties.edges[edge];
+    if (erased.kind == EdgeKind::Listener) {
+        --ties.listeners;
+        detachListener(state, holder, *static_cast<Slot*>(const_cast<void*>(erased.name.kept)));
+    }
+    lua_State* spare = state.spare;
+    if (pushHandle(state, spare, holder)) {
+        lua::pushUserValue(spare, -1);
+        lua_pushboolean(spare, 0);  // rather than nil, so that the entry can be used again without allocating
+        lua_rawseti(spare, -2, keyOfEdge(edge));
+        if (erased.part.slot != 0) {
+            lua_pushboolean(spare, 0);
+            lua_rawseti(spare, -2, keyOfPart(edge));
+        }
+    }
+    lua_settop(spare, 0);
+    ties.edges.erase(edge);
+    dropKeeper(state, erased.owner);
+    dropKeeper(state, erased.part);
+    if (erased.kind != EdgeKind::Owning) return;
+    --ties.adoptees;
+    Record* adoptee = state.find(erased.owner);
+    if (adoptee != nullptr && adoptee->adopted && adoptee->ties->adopter.slot == holder.slot &&
+        adoptee->ties->adoptingEdge == edge) {
+        endAdoptee(state, *adoptee);
+    }
+}
+
+GB_DIRECT void releaseEdge(State& state, Record& holder, std::uint32_t edge) noexcept {
+    Edge& released = holder.ties->edges[edge];
+    if (GB_LIKELY(state.callbackDepth == 0) || released.kind == EdgeKind::Owning) return eraseEdge(state, holder, edge);
+    Record* kept = state.find(released.owner);
+    try {
+        if (released.owner.slot == 0) {
+            if (released.count != 0) lingerUntilOutermostEnds(state, {idOf(holder), edge});
+            released.count = 0;
+            return;
+        }
+        if (kept != nullptr && !kept->lingering) lingerUntilOutermostEnds(state, {released.owner, kNoEdge});
+    } catch (const std::bad_alloc&) {
+        return;  // so it stays kept
+    }
+    if (kept != nullptr) {
+        kept->lingering = true;
+        kept->watched =
+            kept->watched || holder.slot == state.ledger->stateKeeper.slot || inUse(state, holder, state.current);
+        if (!kept->anchored) setAnchor(state, *kept, true);
+    }
+    eraseEdge(state, holder, edge);
+}
+
+GB_DIRECT void settleHolder(State& state, Record& holder) noexcept {
+    if (holder.handle == nullptr) return;  // its destructor is running
+    if (holder.orphan && !holder.adopted && !keepsAnything(holder)) return destroyRecord(state, holder, Death::Moved);
     updateAnchor(state, holder);
+}
+
+void releaseKeptBy(State& state, Record& holder, const void* start, std::size_t size) noexcept {
+    if (!keepsAnything(holder)) return;
+    holder.ties->edges.forEachWithin(start, size, [&](std::uint32_t at) { eraseEdge(state, holder, at); });
+    settleHolder(state, holder);
     destroyReleased(state);
 }
 
-}  // namespace detail
-
-void Call::keep(int position) {
-    const detail::Keeper keeper = detail::pushKeeper(*this);
-    if (keeper.holder != nullptr) detail::keepArgument(*this, keeper, {}, position, ++state->keepSerial);
-    lua_pop(L, 1);
+void unsettleKeepers(State& /*state*/, Record& holder, const void* start, std::size_t size) noexcept {
+    if (!keepsAnything(holder)) return;
+    Edges& edges = holder.ties->edges;
+    edges.forEachWithin(start, size, [&](std::uint32_t at) { edges.unsettle(at); });
 }
 
-void Call::keepLatest(int position, const char* slot, std::initializer_list<int> keys) {
-    const detail::Keeper keeper = detail::pushKeeper(*this);
-    if (keeper.holder != nullptr) {
-        const std::string name = detail::slotName(*this, slot, keys);
-        const std::uint64_t serial = detail::releaseAtEnd(*this, keeper, name, nullptr);
-        detail::keepArgument(*this, keeper, name, position, serial);
-    }
-    lua_pop(L, 1);
-}
-
-void Call::keepContents(int position, const char* slot, std::initializer_list<int> keys) {
-    if (position > count) return;
-    detail::Handle* original = detail::findHandle(*this, stackIndex(position));
-    if (original == nullptr) return slot != nullptr ? keepLatest(position, slot, keys) : keep(position);
-    detail::Record* source = state->recordOf(original);
-    if (source != nullptr && source->owns() && source->parent != nullptr) detail::inheritView(*this, *source);
-    const bool keeps = source != nullptr && detail::keepsAnything(detail::rootOf(*source));
-    if (!keeps && (slot == nullptr || selfHandle == nullptr || selfHandle->slot == 0)) return;
-    const detail::Keeper keeper = detail::pushKeeper(*this);
-    if (keeper.holder != nullptr) {
-        const std::string name = slot != nullptr ? detail::slotName(*this, slot, keys) : "";
-        const std::uint64_t serial =
-            slot != nullptr ? detail::releaseAtEnd(*this, keeper, name, nullptr) : ++state->keepSerial;
-        if (keeps) detail::keepWhatIsKept(*this, keeper, name, *original, serial);
-    }
-    lua_pop(L, 1);
-}
-
-int Call::keepLikeSelf(int results) {
-    detail::Record* source = state->recordOf(selfHandle);
-    if (source == nullptr || !selfHandle->alive() || !detail::keepsAnything(detail::rootOf(*source))) return results;
-    const detail::Keeper copy = detail::ownedKeeperAt(*this, lua_gettop(L));
-    if (copy.holder != nullptr) detail::keepWhatIsKept(*this, copy, {}, *selfHandle, ++state->keepSerial);
-    return results;
-}
-
-int Call::resultKeeps(int position, int results) {
-    const detail::Keeper result = detail::ownedKeeperAt(*this, lua_gettop(L));
-    if (result.holder != nullptr) detail::keepArgument(*this, result, {}, position, ++state->keepSerial);
-    return results;
-}
-
-void Call::release(int position) {
-    const detail::Handle* kept = position != 0 ? detail::findHandle(*this, stackIndex(position)) : nullptr;
-    if (position != 0 && (kept == nullptr || position > count)) return;
-    const detail::Keeper keeper = detail::pushKeeper(*this);
-    if (keeper.holder != nullptr) detail::releaseAtEnd(*this, keeper, {}, kept != nullptr ? kept->object : nullptr);
-    lua_pop(L, 1);
-}
-
-}  // namespace genbindings
+}  // namespace genbindings::detail

@@ -199,7 +199,8 @@ void pushPeer(Call& call, int index) {
         lua_rawseti(L, -2, kPeerKey);
         record->hasPeer = true;
         Record& root = rootOf(*record);
-        if (&root != record && root.owns() && pushHandle(state, L, root)) {  // the fields last as long as the owner
+        if (&root != record && root.ownsOrAdopted() &&
+            pushHandle(state, L, root)) {  // the fields last as long as the owner
             pushTableOf(state, L, root, -1);
             lua_pushvalue(L, 1);
             lua_pushboolean(L, 1);

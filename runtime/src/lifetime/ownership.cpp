@@ -4,6 +4,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "adoption.h"
 #include "disturbances.h"
 #include "genbindings/ownership.h"
 #include "genbindings/subclass.h"
@@ -37,23 +38,10 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
     } else if (record.ownership >= Ownership::Shared && soleDisposer(record) == nullptr) {
         problem = "its ownership is shared";
     } else {
-        problem = whoNeeds(*call.state, record);
+        problem = record.watched ? kInUseProblem : whoNeeds(*call.state, record);
     }
     if (problem != nullptr) call.refuse(index, join({"cannot ", verb, " the ", handle.cls->name, ": ", problem}));
     return record;
-}
-
-[[noreturn]] GB_COLD void refuseInline(Call& call, int index, const Handle& handle) {
-    call.refuse(index, join({"the ", handle.cls->name,
-                             " lives inside its userdata; its class needs a usable operator new, and "
-                             "heap_classes in the module that binds it"}));
-}
-
-void refuseSecondMove(Call& call, int index, const Record& record) {
-    if (anyNote<RecordId>(call, NoteKind::Leaving, [&](RecordId id) { return id.slot == record.slot; })) {
-        call.refuse(index, "the same object is moved twice");
-    }
-    atEndOfCall(call, idOf(record), nullptr, NoteKind::Leaving);
 }
 
 void finishConsumed(Call& call, void* id, bool succeeded) {
@@ -66,12 +54,27 @@ void finishDestroyed(Call& call, void* id, bool /*succeeded*/) {
     if (record == nullptr) return;
     Record& holder = rootOf(*record);
     const void* keeper = record->handle->object;
+    const std::size_t size = std::max<std::size_t>(record->handle->cls->size, 1);
     const RecordId holderId = idOf(holder);
     forgetRecord(*call.state, *record);
-    if (call.state->find(holderId) != nullptr) releaseKeptBy(*call.state, holder, keeper);
+    if (call.state->find(holderId) != nullptr) releaseKeptBy(*call.state, holder, keeper, size);
 }
 
-/// Whether the call comes from an override that C++ has asked to destroy that object.
+}  // namespace
+
+GB_COLD void refuseInline(Call& call, int index, const Handle& handle) {
+    call.refuse(index, join({"the ", handle.cls->name,
+                             " lives inside its userdata; its class needs a usable operator new, and "
+                             "heap_classes in the module that binds it"}));
+}
+
+void refuseSecondMove(Call& call, int index, const Record& record) {
+    if (anyNote<RecordId>(call, NoteKind::Leaving, [&](RecordId id) { return id.slot == record.slot; })) {
+        call.refuse(index, "the same object is moved twice");
+    }
+    atEndOfCall(call, idOf(record), nullptr, NoteKind::Leaving);
+}
+
 bool destructionIsPermitted(const Call& call, const Record& record) {
     const auto isRecord = [&](RecordId id) { return call.state->find(id) == &record; };
     return call.outer != nullptr && anyNote<RecordId>(*call.outer, NoteKind::Permitted, isRecord);
@@ -81,13 +84,36 @@ void takeOwnership(State& state, Record& record, Ownership ownership, void* owne
     record.ownership = ownership;
     record.owned = owned;
     record.destroy = destroy;
-    record.scoped = false;
+    record.scoped = record.inferred = false;
+    leaveAdopter(state, record);
     endLoan(record);
     detachFromParent(state, record);
     updateAnchor(state, record);
 }
 
-}  // namespace
+bool isSoleShare(const Record& record) { return soleDisposer(record) != nullptr; }
+
+void requireExactClass(Call& call, int index, const Handle& handle, TypeKey key) {
+    if (handle.cls->ancestor(key) == &handle.cls->self) return;
+    call.refuse(index,
+                join({"C++ would delete the ", handle.cls->name, " through a base without a virtual destructor"}));
+}
+
+void giveUp(Record& record) {
+    if (Disposer* disposer = soleDisposer(record)) {
+        disposer->destroy = nullptr;
+        deleteShare(std::exchange(record.owned, nullptr));
+    }
+    record.ownership = Ownership::Borrowed;
+    record.destroy = nullptr;
+    const ClassInfo* info = record.handle->cls->info;
+    if (info != nullptr && info->identify != nullptr) record.dynamicType = info->identify(record.handle->object).type;
+}
+
+void destroyAtEnd(Call& call, const Record& record) {
+    atEndOfCall(call, idOf(record), finishDestroyed, NoteKind::Destroyed);
+    call.flags |= kDestroying;
+}
 
 void* takeObject(Call& call, int index, TypeKey key, unsigned how, bool deletesDerived) {
     void* object = call.object(index, key, how | kCopied);
@@ -96,23 +122,12 @@ void* takeObject(Call& call, int index, TypeKey key, unsigned how, bool deletesD
     Record& record = requireDisposable(call, index, "move");
     const Handle& handle = *record.handle;
     if (record.ownership == Ownership::Inline) refuseInline(call, index, handle);
-    if (!deletesDerived && handle.cls->ancestor(key) != &handle.cls->self) {
-        call.refuse(index,
-                    join({"C++ would delete the ", handle.cls->name, " through a base without a virtual destructor"}));
-    }
+    if (!deletesDerived) requireExactClass(call, index, handle, key);
     if ((call.flags & kRehearsing) != 0) {
         refuseSecondMove(call, index, record);
         return nullptr;
     }
-    if (Disposer* disposer = soleDisposer(record)) {
-        disposer->destroy = nullptr;
-        deleteShare(std::exchange(record.owned, nullptr));
-    }
-    record.ownership = Ownership::Borrowed;
-    record.destroy = nullptr;
-    if (handle.cls->info != nullptr && handle.cls->info->identify != nullptr) {
-        record.dynamicType = handle.cls->info->identify(handle.object).type;
-    }
+    giveUp(record);
     if (record.subclassed) {
         updateAnchor(*call.state, record);
     } else {
@@ -167,12 +182,19 @@ GB_COLD void refuseBorrowed(Call& call, int index) {
     call.refuse(index, join({"cannot share the ", findHandle(call, index)->cls->name, ": it is borrowed from C++"}));
 }
 
-void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*)) {
-    if (!record.owns()) takeOwnership(*call.state, record, Ownership::Heap, object, destroy);
+void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*), bool inferred) {
+    if (record.owns()) return;
+    const RecordId oldRoot = idOf(rootOf(record));
+    takeOwnership(*call.state, record, Ownership::Heap, object, destroy);
+    record.inferred = inferred;
+    takeOverEdges(call, oldRoot, record);
 }
 
 void giveShare(Call& call, Record& record, Share&& share) {
-    if (!record.owns()) takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
+    if (record.owns()) return;
+    const RecordId oldRoot = idOf(rootOf(record));
+    takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
+    takeOverEdges(call, oldRoot, record);
 }
 
 void pushAndRelease(Call& call, void* object, TypeKey key, unsigned how) {
@@ -212,8 +234,7 @@ void Call::destroys(int position) {
         problem = detail::whoNeeds(*state, record, this);
     }
     if (problem != nullptr) refuse(index, detail::join({"cannot destroy the ", handle->cls->name, ": ", problem}));
-    detail::atEndOfCall(*this, detail::idOf(record), detail::finishDestroyed, detail::NoteKind::Destroyed);
-    flags |= detail::kDestroying;
+    detail::destroyAtEnd(*this, record);
 }
 
 }  // namespace genbindings

@@ -6,7 +6,9 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "adoption.h"
 #include "collector.h"
+#include "listeners.h"
 #include "objects.h"
 
 namespace genbindings::detail {
@@ -27,19 +29,6 @@ GB_COLD void addSlot(State& state) {
     record.slot = state.slotCount++;
     record.generation = 1;
     state.freeRecords = &record;
-}
-
-[[gnu::noinline]] void setAnchor(State& state, Record& record, bool anchored) noexcept {
-    lua_State* spare = state.spare;
-    lua::pushRef(spare, state.anchors);
-    if (!anchored) {
-        lua_pushboolean(spare, 0);
-    } else if (!pushHandle(state, spare, record)) {
-        return lua_pop(spare, 2);
-    }
-    lua_rawseti(spare, -2, static_cast<int>(record.slot));
-    lua_pop(spare, 1);
-    record.anchored = anchored;
 }
 
 [[gnu::noinline]] void deleteTies(Record& record) noexcept { delete record.ties; }
@@ -73,9 +62,12 @@ void unlink(Record& record) noexcept {
     while (record.generation == id.generation && record.firstChild != nullptr) {
         Record* leaf = state.find(resume);
         if (leaf == nullptr) leaf = &record;
-        while (leaf->firstChild != nullptr) leaf = leaf->firstChild;
+        const auto reportsItsEnd = [&] { return leaf != &record && leaf->adopted && leaf->subclassed; };
+        while (leaf->firstChild != nullptr && !reportsItsEnd()) leaf = leaf->firstChild;
         resume = leaf->parent != nullptr ? idOf(*leaf->parent) : id;
-        if (objectLives && !leaf->owns()) {
+        if (reportsItsEnd()) {
+            detachFromParent(state, *leaf);
+        } else if (leaf->adopted || (objectLives && !leaf->owns())) {  // its adopter's destructor is yet to run
             abandonRecord(state, *leaf, death);
         } else {
             destroyRecord(state, *leaf, death);
@@ -105,15 +97,25 @@ inline void runDestructor(State& state, Record& record, void* object) noexcept {
 }
 
 GB_COLD void releaseEdges(State& state, Record& record) noexcept {
-    while (keepsAnything(record)) eraseEdge(state, record, record.ties->edges.begin());
+    Edges& edges = record.ties->edges;
+    for (std::uint32_t at = 0; at < edges.end(); ++at) {
+        if (edges[at].kind != EdgeKind::Free) eraseEdge(state, record, at);
+    }
 }
 
 }  // namespace
 
-bool EdgeKey::operator<(const EdgeKey& other) const {
-    if (keeper != other.keeper) return std::less<>()(keeper, other.keeper);
-    const int order = slot.compare(other.slot);
-    return order != 0 ? order < 0 : std::less<>()(kept, other.kept);
+[[gnu::noinline]] void setAnchor(State& state, Record& record, bool anchored) noexcept {
+    lua_State* spare = state.spare;
+    lua::pushRef(spare, state.anchors);
+    if (!anchored) {
+        lua_pushboolean(spare, 0);
+    } else if (!pushHandle(state, spare, record)) {
+        return lua_pop(spare, 2);
+    }
+    lua_rawseti(spare, -2, static_cast<int>(record.slot));
+    lua_pop(spare, 1);
+    record.anchored = anchored;
 }
 
 Ties& tiesOf(Record& record) {
@@ -124,6 +126,13 @@ Ties& tiesOf(Record& record) {
 bool descendsFrom(const Record* record, const Record& ancestor) {
     while (record != nullptr && record != &ancestor) record = record->parent;
     return record != nullptr;
+}
+
+bool isMember(const Record& record) {
+    if (record.parent == nullptr) return false;
+    const Handle& whole = *record.parent->handle;
+    return reinterpret_cast<std::uintptr_t>(record.handle->object) - reinterpret_cast<std::uintptr_t>(whole.object) <
+           whole.cls->size;
 }
 
 GB_DIRECT Record& attachRecord(State& state, lua_State* L, Handle& handle) {
@@ -153,7 +162,7 @@ void pushTableOf(State& state, lua_State* L, Record& record, int index) {
     if (record.hasTable) return lua::pushUserValue(L, index);
     index = lua::absoluteIndex(L, index);
     reserveAnchor(state, L, record);
-    lua_createtable(L, kPeerKey, 0);
+    lua_createtable(L, kFirstEdgeKey, 0);
     if (lua::kAnyUserValue) {  // until now the user value was the parent itself
         lua::pushUserValue(L, index);
         lua_rawseti(L, -2, kParentKey);
@@ -214,6 +223,12 @@ GB_DIRECT bool pushHandle(State& state, lua_State* L, const Record& record) {
     return found;
 }
 
+bool isReachable(State& state, const Record& record) {
+    const bool reachable = pushHandle(state, state.spare, record);
+    lua_pop(state.spare, 1);
+    return reachable;
+}
+
 void indexAliases(State& state, Record& record) {
     void* object = record.handle->object;
     for (const Ancestor& ancestor : record.handle->cls->ancestors) {
@@ -242,8 +257,8 @@ bool sharedElsewhere(const Record& record) {
 }
 
 void updateAnchor(State& state, Record& record) noexcept {
-    bool wanted = record.finalized || record.orphan || record.exposed;
-    if (!wanted && (record.hasPeer || keepsAnything(record))) {
+    bool wanted = record.finalized || (record.orphan && !record.adopted) || record.exposed || record.lingering;
+    if (!wanted && !record.adopted && (record.hasPeer || keepsAnything(record))) {
         // What Lua attached to an object must last as long as C++ may have the object.
         wanted = record.owns() ? sharedElsewhere(record) : !record.heldByOwner || keepsAnything(record);
     }
@@ -260,35 +275,34 @@ GB_DIRECT bool inUse(const State& state, const Record& record, const Call* excep
 }
 
 const char* whoNeeds(const State& state, const Record& record, const Call* except) {
-    if (record.keepers != 0) return "another object keeps it";
-    return inUse(state, record, except) ? "a running call is using it" : nullptr;
+    if (record.owns() && outsideKeepers(state, record) != 0) return kKeptProblem;
+    return inUse(state, record, except) ? kInUseProblem : nullptr;
 }
 
-void eraseEdge(State& state, Record& holder, Edges::iterator edge) noexcept {
-    lua_State* spare = state.spare;
-    if (holder.hasTable && pushHandle(state, spare, holder)) {
-        lua::pushUserValue(spare, -1);
-        lua_pushlightuserdata(spare, &edge->second);
-        lua::eraseKey(spare, -2);
-    }
-    lua_settop(spare, 0);
-    Record* kept = state.find(edge->second.owner);
-    holder.ties->edges.erase(edge);
-    if (kept == nullptr || --kept->keepers != 0 || !kept->finalized) return;
+void destroyWhenUnwatched(State& state, Record& record) noexcept {
+    record.handle->kill(Death::Destroyed);
+    record.finalized = true;
+    armSweep(state);
+}
+
+void queueReleased(State& state, const Record& record) noexcept {
     try {
-        state.released.push_back(idOf(*kept));
-    } catch (const std::bad_alloc&) {
-        armSweep(state);
+        state.released.push_back(idOf(record));
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a sweep is armed while anything is finalized
     }
 }
 
 void destroyReleased(State& state) noexcept {
+    if (state.ledger != nullptr && state.ledger->traceDue) traceDetached(state);
     if (state.draining) return;  // a loop, not recursion: chains of keepers can be long
     state.draining = true;
     while (!state.released.empty()) {
         Record* record = state.find(state.released.back());
         state.released.pop_back();
-        if (record != nullptr && record->finalized && record->owns() && !mustWait(state, *record)) {
+        if (record == nullptr) continue;
+        if (!record->ownsOrAdopted() && !record->handle->alive() && !record->orphan) {
+            destroyRecord(state, *record, Death::Destroyed);  // see endAdoptee
+        } else if (record->finalized && record->owns() && !mustWait(state, *record)) {
             releaseRecord(state, *record, Death::Finalized);
         }
     }
@@ -304,6 +318,7 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
         endBorrowers(state, record, death, false);
         if (state.find(id) == nullptr) return;  // a view's destructor ended it
     }
+    if (GB_UNLIKELY(record.adopted)) leaveAdopter(state, record);
     unlink(record);
     // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
     record.handle = nullptr;
@@ -329,12 +344,14 @@ GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
     record.handle->kill(death);
     endBorrowers(state, record, death, true);
     if (state.find(id) == nullptr) return;
-    if (!keepsAnything(record)) return destroyRecord(state, record, death);
+    const bool holdsAdopter = record.adopted && record.keepers > 1;  // for those that keep it
+    if (!keepsAnything(record) && !holdsAdopter) return destroyRecord(state, record, death);
     detachFromParent(state, record);
     record.orphan = true;
     record.scoped = record.exposed = false;
     updateAnchor(state, record);
-    if (!record.anchored) return destroyRecord(state, record, death);  // its finalizer is due, and would free it
+    // Its finalizer is due, and would free it.
+    if (!record.anchored && !record.adopted) return destroyRecord(state, record, death);
     runDestructor(state, record, nullptr);
 }
 

@@ -4,41 +4,36 @@
 // while something still keeps it is anchored, and waits. Sweeps, one per collection cycle, break cycles of those.
 #pragma once
 
-#include <map>
-
 #include "../core/classes.h"
+#include "edges.h"
 #include "loans.h"
 
 namespace genbindings::detail {
-
-/// A keeper (the holder, or an object borrowed from it) stores a pointer to something.
-struct EdgeKey {
-    const void* keeper;
-    std::string slot;  // empty for what stays until it is released
-    const void* kept;
-
-    bool operator<(const EdgeKey& other) const;
-};
-
-struct Edge {
-    RecordId owner;        // the Lua-owned object that must wait; slot 0 for a string
-    std::uint64_t serial;  // of the call that stored it
-    bool storing;          // that call is still running
-};
-
-using Edges = std::map<EdgeKey, Edge>;
 
 struct Ties {
     Edges edges;
     std::vector<void*> aliases;  // its other addresses in State::identity
     std::unique_ptr<Lending> lending;
+    std::uint32_t reservedEdges = 0;  // that have an entry in the record's Lua table
+    std::uint32_t adoptees = 0;       // among the edges
+    std::uint32_t listeners = 0;
+
+    // While it is adopted.
+    std::uint32_t adoptingEdge = 0;
+    RecordId adopter{0, 0};
+    void (*destroy)(void*) = nullptr;  // for when it is Lua's again
 };
 
-// Keys of a record's Lua table. Edges are keyed by their address.
+// Keys of a record's Lua table. An edge's part is under the negative of its key.
 inline constexpr int kParentKey = 1;
 inline constexpr int kOtherOwnerKey = 2;
 inline constexpr int kPeerKey = 3;
+inline constexpr int kFirstEdgeKey = 4;
 
+inline constexpr const char* kKeptProblem = "another object keeps it";
+inline constexpr const char* kInUseProblem = "a running call is using it";
+
+inline bool hasListeners(const Record& record) { return record.ties != nullptr && record.ties->listeners != 0; }
 inline bool keepsAnything(const Record& record) { return record.ties != nullptr && !record.ties->edges.empty(); }
 /// Whether the object lives in its userdata, and has nothing to do with any other.
 inline bool isLone(const Record& record) {
@@ -47,13 +42,22 @@ inline bool isLone(const Record& record) {
 }
 Ties& tiesOf(Record& record);
 
-/// The first record up the chain of borrowing that Lua owns, or else the chain's end.
+/// The first record up the chain of borrowing that Lua owns or that is adopted, or else the chain's end.
 inline Record& rootOf(Record& record) {
     Record* root = &record;
-    while (!root->owns() && root->parent != nullptr) root = root->parent;
+    while (!root->ownsOrAdopted() && root->parent != nullptr) root = root->parent;
     return *root;
 }
 bool descendsFrom(const Record* record, const Record& ancestor);
+/// Whether the object lies inside the one that it is borrowed from.
+bool isMember(const Record& record);
+
+template <class Visit>
+void forEachRecord(State& state, Visit visit) {
+    for (std::uint32_t slot = 1; slot < state.slotCount; ++slot) {
+        if (state.record(slot).handle != nullptr) visit(state.record(slot));
+    }
+}
 
 // These need Lua errors to be allowed.
 
@@ -80,9 +84,11 @@ void setParent(State& state, lua_State* L, Record& record, Record& parent);
 
 /// Pushes nil, and is false, if the collector has let go of the handle and its finalizer is yet to run.
 bool pushHandle(State& state, lua_State* L, const Record& record);
+bool isReachable(State& state, const Record& record);
 void indexAliases(State& state, Record& record);
 void unindex(State& state, Record& record) noexcept;
 void detachFromParent(State& state, Record& record) noexcept;
+void setAnchor(State& state, Record& record, bool anchored) noexcept;
 /// Anchors the record or lets it go, as its state now requires.
 void updateAnchor(State& state, Record& record) noexcept;
 bool hasCountMethod(const Record& record);
@@ -101,7 +107,10 @@ void abandonRecord(State& state, Record& record, Death death) noexcept;
 void releaseRecord(State& state, Record& record, Death death) noexcept;
 /// For an object that C++ has destroyed.
 void forgetRecord(State& state, Record& record) noexcept;
-void eraseEdge(State& state, Record& holder, Edges::iterator edge) noexcept;
+/// Kills the handle of an object that a running call is watching. The object ends after that call.
+void destroyWhenUnwatched(State& state, Record& record) noexcept;
+/// Leaves it to destroyReleased, or for lack of memory to a sweep.
+void queueReleased(State& state, const Record& record) noexcept;
 void destroyReleased(State& state) noexcept;
 
 }  // namespace genbindings::detail

@@ -56,12 +56,6 @@ void holdOwner(Call& call, Record& record, Record& owner) {
     lua_settop(call.L, top);
 }
 
-bool isReachable(State& state, const Record& record) {
-    const bool reachable = pushHandle(state, state.spare, record);
-    lua_pop(state.spare, 1);
-    return reachable;
-}
-
 /// Whether the handle could go where the last write has copied its value.
 bool followDuplicate(State& state, Record& lender, Record& whole, void* part) {
     Place& place = *placeIn(lender);

@@ -1,0 +1,105 @@
+#include "edges.h"
+
+namespace genbindings::detail {
+
+std::uint32_t Edges::insert(const Edge& edge, std::string_view key) {
+    const std::uint32_t at = next();
+    if (!key.empty() && at >= keys_.size()) keys_.resize(std::size_t{at} + 1);
+    if (at < keys_.size()) keys_[at] = key;
+    if (at != end()) {
+        firstFree_ = std::exchange(edges_[at], edge).count;
+    } else {
+        if (edges_.size() == edges_.capacity()) indices_.reset();
+        edges_.push_back(edge);
+    }
+    ++used_;
+    linkEverywhere(at);
+    return at;
+}
+
+void Edges::erase(std::uint32_t index) noexcept {
+    if (--used_ == 0 && edges_.size() > kMostScanned) {
+        *this = Edges();
+        return;
+    }
+    unlinkEverywhere(index);
+    edges_[index].kind = EdgeKind::Free;
+    edges_[index].count = std::exchange(firstFree_, index);
+}
+
+void Edges::unsettle(std::uint32_t index) noexcept {
+    unlinkEverywhere(index);
+    edges_[index].name.keeper = nullptr;
+    linkEverywhere(index);
+}
+
+GB_DIRECT bool Edges::belongs(std::uint32_t at, Group group, const EdgeName& name, std::string_view key) const {
+    if (edges_[at].kind == EdgeKind::Free) return false;
+    const EdgeName& own = edges_[at].name;
+    if (group == Group::Region) {
+        return reinterpret_cast<std::uintptr_t>(own.keeper) / kRegionSize ==
+               reinterpret_cast<std::uintptr_t>(name.keeper) / kRegionSize;
+    }
+    if (own.keeper != name.keeper) return false;
+    if (group == Group::Kept) return own.kept == name.kept;
+    if (own.place != name.place) return false;
+    return group == Group::Place || ((group == Group::Key || own.kept == name.kept) && keyOf(at) == key);
+}
+
+std::size_t Edges::bucket(const Index& index, Group group, const EdgeName& name, std::string_view key) {
+    std::uint64_t hash = 0;
+    const auto mix = [&hash](std::uint64_t value) {
+        hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 32U;
+    };
+    mix(reinterpret_cast<std::uintptr_t>(name.keeper) / (group == Group::Region ? kRegionSize : 1));
+    if (group != Group::Region && group != Group::Kept) mix(reinterpret_cast<std::uintptr_t>(name.place));
+    if (group == Group::Kept || group == Group::Exact) mix(reinterpret_cast<std::uintptr_t>(name.kept));
+    if ((group == Group::Key || group == Group::Exact) && !key.empty()) mix(std::hash<std::string_view>()(key));
+    return static_cast<std::size_t>((hash & UINT32_MAX) * index.heads.size() >> 32U);
+}
+
+const Edges::Index* Edges::indexFor(Group group) noexcept {
+    try {
+        if (indices_ == nullptr) indices_ = std::make_unique<Indices>();
+        Index& index = (*indices_)[static_cast<std::size_t>(group)];
+        if (!index.heads.empty()) return &index;
+        index.links.resize(edges_.capacity());
+        index.heads.resize(edges_.capacity(), kNoEdge);
+        for (std::uint32_t at = 0; at < end(); ++at) {
+            if (edges_[at].kind != EdgeKind::Free) link(index, group, at);
+        }
+        return &index;
+    } catch (const std::bad_alloc&) {
+        return nullptr;
+    }
+}
+
+void Edges::link(Index& index, Group group, std::uint32_t at) noexcept {
+    if (index.heads.empty()) return;
+    const std::uint32_t next = std::exchange(index.heads[bucket(index, group, edges_[at].name, keyOf(at))], at);
+    index.links[at] = {kNoEdge, next};
+    if (next != kNoEdge) index.links[next].previous = at;
+}
+
+void Edges::linkEverywhere(std::uint32_t at) noexcept {
+    for (std::size_t group = 0; indices_ != nullptr && group < indices_->size(); ++group) {
+        link((*indices_)[group], static_cast<Group>(group), at);
+    }
+}
+
+void Edges::unlinkEverywhere(std::uint32_t at) noexcept {
+    for (std::size_t group = 0; indices_ != nullptr && group < indices_->size(); ++group) {
+        Index& index = (*indices_)[group];
+        if (index.heads.empty()) continue;
+        const auto [previous, next] = index.links[at];
+        if (next != kNoEdge) index.links[next].previous = previous;
+        if (previous != kNoEdge) {
+            index.links[previous].next = next;
+        } else {
+            index.heads[bucket(index, static_cast<Group>(group), edges_[at].name, keyOf(at))] = next;
+        }
+    }
+}
+
+}  // namespace genbindings::detail

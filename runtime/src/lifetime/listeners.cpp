@@ -1,0 +1,314 @@
+#include "listeners.h"
+
+#include <algorithm>
+
+#include "../core/link.h"
+#include "captures.h"
+#include "collector.h"
+#include "genbindings/listener.h"
+#include "keep.h"
+#include "operands.h"
+#include "records.h"
+
+namespace genbindings::detail {
+namespace {
+
+constexpr int kSentinelKey = 0;  // in State::handles, where no record has that slot
+
+int usesOf(const Slot& callback) { return callback.uses.load(std::memory_order_acquire); }
+bool isHung(const Slot& callback) { return callback.hung.load(std::memory_order_relaxed); }
+Record* holderOf(const State& state, const Slot& callback) {
+    return callback.holder != 0 ? &state.record(callback.holder) : nullptr;
+}
+
+/// `visit` may run Lua code, which may drop callbacks.
+template <class Visit>
+void forEachListener(Ledger& ledger, Visit visit) {
+    for (std::size_t i = ledger.listeners.size(); i-- > 0;) {
+        if (i < ledger.listeners.size()) visit(*ledger.listeners[i]);
+    }
+}
+
+void unlist(Ledger& ledger, Slot& callback) noexcept {
+    (ledger.listeners[callback.listed - 1] = ledger.listeners.back())->listed = callback.listed;
+    ledger.listeners.pop_back();
+    callback.listed = 0;
+}
+
+void leaveRegistry(State& state, Slot& callback) noexcept {
+    callback.hung.store(true, std::memory_order_relaxed);
+    lua_pushboolean(state.spare, 0);
+    lua_rawseti(state.spare, LUA_REGISTRYINDEX, callback.ref);
+}
+
+void enterRegistry(State& state, const Record& holder, Slot& callback) noexcept {
+    if (pushKept(state, state.spare, holder, callback.edge)) {
+        lua_rawseti(state.spare, LUA_REGISTRYINDEX, callback.ref);
+        callback.hung.store(false, std::memory_order_relaxed);
+    }
+    lua_settop(state.spare, 0);
+}
+
+/// A copy may go anywhere. For a holder that is dead already, this comes too late, and a trace follows.
+void onCopied(State& state, Slot& callback) noexcept {
+    const Record* holder = holderOf(state, callback);
+    if (holder != nullptr && !holder->finalized) enterRegistry(state, *holder, callback);
+}
+
+void onDropped(State& state, Slot& callback) noexcept {
+    Record* holder = holderOf(state, callback);
+    if (holder == nullptr) return unlist(*state.ledger, callback);
+    eraseEdge(state, *holder, callback.edge);
+    settleHolder(state, *holder);
+}
+
+/// Weak keys outlast weak values, so a holder can still be found while its finalizer is due.
+void anchorDeadHolders(State& state) noexcept {
+    lua_State* spare = state.spare;
+    lua::pushRef(spare, state.ledger->holders);
+    for (lua_pushnil(spare); lua_next(spare, 1) != 0; lua_settop(spare, 2)) {
+        Record* record = state.recordOf(toHandle(spare, 2));
+        if (record == nullptr || !hasListeners(*record)) {
+            lua_pushvalue(spare, 2);
+            lua::eraseKey(spare, 1);
+        } else if (!isReachable(state, *record)) {
+            resurrect(state, spare, 2, *record);  // its anchor is reserved, so nothing is allocated
+        }
+    }
+    lua_settop(spare, 0);
+}
+
+int finalizeSentinel(lua_State* L) {
+    auto& state = upvalue<State>(L);
+    if (!state.closing && state.listening) {
+        claimThread(*state.link);
+        noticeCycle(state);
+    }
+    return 0;
+}
+
+/// Needs Lua errors to be allowed.
+void leaveSentinel(State& state, lua_State* L) {
+    lua::pushRef(L, state.handles);
+    lua_newuserdata(L, 1);
+    lua::pushRef(L, state.ledger->sentinelMetatable);
+    lua_setmetatable(L, -2);
+    lua_rawseti(L, -2, kSentinelKey);
+    lua_pushnil(L);  // over it, since LuaJIT may take a dead stack slot for a live one
+    lua_pop(L, 2);
+}
+
+bool cycleHasEnded(State& state) {
+    lua::pushRef(state.spare, state.handles);
+    const bool ended = lua::rawGetIndex(state.spare, -1, kSentinelKey) == LUA_TNIL;
+    lua_pop(state.spare, 2);
+    return ended;
+}
+
+/// Needs Lua errors to be allowed.
+void startListening(State& state, lua_State* L) {
+    static constexpr ListenerHooks kHooks{pushCallback, onCopied, onDropped};
+    Ledger& ledger = *state.ledger;
+    if (state.listenerHooks == nullptr) {
+        ledger.holders = newTableRef(L, "k");
+        ledger.traced = newTableRef(L, "k");
+        lua_createtable(L, 0, 1);
+        pushClosure(L, finalizeSentinel, &state);
+        lua_setfield(L, -2, "__gc");
+        ledger.sentinelMetatable = luaL_ref(L, LUA_REGISTRYINDEX);
+        state.listenerHooks = &kHooks;
+        forgetTraces(state);
+    }
+    // Outside a finalizer, the collector may see the sentinel on the stack, and let it outlive the cycle.
+    ledger.sentinelIsSure = false;
+    leaveSentinel(state, L);
+    state.listening = true;
+}
+
+/// Runs after the call's own copies are gone. The note is one more use.
+void finishHanging(Call& call, void* note, bool succeeded) {
+    const std::unique_ptr<Reference, void (*)(void*)> function(static_cast<Reference*>(note), destruct<Reference>);
+    Slot& callback = *function->slot();
+    if (succeeded && callback.holder != 0 && usesOf(callback) == 2 && call.state->ledger->sentinelIsSure) {
+        leaveRegistry(*call.state, callback);
+    }
+}
+
+void finishLast(Call& call) {
+    Temporary* latest = std::exchange(call.temporaries, call.temporaries->next);
+    Temporary** end = &call.temporaries;
+    while (*end != nullptr && (*end)->kind != NoteKind::Listener) end = &(*end)->next;
+    latest->next = std::exchange(*end, latest);
+}
+
+/// Whether the runtime will see the object's end.
+bool canHoldListeners(Record& record) {
+    const Record* link = &record;
+    while (!link->ownsOrAdopted() && isMember(*link)) link = link->parent;
+    return link->ownsOrAdopted() && !link->finalized &&
+           (link->ownership != Ownership::Counted || hasCountMethod(*link));
+}
+
+void hangFrom(Call& call, Record& record, const Reference& function) {
+    State& state = *call.state;
+    Ledger& ledger = ledgerOf(state);
+    Slot& callback = *function.slot();
+    const Keeper keeper = keeperOf(record);
+    call.reserveStack(1);
+    atEndOfCall(call, function, finishHanging, NoteKind::Listener);
+    finishLast(call);
+    if (!state.listening || !hasListeners(rootOf(record))) {
+        call.protect([&, L = call.L] {
+            if (!state.listening) startListening(state, L);
+            lua::pushRef(L, ledger.holders);
+            if (pushHandle(state, L, rootOf(record))) {
+                lua_pushboolean(L, 1);
+                lua_rawset(L, 1);
+            }
+            lua_settop(L, 0);
+        });
+    }
+    if (ledger.listeners.size() == ledger.listeners.capacity())
+        ledger.listeners.reserve(2 * ledger.listeners.size() + 8);
+    lua::pushRef(call.L, callback.ref);
+    const Kept kept{&callback, {0, 0}, {0, 0}, lua_gettop(call.L)};
+    callback.edge = storeEdge(call, keeper, {nullptr, {0, 0}}, kept, EdgeKind::Listener);
+    lua_pop(call.L, 1);
+    if (callback.edge == kNoEdge) return;
+    callback.holder = keeper.holder.slot;
+    ledger.listeners.push_back(&callback);
+    callback.listed = static_cast<std::uint32_t>(ledger.listeners.size());
+    Record& holder = state.record(callback.holder);
+    holder.ties->edges[callback.edge].count = 1;
+    updateAnchor(state, holder);
+}
+
+/// Moves the marks of the cycle that has ended to where the review will clear them.
+void ageSpared(State& state) noexcept {
+    state.sparesAll = false;
+    if (!std::exchange(state.ledger->sparing, false)) return;
+    state.ledger->reviewDue = true;
+    forEachRecord(state, [](Record& record) {
+        record.wasSpared = record.wasSpared || record.spared;
+        record.spared = false;
+    });
+}
+
+std::vector<RecordId> newlyDeadHolders(State& state) {
+    std::vector<RecordId> dead;
+    forEachListener(*state.ledger, [&](Slot& callback) {
+        const Record* holder = holderOf(state, callback);
+        if (holder == nullptr || std::exchange(callback.noticed, holder->finalized) || !holder->finalized) return;
+        dead.push_back(idOf(*holder));
+        if (isHung(callback) && usesOf(callback) > 1) spareCaptured(state, callback);
+    });
+    return dead;
+}
+
+}  // namespace
+
+void hangListener(Call& call, int holder, const Reference& function) {
+    // A coroutine that waits for a completion is held by nothing else.
+    if (!belongsTo(function, *call.state) || function.slot()->copiesArguments || call.state->closing) return;
+    forEachOperand(call, holder, 0, [&](int index) {
+        Record* record = call.state->recordOf(liveHandleAt(call, index));
+        if (record != nullptr && function.slot()->listed == 0 && canHoldListeners(*record))
+            hangFrom(call, *record, function);
+    });
+}
+
+GB_DIRECT void pushCallback(State& state, lua_State* L, const Slot& callback) noexcept {
+    const Record* holder = isHung(callback) ? holderOf(state, callback) : nullptr;
+    if (holder == nullptr) return lua::pushRef(L, callback.ref);
+    if (GB_LIKELY(pushKept(state, L, *holder, callback.edge))) return;
+    lua_pop(L, 1);
+    anchorDeadHolders(state);
+    pushKept(state, L, *holder, callback.edge);
+}
+
+void detachListener(State& state, Record& holder, Slot& callback) noexcept {
+    const bool survives = isHung(callback) && usesOf(callback) > 0;
+    if (survives) enterRegistry(state, holder, callback);
+    callback.hung.store(false, std::memory_order_relaxed);
+    callback.holder = 0;
+    if (!survives || !holder.finalized) return unlist(*state.ledger, callback);
+    callback.noticed = false;
+    state.ledger->traceDue = true;
+}
+
+GB_COLD void traceDetached(State& state) noexcept {
+    state.ledger->traceDue = false;
+    forEachListener(*state.ledger, [&](Slot& callback) {
+        if (callback.holder == 0 && !std::exchange(callback.noticed, true)) spareCaptured(state, callback);
+    });
+}
+
+void noticeCycle(State& state) noexcept {
+    if (state.closing || !cycleHasEnded(state)) return;
+    Ledger& ledger = *state.ledger;
+    state.listening = !ledger.listeners.empty() || ledger.sparing || ledger.reviewDue || state.deferring > 0;
+    ledger.sentinelIsSure = state.listening && tryLua(state, state.mainThread, kPassNothing,
+                                                      [&] { leaveSentinel(state, state.mainThread); });
+    forgetTraces(state);
+    ageSpared(state);
+    freeDropped(*state.link);
+    endDeadHolders(state);
+    forEachListener(ledger, [&](Slot& callback) {
+        const Record* holder = isHung(callback) ? nullptr : holderOf(state, callback);
+        if (holder != nullptr && !holder->finalized && usesOf(callback) == 1) leaveRegistry(state, callback);
+    });
+    if (ledger.reviewDue) catchUp(state);
+}
+
+void endDeadHolders(State& state) noexcept {
+    anchorDeadHolders(state);
+    bool waits = std::exchange(state.sparesAll, true);  // a destructor's callback may run the collector
+    try {
+        const std::vector<RecordId> dead = newlyDeadHolders(state);
+        const auto canEnd = [&](RecordId id) {
+            const Record* holder = state.find(id);
+            return holder != nullptr && holder->finalized && holder->owns() && !mustWait(state, *holder);
+        };
+        const bool allCanEnd = std::all_of(dead.begin(), dead.end(), canEnd);  // or one may have captured another
+        for (const RecordId id : dead) {
+            if (allCanEnd && canEnd(id)) releaseRecord(state, *state.find(id), Death::Finalized);
+        }
+        for (const RecordId id : dead) {
+            if (Record* holder = state.find(id)) waits = holder->spared = true;
+        }
+    } catch (const std::bad_alloc&) {
+        waits = true;
+    }
+    state.sparesAll = waits;
+    if (!waits) return;
+    state.ledger->sparing = true;
+    armSweep(state);
+}
+
+GB_COLD void reviewSpared(State& state) noexcept {
+    Ledger& ledger = *state.ledger;
+    ledger.reviewDue = false;
+    forEachListener(ledger, [&](Slot& callback) {
+        const Record* holder = holderOf(state, callback);
+        if (holder == nullptr || (holder->finalized && isHung(callback) && usesOf(callback) > 1)) {
+            spareCaptured(state, callback);
+        }
+    });
+    forEachRecord(state, [](Record& record) { record.wasSpared = false; });
+    for (bool found = true; found;) {
+        if (!markNeeded(state)) return;
+        found = false;
+        forEachListener(ledger, [&](Slot& callback) {
+            const Record* holder = holderOf(state, callback);
+            if (holder != nullptr && holder->finalized && holder->marked && !holder->spared) {
+                found = spareCaptured(state, callback) || found;
+            }
+        });
+    }
+    forEachListener(ledger, [&](Slot& callback) {
+        if (callback.holder == 0 && !ledger.traceFound) unlist(ledger, callback);
+    });
+    destroyGarbage(state);
+}
+
+}  // namespace genbindings::detail
