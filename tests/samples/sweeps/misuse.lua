@@ -51,20 +51,21 @@ local function oddValues()
   local hostile = setmetatable({}, { __index = fail, __len = fail, __pairs = fail, __tostring = fail })
   local light = debug.upvalueid(try, 1)
   return {
-    NIL, true, 0, 3, -1, 1.5, 0 / 0, math.maxinteger, 1 << 31, -(1 << 31), "", "text\0", light,
+    NIL, gb.null, true, 0, 3, -1, 1.5, 0 / 0, math.maxinteger, 1 << 31, -(1 << 31), "", "text\0", light,
     {}, { "one", 2 }, { [true] = {} }, cyclic, hostile, function() end, fail,
   }
 end
 
 --- Every function in the module, as { name, function, the class that holds it }.
 local function functionsOf(module)
-  local found = {}
+  local found, seen = {}, {}
   local function visit(container, path, class)
     for _, key in ipairs(sortedKeys(container)) do
       local value = container[key]
-      if type(value) == "function" then
-        found[#found + 1] = { path .. key, value, class }
-      elseif type(value) == "table" then
+      if type(value) == "function" and not seen[value] then
+        seen[value], found[#found + 1] = true, { path .. key, value, class }
+      elseif type(value) == "table" and not seen[value] then
+        seen[value] = true
         visit(value, path .. key .. ".", pcall(gb.is_a, nil, value) and value or nil)
       end
     end
@@ -99,13 +100,14 @@ local function expectRefusals(name, f, objects, dead)
   for _, alien in ipairs(aliens) do
     assert(not try(f, alien), name .. " took a " .. tostring(alien))
     for _, object in ipairs(objects) do
-      assert(not (try(f, object, alien) or try(f, alien, object)), name .. " took a " .. tostring(alien))
+      -- A static function ignores the object that it is called on.
+      local took = try(f, object, alien) or try(f, alien, object) and not (gb.type(alien) and try(f, object))
+      assert(not took, name .. " took a " .. tostring(alien))
     end
   end
   for _, object in ipairs(objects) do
     assert(not try(f, object, string.byte(("x"):rep(40), 1, -1)), name .. " took 40 arguments")
   end
-  try(f)
 end
 
 local function callAnyhow(f, class, objects, values)
@@ -180,6 +182,7 @@ end
 
 --- `sample.module` is the table to sweep, and `sample.objects()` makes objects of its classes.
 --- With `sample.trustsItsCaller`, the library asserts or crashes on well-typed nonsense, and is given none.
+--- With `sample.needsCallsInOrder`, it does so on a call without arguments too.
 function misuse.sweep(sample)
   math.randomseed(1)
   local dead = deadObjects(sample)
@@ -189,6 +192,9 @@ function misuse.sweep(sample)
     local name, f, class = table.unpack(entry, 1, 3)
     local objects = sample.objects()
     expectRefusals(name, f, objects, dead)
+    if not sample.needsCallsInOrder then
+      try(f)
+    end
     if not sample.trustsItsCaller then
       callAnyhow(f, class, objects, joined(junk, objects))
     end
@@ -204,7 +210,9 @@ function misuse.sweep(sample)
   end
   sweepFinalizers(sample, junk)
   for _, name in ipairs(sortedKeys(gb)) do
-    callAnyhow(gb[name], nil, {}, sample.trustsItsCaller and junk or joined(junk, sample.objects()))
+    if type(gb[name]) == "function" then
+      callAnyhow(gb[name], nil, {}, sample.trustsItsCaller and junk or joined(junk, sample.objects()))
+    end
   end
   for _, name in ipairs(sortedKeys(sample.module)) do
     if type(sample.module[name]) == "table" then
