@@ -152,6 +152,7 @@ class Summary:
 class FieldFacts:
     place: str  # as Place.name; "" if what it holds may go on to other places
     owning: bool = False  # its class deletes what it points to
+    escapes: bool = False  # what it holds may go on to an object that outlives its holder
 
 
 @dataclass(frozen=True)

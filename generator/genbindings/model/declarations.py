@@ -78,6 +78,8 @@ class FunctionKind(Enum):
 @dataclass(frozen=True, kw_only=True)
 class Function(Declaration):
     key: str  # unique among all functions
+    symbol: str = ""  # leads to its body, in whichever file that is
+    instantiated: bool = False  # it comes from a template, so it has a body only where it is used
     kind: FunctionKind
     callee: str  # what a call writes: "::ns::v2::f", "::ns::Class::make", "as<int>" for a method, the name of a friend
     parameters: tuple[Parameter, ...]
@@ -169,6 +171,7 @@ class Record(Declaration):
     """A class, struct or union. One of the standard library's templates has bases and traits, but no members."""
 
     key: str
+    symbol: str = ""  # the same in every file
     spelling: str  # as Type.spelling
     complete: bool
     keyword: str = "class"  # or "struct" or "union"

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from genbindings.errors import Diagnostic, InputError, shown
 from genbindings.model.settings import Settings
@@ -63,6 +64,23 @@ class Compiler:
         options = FOR_REUSE | (0 if bodies else SKIP_BODIES)
         return self._parse(_MAIN, {_MAIN: self._source}, ["-xc++-header", "-fpch-instantiate-templates"], options)
 
+    @cached_property
+    def _full_unit(self) -> Unit:
+        return self.unit if self._has_bodies else self._parse_headers(True)
+
+    def _hides_assertions(self) -> bool:
+        return any("NDEBUG" in argument for argument in self._arguments)
+
+    def unit_with_bodies(self) -> Unit:
+        """The headers with their assertions, which say what a function needs even where a build leaves them out."""
+        return self.unit_after_headers("", ()) if self._hides_assertions() else self._full_unit
+
+    def unit_after_headers(self, prelude: str, lines: Sequence[str]) -> Unit:
+        """With all bodies and assertions. It may have errors."""
+        if not self._hides_assertions():
+            return self._compile(prelude, lines, True)
+        return self._parse(_PROBE, {_PROBE: "\n".join((self._source, prelude, *lines))}, ["-xc++", "-UNDEBUG"], 0)
+
     def _drop_unknown_flags(self, errors: Sequence[ClangError]) -> bool:
         """Flags copied from a GCC build may mean nothing to clang."""
         matches = (_UNKNOWN_FLAG.match(error.message) for error in errors if not error.place.file)
@@ -93,7 +111,7 @@ class Compiler:
         """The arguments that put the headers before a probe."""
         if bodies not in self._saved:
             self._saved[bodies] = ["-include", _MAIN]
-            unit = self.unit if bodies == self._has_bodies else self._parse_headers(bodies)
+            unit = self._full_unit if bodies else self.unit
             try:
                 folder = tempfile.mkdtemp(prefix="genbindings-")
             except OSError:

@@ -63,6 +63,10 @@ class SourceLocation(Structure):
         return file.value, line.value, column.value
 
 
+class SourceRange(Structure):
+    _fields_ = (("manager", c_void_p), ("options", c_void_p), ("begin", c_uint), ("end", c_uint))
+
+
 class Cursor(Structure):
     """False when null. It is valid only while its translation unit lives."""
 
@@ -81,6 +85,11 @@ class Cursor(Structure):
         """The same for every redeclaration within one translation unit."""
         first: Cursor = clang.getCanonicalCursor(self)
         return first.node
+
+    def symbol(self) -> str:
+        """The same in every translation unit. A USR leaves a blank for a type that it cannot spell."""
+        usr = text(clang.getCursorUSR(self))
+        return f"{usr} {self.type().canonical().spelling()}" if " " in usr.partition("#")[2] else usr
 
     def type(self) -> CType:
         result: CType = clang.getCursorType(self)
@@ -118,6 +127,11 @@ class Cursor(Structure):
         """Every expression below this one that names or calls a declaration."""
         found: list[Cursor] = []
         clang.visitChildren(self, _COLLECT_REFERENCE, id(found))
+        return found
+
+    def descendants(self) -> list[Cursor]:
+        found: list[Cursor] = []
+        clang.visitChildren(self, _COLLECT_DESCENDANT, id(found))
         return found
 
     def named_by_using(self) -> list[Cursor]:
@@ -205,8 +219,14 @@ def _collect_reference(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> 
     return _RECURSE
 
 
+def _collect_descendant(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
+    found.append(cursor)
+    return _RECURSE
+
+
+_COLLECT_DESCENDANT = PYFUNCTYPE(c_int, Cursor, Cursor, py_object)(_collect_descendant)
 _COLLECT_CHILD = PYFUNCTYPE(c_int, Cursor, Cursor, py_object)(_collect_child)
 _COLLECT_MEMBER = PYFUNCTYPE(c_int, Cursor, py_object)(_collect_member)
 _COLLECT_REFERENCE = PYFUNCTYPE(c_int, Cursor, Cursor, py_object)(_collect_reference)
 
-STRUCTURES = {"C": Cursor, "T": CType, "S": CString, "L": SourceLocation}
+STRUCTURES = {"C": Cursor, "T": CType, "S": CString, "L": SourceLocation, "R": SourceRange}

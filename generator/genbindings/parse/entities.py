@@ -152,6 +152,8 @@ class Entities:
             **self.common(cursors, name, scope),
             **flags,
             key=self.unique_key(f"{scope.prefix.key}{name}{listed}{qualifiers}"),
+            symbol=cursor.symbol(),
+            instantiated=bool(cursor.pattern()),
             kind=kind,
             callee=callee_of(name, kind, scope, result),
             parameters=parameters,

@@ -103,6 +103,9 @@ class Files:
         file = self._file(handle)
         return Location(file.path, file.name, line, column), file.counts
 
+    def location(self, path: str, line: int) -> Location:
+        return Location(Path(path), self._short_name(Path(path)) if path else "<built-in>", line)
+
     def include_of(self, header: Path) -> str:
         """What follows `#include` in the generated code."""
         quoted = (*self._toolchain.quote_folders, *self._toolchain.include_folders)

@@ -11,11 +11,12 @@ from genbindings.model.bodies import Bodies
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.settings import Settings
 from genbindings.parse import native
-from genbindings.parse.bodies import UnitBodies, read_bodies, summarise
+from genbindings.parse.bodies import summarise
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.entities import Entities
 from genbindings.parse.files import Files
+from genbindings.parse.header_bodies import read_header_bodies, symbols_of
 from genbindings.parse.libraries import find_libraries
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
@@ -62,11 +63,8 @@ class Headers:
 
     @cached_property
     def bodies(self) -> Bodies:
-        return summarise([self._header_bodies, *self._sources.units], self._sources.complete, {}, self._files)
-
-    @cached_property
-    def _header_bodies(self) -> UnitBodies:
-        return read_bodies(self._compiler.unit, self._files)
+        units = (*read_header_bodies(self._compiler, self.declarations, self._files), *self._sources.units)
+        return summarise(units, self._sources.complete, symbols_of(self.declarations), self._files)
 
     def failing(self, checks: Sequence[str]) -> dict[str, str]:
         """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""

@@ -29,7 +29,7 @@ def _values(types: list[str]) -> str:
 def call_of(function: Function, owner: str) -> str:
     arguments = [spelling.write(parameter.type, lambda leaf: leaf.spelling) for parameter in function.parameters]
     listed = _values(arguments)
-    if function.kind in (FunctionKind.STATIC, FunctionKind.CONSTRUCTOR):
+    if function.kind in (FunctionKind.FREE, FunctionKind.STATIC, FunctionKind.CONSTRUCTOR):
         return f"{function.callee}({listed})"
     receiver = f"{'const ' * function.const}{owner}{function.ref_qualifier or '&'}"
     return f"gb_probe::value<{receiver}>().{function.callee}({listed})"

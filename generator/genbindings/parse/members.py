@@ -59,6 +59,7 @@ def read_record(tag: Tag, entities: Entities) -> Record:
     return Record(
         **common,
         key=tag.key,
+        symbol=tag.cursor.symbol(),
         spelling=tag.name.spelling,
         complete=complete,
         keyword=keyword(tag.cursor),

@@ -42,7 +42,10 @@ _SIGNATURES = """
     getNumArgTypes i T; getArgType T Ti; isFunctionTypeVariadic i T; getExceptionSpecificationType i T;
     isConstQualifiedType i T; isVolatileQualifiedType i T; Type_getNamedType T T; Type_getSizeOf q T;
     Type_getAlignOf q T; Type_getCXXRefQualifier i T; Type_getNumTemplateArguments i T;
-    Type_getTemplateArgumentAsType T Ti; getCursorUSR S C; Type_getNullability i T; Type_getModifiedType T T
+    Type_getTemplateArgumentAsType T Ti; getCursorUSR S C; getCursorBinaryOperatorKind i C;
+    getCursorUnaryOperatorKind i C; Cursor_Evaluate p C; EvalResult_getAsLongLong q p; EvalResult_dispose v p;
+    Cursor_hasVarDeclGlobalStorage i C; Location_isInSystemHeader i L; getCursorExtent R C; getRangeEnd L R;
+    Type_getNullability i T; Type_getModifiedType T T
 """
 _REMEDY = "give --libclang the library of LLVM 21 or later, or leave it out to use the bundled one"
 

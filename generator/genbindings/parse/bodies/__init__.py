@@ -2,6 +2,6 @@
 
 from genbindings.parse.bodies.code import UnitBodies
 from genbindings.parse.bodies.reading import read_bodies
-from genbindings.parse.bodies.solving import summarise
+from genbindings.parse.bodies.summaries import summarise
 
 __all__ = ["UnitBodies", "read_bodies", "summarise"]

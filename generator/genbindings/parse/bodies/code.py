@@ -1,13 +1,88 @@
-"""Function bodies as plain data, which can be pickled and outlives clang's translation unit."""
+"""Function bodies as plain data, which can be pickled and outlives clang's translation unit.
+
+Code is a tuple: the name of an operation, then its operands. Each `do_` and `test_` method of the interpreter is one.
+"""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from genbindings.parse.bodies.paths import ANY_NUMBER, ANYTHING, NULL_VALUE, ZERO_VALUE, Path
+
+Code = tuple[Any, ...]
+Line = tuple[str, int]  # a file's path, and a line of it
+
+
+class Body(NamedTuple):
+    where: Line
+    # For each parameter, and for the result: the step that follows it, or "" for a class; after a "&" for a reference.
+    parameters: tuple[str, ...]
+    result: str
+    code: Code
+    callees: tuple[tuple[str, bool], ...]  # each one's symbol, and whether the call is virtual
+
+
+class Method(NamedTuple):
+    symbol: str
+    name: str
+    overrides: tuple[str, ...]
+    virtual: bool
+    final: bool
+    pure: bool
+    mutates: bool  # it is written by hand, and may move pointers from one member to another
+    getter: bool  # public, const and without parameters
+
+
+class Class(NamedTuple):
+    symbol: str
+    bases: tuple[str, ...]  # at any distance
+    methods: tuple[Method, ...]
+    destructor: str
+    fields: tuple[str, ...]  # those that hold pointers
+    public_fields: tuple[tuple[str, Path], ...]  # each one's name, and the steps to a pointer in it
+    rivals: frozenset[str]  # the fields whose pointers another field could hold too
 
 
 @dataclass
 class UnitBodies:
-    functions: dict[str, object] = field(default_factory=dict)  # by USR
+    functions: dict[str, Body] = field(default_factory=dict)  # by symbol
+    classes: dict[str, Class] = field(default_factory=dict)  # by the name that their fields' steps begin with
     files: set[str] = field(default_factory=set)  # all of whose definitions were read
 
     def contents(self) -> frozenset[str]:
         """What `read_bodies` may skip in another unit, if both units are given to `summarise`."""
-        return frozenset((*self.functions, *self.files))
+        return frozenset((*self.functions, *self.files, *(one.symbol for one in self.classes.values())))
+
+
+def at(*path: Any) -> Code:
+    return ("at", frozenset({path}))
+
+
+SKIP: Code = ("at", ANY_NUMBER)
+UNKNOWN_CODE: Code = ("at", ANYTHING)
+NULL_CODE: Code = ("at", NULL_VALUE)
+ZERO_CODE: Code = ("at", ZERO_VALUE)
+
+
+def effects_of(code: Code) -> Code:
+    """What is left to do when nothing needs the value."""
+    while code[0] in ("step", "load", "size"):
+        code = code[1]
+    if code[0] == "then":
+        return then(*code[1:], SKIP)
+    return SKIP if code[0] in ("at", "get", "truth") else code
+
+
+def then(*parts: Code) -> Code:
+    """Runs them in order, and has the value of the last."""
+    kept: list[Code] = []
+    for part in map(effects_of, parts[:-1]):
+        kept += (one for one in (part[1:] if part[0] == "then" else (part,)) if one is not SKIP)
+    return ("then", *kept, parts[-1]) if kept else parts[-1]
+
+
+def step(code: Code, *steps: Any) -> Code:
+    return ("step", code, steps) if steps else code
+
+
+def maybe(code: Code) -> Code:
+    return SKIP if code is SKIP else ("if", SKIP, code, SKIP)

@@ -1,0 +1,319 @@
+"""Runs branches, loops and lambdas."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import ClassVar
+
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies.code import SKIP, Code, Line
+from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
+from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
+from genbindings.parse.bodies.paths import (
+    ANY_NUMBER,
+    ANYTHING,
+    CALLED,
+    COPY,
+    CURSOR,
+    LAMBDA,
+    MATCH,
+    NOTHING,
+    NUMBER,
+    OFFSET,
+    RAW,
+    SIZE,
+    ZERO_VALUE,
+    Chosen,
+    Path,
+    Value,
+    is_argument,
+    is_local,
+    only,
+    plain,
+)
+
+Operator = tuple[tuple[tuple[int, str], ...], Code]  # a lambda's parameters and body
+
+
+@dataclass
+class Exits:
+    """The ways out of a function or a lambda."""
+
+    if_true: Facts = UNREACHABLE
+    if_false: Facts = UNREACHABLE
+    values: dict[Path, Line] = field(default_factory=dict)
+
+
+class Control(Operations):
+    _runs: ClassVar[dict[str, Callable[..., Value]]] = {}
+    _tests: ClassVar[dict[str, Callable[..., Branches]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls._runs = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("do_")}
+        cls._tests = {name[5:]: getattr(cls, name) for name in dir(cls) if name.startswith("test_")}
+
+    def __init__(self, where: Line) -> None:
+        super().__init__(where)
+        self.exits = Exits()
+        self.lambdas: dict[int, tuple[tuple[Operator, ...], Facts]] = {}
+        self.called: set[int] = set()
+        self.deferred: list[Code] = []
+        self._targets = {"break": UNREACHABLE, "continue": UNREACHABLE, "goto": UNREACHABLE}
+        self._jumps = 0
+        self._switch = NO_FACTS
+        self._has_default = False
+        self._running: set[int] = set()
+        self._captures: dict[int, Value] = {}
+        self._searched = 0
+
+    def run(self, code: Code) -> Value:
+        if operation := self._runs.get(code[0]):
+            return operation(self, *code[1:])
+        self.facts = join(*self.test(code))
+        return ANY_NUMBER
+
+    def test(self, code: Code) -> Branches:
+        if operation := self._tests.get(code[0]):
+            return operation(self, *code[1:])
+        self.compared(self.run(code))
+        return self.facts, self.facts
+
+    def test_then(self, *parts: Code) -> Branches:
+        for part in parts[:-1]:
+            self.run(part)
+        return self.test(parts[-1])
+
+    def test_not(self, condition: Code) -> Branches:
+        return self.test(condition)[::-1]
+
+    def test_and(self, first: Code, second: Code) -> Branches:
+        self.facts, fails_early = self.test(first)
+        holds, fails = self.test(second)
+        return holds, join(fails_early, fails)
+
+    def test_or(self, first: Code, second: Code) -> Branches:
+        return self.test_and(("not", first), ("not", second))[::-1]
+
+    def do_block(self, lines: tuple[tuple[int, Code], ...]) -> Value:
+        outer = self.where
+        for line, code in lines:
+            self.where = outer[0], line
+            self.run(code)
+        self.where = outer
+        return NOTHING
+
+    def do_if(self, condition: Code, *choices: Code) -> Value:
+        before, value, ends, asserts = self.facts, NOTHING, [], False
+        starts = self.test(condition)
+        for index, choice in enumerate(choices):
+            self.facts, jumps = starts[index], self._jumps
+            value |= self.run(choice)
+            if is_unreachable(self.facts) and jumps == self._jumps and not is_unreachable(starts[index]):
+                self._note_assertion(starts[index] - before, starts[1 - index] - before)
+                asserts = True
+            ends.append(self.facts)
+        self.facts = join(*ends)
+        if asserts:  # an assertion is no check that a script may rely on
+            tested = (starts[0] | starts[1]) - before
+            self.facts = self.facts.difference(fact for fact in tested if fact.kind == known.COMPARED)
+        return value
+
+    def _note_assertion(self, failing: Facts, passing: Facts) -> None:
+        for facts, kind in ((failing, known.NULL_HERE), (passing, known.NOT_NULL)):
+            for fact in facts:
+                if fact.kind == kind:
+                    self.note(may.REQUIRE, plain(fact.path))
+
+    def do_abort(self) -> Value:
+        self.facts = UNREACHABLE
+        return NOTHING
+
+    def do_jump(self, kind: str) -> Value:
+        self._targets[kind] = join(self._targets[kind], self.facts)
+        self._jumps += 1
+        return self.do_abort()
+
+    def do_label(self) -> Value:
+        self.facts = NO_FACTS
+        return NOTHING
+
+    def do_return(self, result: Code, is_condition: bool) -> Value:
+        exits = self.exits
+        if is_condition:
+            holds, fails = self.test(result)
+        else:
+            exits.values.update(
+                dict.fromkeys(
+                    NOTHING if result == SKIP and is_unreachable(self.facts) else self.run(result), self.where
+                )
+            )
+            holds = fails = self.facts
+        exits.if_true, exits.if_false = join(exits.if_true, holds), join(exits.if_false, fails)
+        self._jumps += 1
+        return self.do_abort()
+
+    def do_try(self, body: Code, *handlers: Code) -> Value:
+        before, ends = self.facts, list[Facts]()
+        for part in (body, *handlers):
+            self.facts = before.union(fact for end in ends for fact in end if fact.kind == known.STORED)
+            self.run(part)
+            ends.append(self.facts)
+        self.facts = reduce(join, ends)
+        return NOTHING
+
+    def do_defer(self, code: Code) -> Value:
+        if code not in self.deferred:
+            self.deferred.append(code)
+        return NOTHING
+
+    @contextmanager
+    def _catching(self, kind: str) -> Iterator[None]:
+        """The jumps of that kind lead to the end of the block."""
+        outer, self._targets[kind] = self._targets[kind], UNREACHABLE
+        yield
+        self.facts, self._targets[kind] = join(self.facts, self._targets[kind]), outer
+
+    def do_switch(self, body: Code) -> Value:
+        outer = self._switch, self._has_default
+        self._switch, self._has_default, self.facts = self.facts, False, UNREACHABLE
+        with self._catching("break"):
+            self.run(body)
+            self.facts = self.facts if self._has_default else join(self.facts, self._switch)
+        self._switch, self._has_default = outer
+        return NOTHING
+
+    def do_case(self, is_default: bool) -> Value:
+        self.facts = join(self.facts, self._switch)
+        self._has_default |= is_default
+        return NOTHING
+
+    def _rounds(self) -> Iterator[None]:
+        """Goes round until the local variables have all their values."""
+        outer, self.repeating, facts, version = self.repeating, True, self.facts, -1
+        while version != self.version:
+            self.facts, version = facts, self.version
+            yield
+        self.repeating = outer
+
+    def do_repeat(self, code: Code) -> Value:
+        for _ in self._rounds():
+            self.run(code)
+        return NOTHING
+
+    def do_do(self, body: Code, condition: Code) -> Value:
+        with self._catching("break"):
+            for _ in (None,) if condition == ("truth", False) else self._rounds():
+                with self._catching("continue"):
+                    self.run(body)
+                self.facts = self.test(condition)[1]
+        return NOTHING
+
+    def do_loop(self, condition: Code, body: Code, onward: Code, counter: Code | None, limit: Code | None) -> Value:
+        variable = only(counter[1]) if counter and counter[0] == "at" else None
+        element = self._start_search(variable, limit) if variable and limit and is_local(variable) else None
+        fresh = (
+            frozenset(Fact(kind, element[-1].who) for kind in (known.IN_PLACE, known.MAY_STEP)) if element else NO_FACTS
+        )
+        with self._catching("break"):
+            for _ in self._rounds():
+                holds, fails = self.test(condition)
+                self.facts = holds | fresh
+                with self._catching("continue"):
+                    self.run(body)
+                self.run(onward)
+            last_round, self.facts = self.facts, fails.union(fact for fact in self.facts if fact.kind == known.STORED)
+            for fact in last_round if element else ():
+                if fact.kind == known.PASSED and element and fact.path[: len(element)] == element:
+                    self.absent(fact.path, fact.who, Fact(known.SWEPT, fact.path, fact.who) in last_round)
+        if variable and element:
+            del self.searches[variable]
+            self.facts -= fresh
+            cells = self.cells[variable[0]]
+            cells.update({steps: ANY_NUMBER if steps == (COPY,) else frozenset({plain(element)}) for steps in cells})
+        return NOTHING
+
+    def _cursor(self, elements: Path) -> Path:
+        self._searched += 1
+        return (*elements[:-1], Chosen(elements[-1], CURSOR, (self._searched,)))
+
+    def _start_search(self, variable: Path, limit: Code) -> Path | None:
+        """A loop from the first element of a container to its end has an element of its own."""
+        start, end = self.load([variable], RAW), self.run(limit)
+        size = only(end)
+        counts = start == ZERO_VALUE and size and size[:2] == (NUMBER, SIZE)
+        elements = size[2] if counts and size else whole_range(start, end)
+        if not elements or self.repeating or len(variable) > 1:
+            return None
+        element = self.searches[variable] = self._cursor(elements)
+        value = (NUMBER, CURSOR, element) if counts else element
+        self.cells[variable[0]] = {(COPY if counts else RAW,): frozenset({value})}
+        return element
+
+    def do_lambda(self, root: int, operators: tuple[Operator, ...], captured: Code) -> Value:
+        self.lambdas[root] = operators, self.facts
+        self._captures[root] = self._captures.get(root, NOTHING) | self.run(captured)
+        return self._captures[root] | {(root,)}
+
+    def run_lambdas(self, function: Value, arguments: Callable[[int, str], Value]) -> Exits:
+        """Runs those that the value may be. Nothing is learnt from them, for they may not run."""
+        outer, before, jumps, self.exits = self.exits, self.facts, self._jumps, Exits()
+        for root in sorted({path[0] for path in function if path[0] >= LAMBDA} - self._running):
+            self._running.add(root)
+            self.called.add(root)
+            for parameters, body in self.lambdas[root][0]:
+                self.registers.update({n: arguments(index, follow) for index, (n, follow) in enumerate(parameters)})
+                self.facts = before
+                self.run(("then", body, ("return", SKIP, False)))
+            self._running.remove(root)
+        exits, self.exits, self._jumps = self.exits, outer, jumps
+        self.facts = before.union(fact for fact in exits.if_true | exits.if_false if fact.kind == known.STORED)
+        return exits
+
+    def do_invoke(self, function: Code, arguments: Sequence[Code]) -> Value:
+        callees, values = self.run(function), [self.run(one) for one in arguments]
+        exits = self.run_lambdas(callees, lambda index, _: values[index] if index < len(values) else ANYTHING)
+        if self._is_lambda(callees):
+            return frozenset(exits.values) or ANY_NUMBER
+        self.follow(callees, may.FOLLOW)
+        for value in values:
+            self.escape(value, CALLED)
+        return ANYTHING.union(exits.values, *values)
+
+    def _is_lambda(self, callees: Value) -> bool:
+        """Whether it is sure to be one of this function's own lambdas."""
+        captured = NOTHING.union(*(self._captures.get(path[0], NOTHING) for path in callees))
+        return all(path[0] >= LAMBDA or path in captured for path in callees)
+
+    def do_visit(self, function: Code, elements: Code) -> Value:
+        callees, value = self.run(function), self.run(elements)
+        for _ in self._rounds():
+            self.run_lambdas(callees, lambda _, follow: self.load(value, follow) if follow else value)
+        if not self._is_lambda(callees):
+            self.escape(value | self.load(value, RAW), CALLED)
+        return NOTHING
+
+    def do_search_if(self, start: Code, end: Code, tag: str, predicate: Code) -> Value:
+        first, last, function = self.run(start), self.run(end), self.run(predicate)
+        elements, anyone = whole_range(first, last), stepped(first, (OFFSET,))
+        if not elements or sum(path[0] >= LAMBDA for path in function) != 1 or not self._is_lambda(function):
+            self.do_visit(("at", function), ("at", anyone))
+            return anyone
+        element = self._cursor(elements)
+        value, loop = frozenset({element}), element[-1].who
+        self.learn(known.IN_PLACE, loop)
+        for _ in self._rounds():
+            exits = self.run_lambdas(function, lambda _, by: self.load(value, by) if by else value)
+        self.forget((known.IN_PLACE,), loop)
+        for kind, slot, who in sorted(exits.if_false, key=repr):
+            is_exact = Fact(known.HOLDS, slot, who) in exits.if_true
+            if (
+                kind == known.PASSED
+                and slot[: len(element)] == element
+                and is_argument(who)
+                and (is_exact or tag != MATCH)
+            ):
+                self.change([] if is_exact else [elements[:-1]], may.FREE)
+                return frozenset({(*elements[:-1], Chosen(elements[-1], tag, who, slot[len(element) :]))})
+        return anyone

@@ -1,0 +1,258 @@
+"""Works out one function's effects from its code and its callees' effects."""
+
+from collections.abc import Callable, Sequence
+
+from genbindings.model.bodies import RESULT, SELF, STATIC
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies import paths
+from genbindings.parse.bodies.code import SKIP, Body, Code
+from genbindings.parse.bodies.control import Control
+from genbindings.parse.bodies.effects import Effects, is_flow
+from genbindings.parse.bodies.knowledge import UNREACHABLE, Fact, Facts, is_unreachable, join
+from genbindings.parse.bodies.operations import Branches, is_index, stepped
+from genbindings.parse.bodies.paths import (
+    ANY_NUMBER,
+    ANYTHING,
+    BEYOND,
+    NOTHING,
+    NUMBER,
+    POINTERS,
+    SHARED,
+    SINKS,
+    UNIQUE,
+    Chosen,
+    Path,
+    Value,
+    is_argument,
+    is_given,
+    is_local,
+    last_field,
+    only,
+    plain,
+)
+
+Callee = tuple[str, bool]  # a symbol, and whether the call is virtual
+_OF_VALUES = (known.NOT_NULL, known.NULL_HERE, known.TESTED, known.COMPARED)
+
+
+def interpret(body: Body, effects_of: Callable[[Callee], Effects | None]) -> Effects:
+    return _Interpreter(body, effects_of).finish()
+
+
+class _Binding:
+    """Says what a callee's paths are in its caller."""
+
+    def __init__(self, caller: Control, roots: dict[int, Value]) -> None:
+        self._caller, self.roots = caller, roots
+
+    def resolve(self, path: Path) -> Value:
+        if path[0] == NUMBER:
+            return self._number(path)
+        value = self.roots.get(path[0], ANYTHING if path[0] >= 0 else frozenset({path[:1]}))
+        for step in path[1:]:
+            if step in POINTERS:
+                value = self._caller.load(value, step)
+            elif step == BEYOND:
+                given = ((one[0], BEYOND) for one in value if is_given(one))
+                value = frozenset((*self._caller.reachable(value), *given))
+            elif step == paths.SOME_FIELD:
+                value = frozenset(
+                    one if is_local(one) or last_field(one) else paths.extend(one, (step,)) for one in value
+                )
+            else:
+                value = stepped(value, (self._chosen(step) if type(step) is Chosen and step.who else step,))
+        return value
+
+    def slots(self, slot: Path) -> Value:
+        if slot[0] in SINKS or not paths.is_slot(slot):
+            return frozenset({slot}) if slot[0] in SINKS else NOTHING
+        return stepped(self.resolve(slot[:-1]) or ANYTHING, slot[-1:])
+
+    def _chosen(self, step: Chosen) -> Chosen | str:
+        who = only(self.resolve(step.who))
+        return step._replace(who=who) if who and (is_index(who) or is_argument(who)) else step.kind
+
+    def _number(self, path: Path) -> Value:
+        if is_index(path):
+            given = self.roots.get(path[1], ANY_NUMBER)
+            numbers = frozenset(one for one in given if one[0] == NUMBER)
+            return numbers | self._caller.load(given - numbers, paths.COPY)
+        elements = only(self.resolve(path[2])) if path[1:2] == (paths.SIZE,) else None
+        return frozenset({(NUMBER, paths.SIZE, elements)}) if elements and not is_local(elements) else ANY_NUMBER
+
+    def facts(self, facts: Facts, kinds: Sequence[str] | None) -> Facts:
+        if is_unreachable(facts):
+            return UNREACHABLE
+        found = []
+        for kind, path, who in facts:
+            if kinds and kind not in kinds:
+                continue
+            is_slot = kind in (known.ONLY, known.GONE, known.ALL_GONE) and paths.is_slot(path)
+            own = only(self.slots(path) if is_slot else self.resolve(path))
+            whom = only(self.resolve(who)) if who else ()
+            if not own or is_local(own) or whom is None or (who and not is_argument(whom)):
+                continue
+            if kind == known.CLEARED or kind == known.ONLY:
+                target = own[:-1] if is_slot else own
+                if paths.is_single(target) and target[-1] != paths.RAW:
+                    found.append(Fact(kind, paths.keyed(own), whom))
+            elif not who or (_elements(own) == _elements(path) and (is_given(own) or own[0] == STATIC)):
+                found.append(Fact(kind, own, whom))
+        return frozenset(found)
+
+
+def _elements(path: Path) -> int:
+    return sum(step in paths.ELEMENTS for step in plain(path))
+
+
+class _Interpreter(Control):
+    def __init__(self, body: Body, effects_of: Callable[[Callee], Effects | None]) -> None:
+        super().__init__(body.where)
+        self._body, self._effects_of = body, effects_of
+
+    def do_call(self, *operands: object) -> Value:
+        value, branches = self._call(*operands)  # type: ignore[arg-type]
+        self.facts = join(*branches)
+        return value
+
+    def test_call(self, *operands: object) -> Branches:
+        return self._call(*operands)[1]  # type: ignore[arg-type]
+
+    def _call(
+        self, callee: Callee, this: Code | None, arguments: Sequence[Code], target: Code | None, site: int
+    ) -> tuple[Value, Branches]:
+        roots = {SELF: self.run(this) if this else NOTHING, **dict(enumerate(map(self.run, arguments)))}
+        roots[RESULT] = self.run(target) if target else frozenset({(site,)})
+        roots[paths.FRESH] = frozenset({(site - paths.HEAP + paths.BLOCK,)})
+        given = NOTHING.union(*roots.values())
+        functions = given | self.reachable(given) if self.lambdas else NOTHING
+        self.passed_on.update(path[0] for path in functions)
+        effects, value = self._effects_of(callee), NOTHING
+        if not effects or effects.unread:
+            value = self._call_unread(roots, len(arguments), bool(target))
+        if not effects:
+            return value, (self.facts, self.facts)
+        binding = _Binding(self, roots)
+        # A script may override a virtual method, so what that is sure to release or delete counts for nothing.
+        kinds = _OF_VALUES if callee[1] else None
+        holds = binding.facts(effects.if_true, kinds)
+        fails = holds if effects.if_false == effects.if_true else binding.facts(effects.if_false, kinds)
+        value |= self._apply(effects, binding, functions)
+        if effects.filled:
+            self.filled |= effects.filled
+            self.vague.update(path[0] for path in given if is_local(path))
+        return value, (self.facts | holds, self.facts | fails)
+
+    def _call_unread(self, roots: dict[int, Value], count: int, makes_object: bool) -> Value:
+        arguments, this = [roots[index] for index in range(count)], roots[SELF]
+        self.unknown_call(arguments)
+        meets_others = any(is_given(path) for argument in arguments for path in argument)
+        self.escape(this, paths.TOUCHED)
+        self.store(frozenset(filter(is_argument, this)) if meets_others else NOTHING, (paths.SHOWN,))
+        if makes_object:
+            self.vague.update(path[0] for path in roots[RESULT])
+        owners = [path for path in this if not is_local(path)]
+        return ANYTHING | stepped(owners, (paths.SOME_FIELD, paths.RAW))
+
+    def _apply(self, effects: Effects, binding: _Binding, functions: Value) -> Value:
+        outer, repeating, result = self.where, self.repeating, NOTHING
+        stores = []
+        for (kind, path, other), self.where in effects.may.items():
+            if kind in (may.STORE, may.RELAY):
+                stores.append((len(other), kind, path, other, self.where))
+            elif kind not in (may.RETURN, may.REPEAT):
+                self._apply_one(kind, binding.resolve(path), other, binding, path == (SELF,) and effects)
+        shown: set[Path] = set()
+        # A new object comes before what is stored in it.
+        for _, kind, source, slot, self.where in sorted(stores, key=lambda store: store[0]):
+            value = binding.resolve(source)
+            shown |= value if slot[0] == paths.CALLED else NOTHING
+            self.repeating = repeating or (may.REPEAT, source, slot) in effects.may
+            is_relay = kind == may.RELAY or is_flow(source, slot)
+            for own in binding.slots(slot):
+                self.store(value, own, may.RELAY if is_relay else may.STORE, is_checked=bool(last_field(slot)))
+                if is_local(own) and own[-1] == UNIQUE:
+                    self.adopt(value)
+        self.where, self.repeating = outer, repeating
+        for _ in self._rounds() if shown and functions else ():
+            self.run_lambdas(functions, lambda *_: frozenset(shown))
+        for kind, path, _ in effects.may:
+            result |= binding.resolve(path) if kind == may.RETURN else NOTHING
+        return result
+
+    def _apply_one(self, kind: str, value: Value, other: Path, binding: _Binding, own: Effects | bool) -> None:
+        if kind in (may.FOLLOW, may.USE):
+            self.follow(value, kind)
+        elif kind in may.NULL_USES:
+            for path in value:
+                self.use(path, kind, other)
+        elif kind == may.DELETE or kind == may.RELEASE:
+            is_counted = isinstance(own, Effects) and Fact(known.DELETED, (SELF,)) not in own.must
+            self.delete(value, False, may.RELEASE if is_counted else kind)
+        elif kind == may.ADOPT:
+            self.adopted.update({plain(path): self.where for path in value if is_given(path)})
+        elif kind == may.BOUND:
+            self.bound(value, binding.resolve(other))
+        elif kind == may.SUBSCRIPT:
+            number, element = only(value), only(binding.resolve(other[:-1]))
+            if number and is_index(number) and element:
+                self.subscript(number, (*plain(element), other[-1]))
+        else:
+            self.change(value, kind)
+
+    def finish(self) -> Effects:
+        self.run(("then", self._body.code, ("return", SKIP, False)))
+        exits, self.facts = self.exits, known.NO_FACTS
+        self.passed_on.update(path[0] for path in exits.values)
+        for code in self.deferred:
+            self.run(code)
+        for _ in self._rounds() if self.lambdas else ():
+            for root, (_, facts) in list(self.lambdas.items()):
+                self.facts = facts
+                if root in self.passed_on or root not in self.called:
+                    self.run_lambdas(
+                        frozenset({(root,)}), lambda _, follow: ANY_NUMBER if follow == paths.COPY else ANYTHING
+                    )
+        self.facts = known.NO_FACTS
+        self.where = max(exits.values.values(), default=self.where)
+        for path in self.settle(list(exits.values)):
+            self._note_result(path)
+        self._forward_through_arguments()
+        deleted = self._end_adoptions(join(exits.if_true, exits.if_false))
+        return Effects(self.effects, frozenset(self.filled), exits.if_true | deleted, exits.if_false | deleted)
+
+    def _note_result(self, path: Path) -> None:
+        if path[0] == NUMBER:
+            if self._body.result.endswith(paths.COPY):
+                self.note(may.RETURN, (NUMBER, paths.SIZE, plain(path[2])) if path[1:2] == (paths.SIZE,) else (NUMBER,))
+        elif self._body.result != f":{paths.COPY}":
+            lasting = (paths.BEGIN, paths.END, paths.KEY, paths.MATCH)
+            self.note(may.RETURN, tuple(s.kind if type(s) is Chosen and s.tag not in lasting else s for s in path))
+
+    def _forward_through_arguments(self) -> None:
+        """What is put into an argument goes wherever the argument's contents go."""
+        size = 0
+        while size != len(self.effects):
+            size = len(self.effects)
+            stores = [(key, where) for key, where in self.effects.items() if key[0] in (may.STORE, may.RELAY)]
+            for (_, source, slot), _ in (store for store in stores if store[0][2][0] >= 0):
+                for (_, held, onward), self.where in stores:
+                    if held == plain(slot) or (held == (slot[0], BEYOND)):
+                        self.note(may.STORE, source, onward)
+                        self.note(may.REPEAT, source, onward)
+
+    def _end_adoptions(self, facts: Facts) -> Facts:
+        """A local smart pointer deletes what it has not handed on."""
+        for path, where in self.adopted.items():
+            self.where = where
+            slots = [slot for kind, source, slot in self.effects if kind in (may.STORE, may.RELAY) and source == path]
+            lasting = [slot for slot in slots if slot[0] not in SINKS]
+            if any(slot[-1] in (UNIQUE, SHARED) for slot in lasting) or (lasting and path in self.rescued):
+                continue
+            if (may.RETURN, path, ()) in self.effects:
+                self.change([path] * (self._body.result[-1] != paths.RAW), may.ADOPT)
+            else:
+                is_shared = any(slot[0] == paths.UNREAD or slot[-1] == paths.BAG for slot in slots)
+                self.delete(frozenset({path}), Fact(known.ADOPTED, path) in facts and not is_shared)
+        return self.facts

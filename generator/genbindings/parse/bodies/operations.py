@@ -1,0 +1,412 @@
+"""Runs the operations on values and containers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies.code import Code, Line
+from genbindings.parse.bodies.knowledge import UNREACHABLE, Fact, Facts
+from genbindings.parse.bodies.memory import Memory, is_distinct
+from genbindings.parse.bodies.paths import (
+    ANY_NUMBER,
+    ANYTHING,
+    BEGIN,
+    COPY,
+    CURSOR,
+    ELEMENTS,
+    END,
+    KEY,
+    MATCH,
+    MOVING,
+    NEXT,
+    NOTHING,
+    NULL,
+    NULL_VALUE,
+    NUMBER,
+    OFFSET,
+    SIZE,
+    TAIL,
+    UNIQUE,
+    UNREAD,
+    Chosen,
+    Path,
+    Value,
+    extend,
+    has_elements,
+    is_argument,
+    is_given,
+    is_local,
+    is_single,
+    is_slot,
+    keyed,
+    kind_of,
+    last_field,
+    only,
+    plain,
+)
+
+Branches = tuple[Facts, Facts]  # where a condition holds, and where it does not
+
+
+def tag_of(path: Path | None) -> str:
+    return path[-1].tag if path and type(path[-1]) is Chosen else ""
+
+
+def is_index(path: Path | None) -> bool:
+    """Whether it is a number that a parameter gave."""
+    return bool(path and path[0] == NUMBER and len(path) == 2 and type(path[1]) is int)
+
+
+def stepped(value: Iterable[Path], steps: Path) -> Value:
+    return frozenset(extend(path, steps) for path in value)
+
+
+def unmoved(value: Value) -> Value:
+    """The pointers before any arithmetic, which are null or not together with the results."""
+    return frozenset(path[:-1] if kind_of(path[-1]) == OFFSET else path for path in value)
+
+
+class Operations(Memory, ABC):
+    def __init__(self, where: Line) -> None:
+        super().__init__(where)
+        self.registers: dict[int, Value] = {}
+        self.searches: dict[Path, Path] = {}  # the variable of each running search loop, and its element
+
+    @abstractmethod
+    def run(self, code: Code) -> Value: ...
+
+    def do_at(self, value: Value) -> Value:
+        return value
+
+    def do_then(self, *parts: Code) -> Value:
+        for part in parts:
+            value = self.run(part)
+        return value
+
+    def do_either(self, *choices: Code) -> Value:
+        return NOTHING.union(*map(self.run, choices))
+
+    def do_let(self, register: int, code: Code) -> Value:
+        self.registers[register] = self.run(code)
+        return NOTHING
+
+    def do_get(self, register: int) -> Value:
+        return self.registers.get(register, ANYTHING)
+
+    def do_step(self, objects: Code, steps: Path) -> Value:
+        return stepped(self.run(objects), steps)
+
+    def do_load(self, objects: Code, follow: str) -> Value:
+        return self.load(self.run(objects), follow) or (ANY_NUMBER if follow == COPY else ANYTHING)
+
+    def do_size(self, elements: Code) -> Value:
+        element = only(self.run(elements))
+        return frozenset({(NUMBER, SIZE, element)}) if element and not is_local(element) else ANY_NUMBER
+
+    def do_follow(self, pointer: Code) -> Value:
+        value = self.run(pointer)
+        self.follow(value, may.FOLLOW)
+        if (path := only(unmoved(value) - NULL_VALUE)) and not is_local(path) and not self.knows(known.NOT_NULL, path):
+            self.learn(known.NOT_NULL, path)
+        return value
+
+    def follow(self, value: Value, kind: str) -> None:
+        """Of several pointers, one that was tested is taken to be chosen only when it is not null."""
+        for path in (value := unmoved(value)):
+            if len(value) == 1 or not self.knows(known.TESTED, path):
+                self.use(path, kind)
+
+    def do_use(self, pointer: Code) -> Value:
+        self.follow(value := self.run(pointer), may.USE)
+        return value
+
+    def do_format(self, text: Code) -> Value:
+        self.change(value := self.run(text), may.FORMAT)
+        return value
+
+    def do_bound(self, pointer: Code, count: Code) -> Value:
+        self.bound(value := self.run(pointer), self.run(count))
+        return value
+
+    def bound(self, value: Value, counts: Value) -> None:
+        for count in filter(is_index, counts):
+            for path in value:
+                if is_given(path) and not last_field(path):
+                    self.note(may.BOUND, path[:1], count)
+
+    def do_escape(self, value: Code, sink: int) -> Value:
+        self.escape(self.run(value), sink)
+        return NOTHING
+
+    def do_write(self, targets: Code, follow: str, source: Code) -> Value:
+        value, objects = self.run(source), self.run(targets)
+        if self.searches and (variable := only(objects)) in self.searches and variable:
+            if tag_of(only(value)) != NEXT:
+                self._lose_place(self.searches[variable], False)
+        else:
+            self.write(objects, follow, value or ANYTHING)
+        return value
+
+    def do_begin(self, targets: Code, follow: str, source: Code) -> Value:
+        """An initialisation, which frees nothing."""
+        value, objects = self.run(source), self.run(targets)
+        if (target := only(objects)) and follow != COPY:
+            self.overwrite(target)
+        self.add(objects, follow, value or ANYTHING)
+        return value
+
+    def do_advance(self, targets: Code, follow: str, by_one: bool) -> Value:
+        objects = self.run(targets)
+        if self.searches and (variable := only(objects)) in self.searches and variable:
+            self._lose_place(self.searches[variable], by_one)
+            return ANY_NUMBER if follow == COPY else frozenset({plain(self.searches[variable])})
+        value = ANY_NUMBER if follow == COPY else stepped(self.load(objects, follow), (OFFSET,))
+        self.add(frozenset(filter(is_local, objects)), follow, value)
+        return value
+
+    def _lose_place(self, element: Path, by_one: bool) -> None:
+        """A search loop's variable changes. It must go to each element in turn, until one is erased."""
+        loop = element[-1].who
+        has_erased = any(fact.kind == known.GONE and fact.path[: len(element)] == plain(element) for fact in self.facts)
+        if not (by_one and self.knows(known.IN_PLACE, loop)):
+            self.forget((known.SWEPT,), element)
+        if not has_erased:
+            self.forget((known.MAY_STEP,), loop) if by_one and self.knows(known.MAY_STEP, loop) else self._give_up(
+                element
+            )
+        self.forget((known.IN_PLACE,), loop)
+
+    def _give_up(self, element: Path) -> None:
+        self.forget((known.PASSED,), element)
+        self.forget((known.MAY_STEP,), element[-1].who)
+
+    def do_offset(self, start: Code, index: Code, length: int | None) -> Value:
+        value, numbers = self.run(start), self.run(index)
+        number, first = only(numbers), only(value)
+        self.bound(value, numbers)
+        if number and first and tag_of(first) == BEGIN:
+            if number[1:2] == (CURSOR,) and number[2][:-1] == first[:-1]:
+                return frozenset({number[2]})
+            if is_index(number):
+                if length is not None:
+                    self.subscript(number, (*plain(first), length))
+                return frozenset({(*first[:-1], Chosen(first[-1].kind, KEY, number))})
+        return stepped(value, (Chosen(OFFSET, KEY, number) if number and is_index(number) else OFFSET,))
+
+    def subscript(self, number: Path, element: Path) -> None:
+        """`element` ends with the array's length."""
+        is_resized = any((kind, element[:-2], ()) in self.effects for kind in (may.GROW, may.FREE))
+        if not is_resized and not self.knows(known.COMPARED, number) and not is_local(element):
+            self.note(may.SUBSCRIPT, number, element)
+
+    def do_under(self, elements: Code, key: Code, inside: Path | None) -> Value:
+        value, who = self.run(elements), only(self.run(key))
+        if not who or not (is_index(who) or is_argument(who)):
+            return value
+        return frozenset(
+            (*path[:-1], Chosen(path[-1], KEY, who, inside)) if path[-1] in ELEMENTS else path for path in value
+        )
+
+    def do_contents(self, objects: Code, slots: tuple[Path, ...]) -> Value:
+        value = self.run(objects)
+        return NOTHING.union(*(self.load(stepped(value, slot[:-1]), slot[-1]) for slot in slots))
+
+    def do_spread(self, targets: Code, slots: tuple[Path, ...], source: Code) -> Value:
+        objects, value = self.run(targets), self.run(source)
+        self._fill(objects, slots, [value] * len(slots))
+        return objects
+
+    def do_copy(self, targets: Code, sources: Code, slots: tuple[Path, ...]) -> Value:
+        objects, originals = self.run(targets), self.run(sources)
+        self._fill(objects, slots, [self.load(stepped(originals, slot[:-1]), slot[-1]) for slot in slots])
+        return objects
+
+    def do_swap(self, first: Code, second: Code, slots: tuple[Path, ...]) -> Value:
+        sides = self.run(first), self.run(second)
+        held = [[self.load(stepped(side, slot[:-1]), slot[-1]) for slot in slots] for side in sides]
+        for side, values in zip(sides, reversed(held), strict=True):
+            self._empty(side)
+            self._fill(side, slots, values)
+        return NOTHING
+
+    def _fill(self, objects: Value, slots: tuple[Path, ...], values: list[Value]) -> None:
+        outer = self.repeating
+        for slot, value in zip(slots, values, strict=True):
+            self.repeating = outer or has_elements(slot)
+            self.add(stepped(objects, slot[:-1]), slot[-1], value)
+        self.repeating = outer
+
+    def do_empty(self, objects: Code) -> Value:
+        self._empty(self.run(objects))
+        return NOTHING
+
+    def _empty(self, value: Value) -> None:
+        self.change(value, may.FREE)
+        if (path := only(value)) and not is_local(path):
+            self.overwrite(path)
+            self.forget((known.HOLDS,), path)
+
+    def do_change(self, objects: Code, kind: str) -> Value:
+        self.change(self.run(objects), kind)
+        return NOTHING
+
+    def do_reorder(self, elements: Code) -> Value:
+        containers = [path[:-1] for path in self.run(elements) if kind_of(path[-1]) in ELEMENTS]
+        self.change(containers, may.GROW)
+        self.change(containers, may.SHUFFLE)
+        return NOTHING
+
+    def do_delete(self, pointer: Code, certain: bool) -> Value:
+        self.delete(self.run(pointer), certain)
+        return NOTHING
+
+    def do_adopt(self, pointer: Code) -> Value:
+        self.adopt(value := self.run(pointer))
+        return value
+
+    def adopt(self, value: Value) -> None:
+        self.adopted.update({plain(path): self.where for path in value if not is_local(path) and path[0] != NULL})
+        if (path := only(value)) and is_argument(path):
+            self.learn(known.ADOPTED, path)
+
+    def do_take(self, owners: Code) -> Value:
+        objects = self.run(owners)
+        value = self.load(objects, UNIQUE)
+        owner = only(objects)
+        if not (owner and not is_local(owner) and self.vacate(owner, False)):
+            self.change(objects, may.FREE)
+        if owner and not is_local(owner):
+            self.overwrite(owner)
+        return self._disown(value or ANYTHING)
+
+    def do_disown(self, pointer: Code) -> Value:
+        return self._disown(self.run(pointer))
+
+    def _disown(self, value: Value) -> Value:
+        self.rescued.update(map(plain, value))
+        for path in value:
+            self.forget((known.ADOPTED,), path)
+        if path_ := only(value):
+            self.learn(known.RESCUED, path_)
+        return value
+
+    def do_search(self, start: Code, end: Code, tag: str, wanted: Code, follow: str) -> Value:
+        first, last, who = self.run(start), self.run(end), only(self.run(wanted))
+        element = whole_range(first, last)
+        if element and who and is_argument(who):
+            return frozenset({(*element[:-1], Chosen(element[-1], tag, who, (follow,)))})
+        return stepped(first, (OFFSET,))
+
+    def do_erase(self, elements: Code, start: Code, end: Code | None, by_key: bool) -> Value:
+        value, first, last = self.run(elements), only(self.run(start)), only(self.run(end)) if end else None
+        element, containers, frees = only(value), [path[:-1] or path for path in value], may.FREE
+        result = value
+        if element and first and not is_local(element) and first[:-1] == element[:-1]:
+            chosen, tag = first[-1], tag_of(first)
+            reaches_end = tag_of(last) == END and last and last[:-1] == element[:-1]
+            if tag == BEGIN and reaches_end:
+                self.overwrite(element[:-1])
+            elif tag == TAIL and reaches_end:
+                frees = self._erase_all(first + chosen.inside, chosen.who, len(chosen.inside) == 1)
+            elif not end and tag in (KEY, MATCH, CURSOR):
+                frees = may.FREE_ARGUMENT if self.vacate(first, True) else frees
+                if tag == KEY and (by_key or is_distinct((*first, "*"))):
+                    self.overwrite(first)
+                    if chosen.inside:
+                        self.absent(first + chosen.inside, chosen.who, True)
+                if tag == CURSOR:
+                    self.forget((known.IN_PLACE,), chosen.who)
+                    result = frozenset({(*first[:-1], Chosen(chosen.kind, NEXT))})
+        self.change(containers, frees)
+        self.change((path[:-1] for path in value if path[-1] == MOVING), may.SHUFFLE)
+        return ANY_NUMBER if by_key else result
+
+    def _erase_all(self, slot: Path, who: Path, is_whole: bool) -> str:
+        self.absent(slot, who, True)
+        if slot[-1] == UNIQUE:
+            self.delete(frozenset({who}), False)
+        return may.FREE_ARGUMENT if is_whole and slot[-1] in ("*", UNIQUE) else may.FREE
+
+    def do_swap_and_pop(self, elements: Code, erased: Code, otherwise: Code) -> Value:
+        element, first = only(self.run(elements)), only(self.run(erased))
+        if element and first and plain(first) == plain(element):
+            return self.do_erase(elements, ("at", frozenset({first})), None, False)
+        return self.run(otherwise)
+
+    def test_truth(self, holds: bool) -> Branches:
+        return (self.facts, UNREACHABLE) if holds else (UNREACHABLE, self.facts)
+
+    def test_compare(self, first: Code, second: Code) -> Branches:
+        self.compared(self.run(first) | self.run(second))
+        return self.facts, self.facts
+
+    def compared(self, value: Value) -> None:
+        for number in filter(is_index, value):
+            self.learn(known.COMPARED, number)
+
+    def test_is_empty(self, containers: Code) -> Branches:
+        path, before = only(self.run(containers)), self.facts
+        if path and not is_local(path):
+            self.overwrite(path)
+        return self.facts, before
+
+    def test_same(self, first: Code, second: Code) -> Branches:
+        left, right = self.run(first), self.run(second)
+        if NULL_VALUE in (left, right):
+            return self._test_null(left if right == NULL_VALUE else right)
+        one, other, before = only(left), only(right), self.facts
+        for found, wanted in ((one, other), (other, one)) if one and other else ():
+            chosen = found[-1]
+            if tag_of(found) in (KEY, MATCH) and tag_of(wanted) == END and found[:-1] == wanted[:-1]:
+                if chosen.inside is not None:
+                    self.absent(found + chosen.inside, chosen.who, True)
+                if chosen.tag == KEY and chosen.kind != MOVING:
+                    self.overwrite(found)
+                return self.facts, before
+            if is_argument(wanted) and len(found) > len(wanted) and not is_local(found):
+                return self._test_holds(found, wanted)
+        return before, before
+
+    def _test_holds(self, slot: Path, who: Path) -> Branches:
+        facts = self.facts
+        cursors = [step for step in slot if type(step) is Chosen and step.tag == CURSOR]
+        if len(cursors) == 1 and self.knows(known.IN_PLACE, cursors[0].who):
+            return facts | {Fact(known.HOLDS, slot, who)}, facts | {
+                Fact(known.PASSED, slot, who),
+                Fact(known.SWEPT, slot, who),
+            }
+        if not is_slot(slot) or not is_single(slot):
+            return facts, facts
+        absent = () if has_elements(slot) else (Fact(kind, slot, who) for kind in (known.GONE, known.ALL_GONE))
+        return facts | {Fact(known.ONLY, keyed(slot), who), Fact(known.HOLDS, slot, who)}, facts.union(absent)
+
+    def _test_null(self, value: Value) -> Branches:
+        pointers = [path for path in value - NULL_VALUE if not is_local(path)]
+        for path in pointers:
+            self.use(path, may.TEST)
+            self.learn(known.TESTED, path)
+        before = self.facts
+        if len(pointers) != 1 or len(value - NULL_VALUE) > 1:
+            return before, before
+        path = pointers[0]
+        if len(value) == 1:
+            self.learn(known.NULL_HERE, path)
+            if is_slot(path):
+                self.overwrite(path[:-1])
+            if any(type(step) is Chosen and step.tag == CURSOR for step in path):
+                self.facts = before
+        return self.facts, before | {Fact(known.NOT_NULL, path)}
+
+    def unknown_call(self, arguments: Iterable[Value]) -> None:
+        for argument in arguments:
+            self.compared(argument)
+            self.escape(argument, UNREAD)
+
+
+def whole_range(first: Value, last: Value) -> Path | None:
+    """The elements of the container that the two are the ends of."""
+    start, end = only(first), only(last)
+    if start and end and (tag_of(start), tag_of(end)) == (BEGIN, END) and start[:-1] == end[:-1]:
+        return None if is_local(start) else (*start[:-1], start[-1].kind)
+    return None

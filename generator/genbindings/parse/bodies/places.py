@@ -1,0 +1,234 @@
+"""Knows, from all bodies together, which members own what they point to and where their pointers go on to."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from genbindings.model.bodies import RESULT, STATIC
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies import paths
+from genbindings.parse.bodies.effects import Effects, is_flow
+from genbindings.parse.bodies.paths import (
+    POINTERS,
+    RAW,
+    SHARED,
+    UNIQUE,
+    UNKNOWN,
+    UNREAD,
+    Path,
+    anywhere,
+    depth,
+    fields_of,
+    has_elements,
+    is_field,
+    is_given,
+    is_slot,
+    last_field,
+    plain,
+)
+from genbindings.parse.bodies.solving import Program
+
+# Where a pointer may go, beside the places of its holder.
+VAGUE: Path = ("vague",)  # somewhere in its holder, or to unread code
+FOREIGN: Path = ("foreign",)  # into an object that may outlive its holder
+_MAX_CLOSURE = 16
+
+
+@dataclass
+class Closure:
+    """All that a pointer may reach from one place. Places are steps from their holder."""
+
+    places: list[Path] = field(default_factory=list)
+    vague: bool = False
+    foreign: bool = False
+    circles: bool = False  # it may be copied within the place, or come back to it
+
+
+class Places:
+    def __init__(self, program: Program, called_by_scripts: Collection[str]) -> None:
+        self._program = program
+        self._stores: dict[tuple[Path, Path], None] = {}
+        self._deleted: set[Path] = set()
+        self._always_deleted: set[Path] = set()
+        self._given: set[Path] = set()  # the slots that get an argument
+        self._lost: set[Path] = set()  # the owning slots whose objects may leave them alive
+        self._exposed: dict[str, set[Path]] = {}  # by field: where all that lies below it may go
+        self._flows: dict[str, list[tuple[Path, Path]]] = {}
+        self._inflows: dict[str, list[tuple[Path, Path]]] = {}
+        self._closures: dict[Path, Closure] = {}
+        self._names: dict[str, Path] = {}
+        self.used_untested: set[Path] = set()
+        self.duplicated: set[Path] = set()
+        self.shuffled: set[str] = set()  # the sequences whose elements may change places
+        self.opened: set[str] = set()  # the fields that scripts or unread methods may change
+        destructors = {one.destructor for one in program.classes.values()}
+        for symbol, effects in sorted(program.effects.items()):
+            self._collect(effects, symbol in destructors)
+        self._spread_ownership()
+        for symbol in sorted(called_by_scripts):
+            self._collect_results(program.effects[symbol], program.bodies[symbol].result)
+        for source, slot in self._stores:
+            self._add_flow(source, slot)
+        self._collect_classes()
+
+    def _collect(self, effects: Effects, is_destructor: bool) -> None:
+        for kind, path, other in effects.may:
+            if kind == may.STORE and last_field(path):
+                is_kept = other[0] == UNREAD or (other[0] != RESULT and bool(last_field(other) or other[0] == UNKNOWN))
+                if is_flow(path, other) or (is_kept and not is_slot(path)):
+                    self._stores[path, plain(other)] = None
+            elif kind == may.STORE and paths.is_argument(path):
+                self._given.add(anywhere(other))
+            elif kind in (may.FOLLOW, may.USE, may.REQUIRE):
+                self.used_untested.add(anywhere(path))
+            elif kind == may.DELETE and is_slot(path) and last_field(path):
+                self._deleted.add(anywhere(path))
+            elif kind == may.DUPLICATE:
+                self.duplicated.add(path)
+            elif kind == may.SHUFFLE:
+                self.shuffled.add(last_field(path))
+        if is_destructor:
+            self._always_deleted.update(anywhere(fact.path) for fact in effects.must if fact.kind == known.DELETED)
+
+    def _spread_ownership(self) -> None:
+        """A raw pointer that goes on to an owner is given up for good."""
+        pending = [(anywhere(source), slot) for source, slot in self._stores if source[-1] == RAW and is_slot(slot)]
+        self._handed_on: set[Path] = set()
+        while found := {s for s, slot in pending if s not in self._handed_on and self.is_given_up(slot)}:
+            self._handed_on |= found
+
+    def _collect_results(self, effects: Effects, result: str) -> None:
+        """A script keeps a result for as long as it likes."""
+        must = effects.must
+        for kind, path, other in effects.may:
+            if kind in (may.STORE, may.RELAY) and other[0] == RESULT and is_slot(path) and last_field(path):
+                if (last_field(other) or other[-1] == paths.BAG) and not may.is_copy(path, other):
+                    self._stores[path, FOREIGN if result != ":" else VAGUE] = None
+                if other[-1] == UNIQUE:
+                    self._lost.add(anywhere(path))
+            elif kind == may.RETURN and path[0] != paths.NUMBER and last_field(path):
+                if path[-1] == paths.BAG or result.endswith(paths.BAG):
+                    self._stores[plain(path), VAGUE] = None
+                if not is_slot(path):  # a script may change the container
+                    self.opened.add(last_field(path))
+                elif (
+                    result[-1] == UNIQUE
+                    or any(
+                        (k, plain(path)[:n], ()) in effects.may for k in (may.FREE, may.FREE_ARGUMENT) for n in (-1, -2)
+                    )
+                    or known.is_cleared(path, must)
+                ):
+                    self._lost.add(anywhere(path))
+        removed = (fact for fact in must if fact.kind == known.GONE and (may.DELETE, fact.who, ()) not in effects.may)
+        self._lost.update(anywhere(fact.path) for fact in removed)
+
+    def _collect_classes(self) -> None:
+        """An unread method may move a pointer to any other member that can hold it."""
+        program = self._program
+        for one in program.classes.values():
+            if any(method.mutates and method.symbol not in program.effects for method in one.methods):
+                for rival in one.rivals:
+                    self._exposed.setdefault(rival, set()).add(VAGUE)
+                self.opened.update(one.fields)
+            self.opened.update(slot[0] for _, slot in one.public_fields)
+
+    def _add_flow(self, source: Path, slot: Path) -> None:
+        if not is_slot(source):  # whoever has the address may read what is there
+            self._exposed.setdefault(last_field(source), set()).add(VAGUE)
+            return
+        start, target = self._anchor(source), slot
+        if slot[0] == UNREAD:
+            target = VAGUE
+        elif slot not in (VAGUE, FOREIGN):
+            shares_holder = source[0] != UNKNOWN and source[:start] == slot[:start] and not has_elements(source[:start])
+            target = slot[start:] if shares_holder and self._anchor(slot) == start else FOREIGN
+        steps = source[start:]
+        self._flows.setdefault(last_field(source), []).append((steps, target))
+        if target not in (VAGUE, FOREIGN):
+            self._inflows.setdefault(last_field(target), []).append((target, steps))
+        if self.owns(source) and target != steps and (slot[0] == UNREAD or (is_slot(slot) and self.owns(slot))):
+            self._exposed.setdefault(f"{last_field(source)}{source[-1]}", set()).add(
+                FOREIGN if target == FOREIGN else VAGUE
+            )
+
+    def owns(self, slot: Path) -> bool:
+        return slot[-1] in (UNIQUE, SHARED) or anywhere(slot) in self._deleted
+
+    def is_given_up(self, slot: Path) -> bool:
+        return self.owns(slot) or anywhere(slot) in self._handed_on
+
+    def _contains(self, slot: Path) -> bool:
+        """Whether what it points to lives no longer than its holder."""
+        tail = anywhere(slot)
+        if tail in self._lost or slot[-1] != RAW:
+            return slot[-1] == UNIQUE and tail not in self._lost
+        return tail in self._deleted and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)
+
+    def _anchor(self, path: Path) -> int:
+        """Where the steps begin that stay within one holder."""
+        borrowed = (n for n in range(1, len(path) - 1) if path[n] in POINTERS and not self._contains(path[: n + 1]))
+        return max(borrowed, default=0) + 1
+
+    def is_anchored(self, path: Path) -> bool:
+        """Whether its root holds it."""
+        return (is_given(path) or path[0] in (STATIC, RESULT)) and self._anchor(plain(path)) == 1
+
+    def closure(self, steps: Path) -> Closure:
+        if steps not in self._closures:
+            closure = self._closures[steps] = Closure([steps])
+            for place in closure.places:
+                for target in self._onward(place):
+                    closure.circles |= target == steps
+                    if target in (VAGUE, FOREIGN) or len(closure.places) > _MAX_CLOSURE:
+                        closure.vague, closure.foreign = True, closure.foreign or target != VAGUE
+                    elif target not in closure.places:
+                        closure.places.append(target)
+        return self._closures[steps]
+
+    def _onward(self, steps: Path) -> Iterator[Path]:
+        for index, step in enumerate(steps):
+            if is_field(step):
+                yield from self._exposed.get(step, ())
+                pointer = next((one for one in steps[index:-1] if one in POINTERS), "")
+                yield from self._exposed.get(f"{step}{pointer}", ()) if pointer else ()
+        yield from _translated(steps, self._flows.get(last_field(steps), ()))
+
+    def sources(self, steps: Path) -> list[Path] | None:
+        """The other places whose pointers may come to this one; None if they cannot be told."""
+        found = [steps]
+        for place in found:
+            for source in _translated(place, self._inflows.get(last_field(place), ())):
+                if source not in (VAGUE, FOREIGN) and source not in found:  # those others are never released
+                    found.append(source)
+            if len(found) > _MAX_CLOSURE:
+                return None
+        return found[1:]
+
+    def name(self, steps: Path) -> str:
+        """Of a place, or of the container or pointer that parts lie in."""
+        first, *rest = fields_of(steps) or ("",)
+        name = ".".join((first, *(step.rpartition("::")[2] for step in rest)))
+        # Within a derived class, or behind an array of pointers, two places can be spelt alike.
+        identity = (*fields_of(steps), depth(steps[:-1]))
+        while self._names.setdefault(name, identity) != identity:
+            name += "'"
+        return name if is_field(first) and paths.SOME_FIELD not in steps else ""
+
+
+def _translated(steps: Path, flows: Collection[tuple[Path, Path]]) -> Iterator[Path]:
+    """The ends of the flows that start at that place, as its holder sees them."""
+    own = fields_of(steps)
+    for source, target in flows:
+        theirs = fields_of(source)
+        if own[-len(theirs) :] == theirs:
+            starts = [n for n, step in enumerate(steps) if fields_of((step,))]
+            yield target if target in (VAGUE, FOREIGN) else steps[: starts[-len(theirs)]] + target
+        elif theirs[-len(own) :] == own:  # the holder may be a part of the object that the flow is in
+            starts = [n for n, step in enumerate(source) if fields_of((step,))]
+            outer = source[: starts[-len(own)]]
+            if target[: len(outer)] == outer and not has_elements(outer):
+                yield target[len(outer) :]
+            else:
+                yield (
+                    FOREIGN if target != VAGUE and (target == FOREIGN or depth(outer) or has_elements(outer)) else VAGUE
+                )

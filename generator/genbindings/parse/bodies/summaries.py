@@ -1,0 +1,427 @@
+"""States the effects of the functions that scripts call as the model's facts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from genbindings.model.bodies import (
+    RESULT,
+    SELF,
+    STATIC,
+    Bodies,
+    Certainty,
+    Change,
+    Clearing,
+    Disturbance,
+    FieldFacts,
+    Loan,
+    Member,
+    Null,
+    ParameterFacts,
+    Part,
+    Place,
+    Removal,
+    Store,
+    Subscript,
+    Summary,
+)
+from genbindings.model.declarations import Location
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies import paths
+from genbindings.parse.bodies.code import Body, Line, UnitBodies
+from genbindings.parse.bodies.effects import Effects, either
+from genbindings.parse.bodies.knowledge import NO_FACTS, Fact
+from genbindings.parse.bodies.memory import is_distinct
+from genbindings.parse.bodies.paths import (
+    ELEMENTS,
+    NUMBER,
+    POINTERS,
+    RAW,
+    SINKS,
+    Chosen,
+    Path,
+    anywhere,
+    depth,
+    has_elements,
+    is_field,
+    is_slot,
+    last_field,
+    plain,
+    starts_with,
+)
+from genbindings.parse.bodies.places import Places
+from genbindings.parse.bodies.solving import Program
+from genbindings.parse.files import Files
+
+_CHANGES = {may.GROW: Change.GROWS, may.FREE_ARGUMENT: Change.FREES_ARGUMENT, may.FREE: Change.FREES}
+
+
+def summarise(units: Sequence[UnitBodies], complete: bool, symbols: Mapping[str, str], files: Files) -> Bodies:
+    """`symbols` maps the keys of the functions and classes that are asked about to their symbols.
+
+    `complete` says that the units show every override. Of two bodies with one symbol, the earlier unit's is taken.
+    """
+    program = Program(units, complete)
+    choices = {key: program.implementations(symbol) for key, symbol in symbols.items()}
+    module = _Module(
+        program, {one for some in choices.values() for one in some if one in program.effects}, symbols, files
+    )
+    functions = {}
+    for key, some in choices.items():
+        read = [one for one in some if one in program.effects]
+        if read and (symbols[key] in read or symbols[key] not in some):
+            effects = either([program.effects[one] for one in read], len(read) < len(some))
+            functions[key] = _Function(module, program.bodies[read[0]], effects, program.is_overridable(symbols[key]))
+    fields = dict(module.fields())
+    # What a clearing or a disturbance covers is known only once all stores and loans are.
+    summaries = {key: function.finish() for key, function in functions.items()}
+    return Bodies(summaries, fields, frozenset(module.self_deleting()))
+
+
+class _Module:
+    def __init__(self, program: Program, called: set[str], symbols: Mapping[str, str], files: Files) -> None:
+        self.program, self.places = program, Places(program, called)
+        keys = {symbol: key for key, symbol in symbols.items()}
+        self._keys = {name: keys[one.symbol] for name, one in program.classes.items() if one.symbol in keys}
+        self.locate = cache(lambda where: files.location(*where))
+        # By first step: the places that scripts store in, and those that they borrow from.
+        self.stored: dict[str, dict[Path, None]] = {}
+        self.lent: dict[str, dict[Path, None]] = {}
+
+    def member(self, steps: Path) -> Member | None:
+        fields = paths.fields_of(steps)
+        owner, _, name = fields[0].rpartition("::") if len(fields) == 1 and not depth(steps) else ("", "", "")
+        return Member(self._keys[owner], name) if owner in self._keys else None
+
+    def size_method(self, element: Path) -> str:
+        owner = self.program.classes.get(element[1].rpartition("::")[0])
+        for method in owner.methods if owner else ():
+            effects = self.program.effects.get(method.symbol) if method.getter else None
+            results = [path for kind, path, _ in effects.may if kind == may.RETURN] if effects else []
+            if results == [(NUMBER, paths.SIZE, element)]:
+                return method.name
+        return ""
+
+    def fields(self) -> Iterator[tuple[Member, FieldFacts]]:
+        for owner, key in self._keys.items():
+            for name, steps in self.program.classes[owner].public_fields:
+                closure = self.places.closure(steps)
+                is_alone = not closure.vague and len(closure.places) == 1 and self.places.sources(steps) == []
+                self.stored.setdefault(steps[0], {})[steps] = None
+                owning = self.places.is_given_up((SELF, *steps))
+                yield (
+                    Member(key, name),
+                    FieldFacts(self.places.name(steps) if is_alone else "", owning, closure.foreign),
+                )
+
+    def self_deleting(self) -> Iterator[str]:
+        def deletes(name: str) -> bool:
+            methods = self.program.classes[name].methods if name in self.program.classes else ()
+            read = (self.program.effects.get(method.symbol) for method in methods)
+            return any(one and (kind, (SELF,), ()) in one.may for one in read for kind in (may.DELETE, may.RELEASE))
+
+        return (key for name, key in self._keys.items() if any(map(deletes, (name, *self.program.classes[name].bases))))
+
+
+class _Function:
+    def __init__(self, module: _Module, body: Body, effects: Effects, overridable: bool) -> None:
+        self._module, self._places, self._body = module, module.places, body
+        self._overridable, self._unread, self._filled = overridable, effects.unread, effects.filled
+        self._location: Location = module.locate(body.where)
+        self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
+        for (kind, path, other), where in sorted(effects.may.items(), key=lambda item: (item[1], repr(item[0]))):
+            other = other if kind == may.SUBSCRIPT else self._own(other, True)
+            entries = self._effects.setdefault(may.STORE if kind == may.RELAY else kind, {})
+            entries.setdefault((self._own(path, False), other), where)
+        must = NO_FACTS if known.is_unreachable(effects.must) else effects.must
+        self._must = frozenset(
+            Fact(kind, self._own(path, kind in (known.ONLY, known.GONE, known.ALL_GONE)), self._own(who, False))
+            for kind, path, who in must
+            if not overridable or kind == known.NOT_NULL
+        )
+        self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
+        self._loans = tuple(dict.fromkeys(self._find_loans()))
+
+    def _own(self, path: Path, is_target: bool) -> Path:
+        """A pointer that is passed by reference is still the script's argument."""
+        if len(path) > 1 + is_target and path[0] >= 0 and self._body.parameters[path[0]] == f"&:{path[1]}":
+            path = (path[0], *path[2:])
+        return tuple(step._replace(who=self._own(step.who, False)) if type(step) is Chosen else step for step in path)
+
+    def _each(self, kind: str) -> Iterator[tuple[Path, Path, Location]]:
+        return ((*key, self._module.locate(where)) for key, where in self._effects.get(kind, {}).items())
+
+    def _first(self, kinds: Iterable[str], path: Path) -> Location | None:
+        places = (self._effects.get(kind, {}).get((path, ())) for kind in kinds)
+        return next((self._module.locate(where) for where in places if where), None)
+
+    def _is_copy(self, root: int) -> bool:
+        """A class that is passed by value is nothing of the script's."""
+        return root >= 0 and self._body.parameters[root] == ":"
+
+    def _is_holder(self, path: Path) -> bool:
+        return not self._is_copy(path[0]) and self._places.is_anchored(path)
+
+    def _keys(self, path: Path) -> tuple[int, ...] | None:
+        """The parameters that choose its elements; None if they do not choose the same one in every call."""
+        keys = []
+        for index, step in enumerate(path):
+            if type(step) is Chosen:
+                key = step.who[1] if step.who[0] == NUMBER else step.who[0]
+                owner = last_field(path[:index])
+                may_shift = step.kind not in (paths.LINKED, paths.DISTINCT) and owner in self._places.shuffled
+                may_shift |= step.kind == paths.MOVING and owner in self._places.opened
+                is_changed = any((((key,), ())) in self._effects.get(kind, ()) for kind in may.CHANGES)
+                if (
+                    may_shift
+                    or is_changed
+                    or key < 0
+                    or has_elements(tuple(s for s in path[:index] if type(s) is not Chosen))
+                ):
+                    return None
+                keys.append(key)
+        return tuple(keys)
+
+    def _stores_of(self, index: int) -> dict[Store, Path]:
+        """Each with its slot, if that has a name."""
+        found: dict[Store, Path] = {}
+        for source, slot, location in self._each(may.STORE):
+            if source[0] != index or slot[0] in SINKS or paths.BEYOND in source:
+                continue
+            copied = depth(source) > 0
+            is_inside = slot[0] == index and self._places.is_anchored(slot)
+            if copied and (
+                (source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW) or not self._places.is_anchored(source)
+            ):
+                continue
+            if is_inside or (copied and index == SELF and slot[0] != RESULT):
+                continue
+            repeats = copied or (source, slot) in self._effects.get(may.REPEAT, ())
+            owning = (len(source) == 1 or copied) and self._places.is_given_up(plain(slot))
+            store = Store(Place(STATIC), location, repeats=repeats, owning=owning, copied=copied)
+            for one, path in self._placed(store, slot):
+                twin = next(
+                    (
+                        other
+                        for other in found
+                        if (other.place, other.keys) == (one.place, one.keys) and other.copied == copied
+                    ),
+                    None,
+                )
+                if twin:
+                    path = found.pop(twin)
+                    one = replace(twin, repeats=twin.repeats or has_elements(path), owning=twin.owning or one.owning)
+                found[one] = path
+        return found
+
+    def _placed(self, store: Store, slot: Path) -> Iterator[tuple[Store, Path]]:
+        holder, steps = slot[0], plain(slot[1:])
+        if not self._is_holder(slot):
+            yield from () if self._places.is_anchored(slot) else [(store, ())]
+            return
+        closure = self._places.closure(steps)
+        if closure.vague or not self._places.name(steps):
+            yield replace(store, place=Place(holder)), ()
+            yield from [(store, ())] * closure.foreign
+            return
+        is_alone = len(closure.places) == 1 and not closure.circles
+        for place in closure.places:
+            self._module.stored.setdefault(place[0], {})[place] = None
+            named = replace(store, place=Place(holder, self._places.name(place)))
+            if is_alone:
+                yield replace(named, keys=self._keys(slot) or ()), slot
+            else:
+                yield (
+                    replace(named, repeats=True, owning=store.owning and self._places.owns((holder, *place))),
+                    (holder, *place),
+                )
+
+    def _is_rid_of(self, slot: Path, who: Path | None) -> bool:
+        """Whether nothing that was taken from the place can come back to it."""
+        steps = plain(slot[1:])
+        sources = self._places.sources(steps)
+        if (
+            sources is None
+            or not self._is_holder(slot)
+            or self._places.closure(steps).vague
+            or not self._places.name(steps)
+        ):
+            return False
+        others = [(slot[0], *source) for source in sources]
+        return not any(last_field(one) in self._filled for one in (slot, *others)) and all(
+            known.is_cleared(one, self._must) or Fact(known.ALL_GONE, one, who or ()) in self._must for one in others
+        )
+
+    def _replaces(self, index: int, store: Store, slot: Path) -> bool:
+        if not slot or store.repeats or not self._is_rid_of(slot, None) or self._keys(slot) is None:
+            return False
+        others = (one for other, stores in self._stores.items() if other != index for one in stores)
+        if (
+            any(one.place == store.place for one in others)
+            or sum(one.place == store.place for one in self._stores[index]) > 1
+        ):
+            return False
+        starts = (
+            fact.path
+            for fact in self._must
+            if fact.kind == known.CLEARED or (fact.kind, fact.who) == (known.ONLY, (index,))
+        )
+        return any(starts_with(slot, start) and self._keys(start) == store.keys for start in starts)
+
+    def _removals(self, index: int, is_taken: bool) -> Iterator[Removal]:
+        stored = {store.place for store in self._stores[index]}
+        for slot in sorted((f.path for f in self._must if f.kind == known.GONE and f.who == (index,)), key=repr):
+            if is_slot(slot) and self._is_rid_of(slot, (index,)):
+                place = Place(slot[0], self._places.name(slot[1:]))
+                is_unique = (
+                    anywhere(slot) not in self._places.duplicated and last_field(slot) not in self._places.opened
+                )
+                every = Fact(known.ALL_GONE, slot, (index,)) in self._must or is_distinct(slot) or is_unique
+                disowns = self._places.owns(slot) and slot[-1] != paths.SHARED and not stored and not is_taken
+                yield from [Removal(place, self._location, every, disowns)] * (place not in stored)
+
+    def _null(self, path: Path) -> tuple[Null, Location | None]:
+        tested = self._first([may.TEST], path)
+        required, followed = self._first([may.REQUIRE], path), self._first([may.FOLLOW], path)
+        if required or Fact(known.NOT_NULL, path) in self._must or (followed and not tested):
+            return Null.FATAL, required or followed or self._location
+        members = [(slot, location) for source, slot, location in self._each(may.BARE) if source == path]
+        risky = [location for slot, location in members if slot in self._places.used_untested or len(members) > 1]
+        doubt = followed or self._first([may.USE], path) or next(iter(risky), self._location if self._unread else None)
+        return (Null.UNKNOWN, doubt) if doubt else (Null.WELCOME, tested or self._location)
+
+    def _unread_at(self, index: int) -> Location | None:
+        passing = self._body.parameters[index] if index >= 0 else ""
+        for source, slot, location in self._each(may.STORE):
+            if source[0] == index and slot[0] in SINKS and slot[0] != paths.TOUCHED:
+                is_held = paths.BEYOND in source or (depth(source) and last_field(source))
+                if not is_held or (passing.endswith(":") and slot[0] == paths.UNREAD):
+                    return location
+        return self._location if self._unread else None
+
+    def _parameter(self, index: int) -> ParameterFacts:
+        path, passing = (index,), self._body.parameters[index] if index >= 0 else "&:"
+        if passing.endswith(paths.COPY) and not self._stores[index]:
+            return self._number(index)
+        null, null_at = self._null(path) if passing[-1] != ":" and passing[-1] != paths.COPY else (Null.UNKNOWN, None)
+        deleted_at, unread_at = self._first([may.DELETE, may.RELEASE, may.ADOPT], path), self._unread_at(index)
+        always = Fact(known.DELETED, path) in self._must
+        stores = (replace(one, replaces=self._replaces(index, one, slot)) for one, slot in self._stores[index].items())
+        return ParameterFacts(
+            null=null,
+            null_at=null_at,
+            unread_at=unread_at,
+            stores=tuple(stores),
+            removals=tuple(self._removals(index, bool(deleted_at or unread_at))),
+            deleted=Certainty.NEVER if not deleted_at else Certainty.ALWAYS if always else Certainty.MAYBE,
+            deleted_at=deleted_at,
+            format_at=next(
+                (at for text, _, at in self._each(may.FORMAT) if text[0] == index and not last_field(text)), None
+            ),
+        )
+
+    def _number(self, index: int) -> ParameterFacts:
+        facts = ParameterFacts()
+        for pointer, count, location in self._each(may.BOUND):
+            if count == (NUMBER, index) and pointer[0] >= 0 and self._body.parameters[pointer[0]] == f":{RAW}":
+                facts = replace(facts, length_of=pointer[0], length_at=location)
+                break
+        for number, (*steps, length), location in self._each(may.SUBSCRIPT):
+            element = tuple(steps)
+            is_own = element[0] == SELF and len(element) > 2 and not has_elements(element[:-1])
+            if number == (NUMBER, index) and (length or is_own):
+                member, size = (
+                    (self._module.member(element[1:]), self._module.size_method(element)) if is_own else (None, "")
+                )
+                return replace(facts, subscript=Subscript(location, length or None, member, size))
+        return facts
+
+    def _find_loans(self) -> Iterator[Loan]:
+        results = [(path, at) for path, _, at in self._each(may.RETURN)]
+        if self._body.result == ":":  # a view
+            results = [(source, at) for source, slot, at in self._each(may.STORE) if slot[0] == RESULT]
+        for path, location in results:
+            if path[0] == paths.UNKNOWN:
+                yield Loan(Place(STATIC), Part.POINTEE, location)
+            elif paths.is_given(path) or path[0] == STATIC:
+                yield from self._loans_of(plain(path), location)
+
+    def _loans_of(self, path: Path, location: Location) -> Iterator[Loan]:
+        """One for each container or pointer on the way."""
+        parts: dict[Path, Part] = {}
+        for index, step in enumerate(path):
+            if step in POINTERS or (
+                step in ELEMENTS and step != paths.FIXED and len(path) > 2 - (step != paths.OFFSET)
+            ):
+                end = max((n + 1 for n in range(index) if is_field(path[n])), default=1)
+                if step in POINTERS and not self._places.owns(path[: index + 1]):
+                    parts = {path[1:end]: Part.POINTEE}
+                    break
+                moves = step in (paths.MOVING, paths.OFFSET) and not depth(path[index:])
+                parts[path[1:end]] = Part.ELEMENT if moves else Part.NODE
+        for steps, part in (parts or {path[1:]: Part.MEMBER}).items():
+            if steps and part in (Part.ELEMENT, Part.NODE):
+                self._module.lent.setdefault(steps[0], {})[steps] = None
+            yield Loan(Place(path[0], self._places.name((*steps, RAW))), part, location, self._module.member(steps))
+
+    def _clearings(self, replaced: set[tuple[Place, tuple[int, ...]]]) -> Iterator[Clearing]:
+        for start in sorted(
+            (fact.path for fact in self._must if fact.kind == known.CLEARED and len(fact.path) > 1), key=repr
+        ):
+            keys = self._keys(start)
+            for steps in self._module.stored.get(start[1], ()):
+                if (
+                    keys is not None
+                    and starts_with(steps, plain(start[1:]))
+                    and self._is_rid_of((start[0], *steps), None)
+                ):
+                    place = Place(start[0], self._places.name(steps))
+                    yield from [Clearing(place, self._location, keys)] * ((place, keys) not in replaced)
+
+    def _disturbances(self, is_fresh: bool) -> Iterator[Disturbance]:
+        found: dict[Place, Disturbance] = {}
+        for kind, change in _CHANGES.items():  # the worst comes last
+            given_away = [(path[:-1], (), at) for path, _, at in self._each(may.RETURN) if len(path) > 1 and is_fresh]
+            for path, _, location in (*self._each(kind), *given_away):
+                end = max((n + 1 for n, step in enumerate(path) if is_field(step)), default=1)
+                holder, steps = path[0], path[1:end]
+                if self._is_copy(holder):
+                    continue
+                if not self._places.is_anchored((*path[:end], RAW)):
+                    holder, steps = STATIC, steps[-1:]
+                inner = (one for one in self._module.lent.get(steps[0], ()) if starts_with(one, steps)) if steps else ()
+                for one in (steps, *inner) if steps or holder >= 0 else ():
+                    if one == steps or change is Change.FREES or not depth(one[len(steps) :]):
+                        place = Place(holder, self._places.name((*one, RAW)))
+                        member = self._module.member(one) if holder != STATIC else None
+                        found[place] = Disturbance(place, change, location, member)
+        return iter(found.values())
+
+    def _fresh_at(self) -> Location | None:
+        results = [(path, at) for path, _, at in self._each(may.RETURN) if path[0] != paths.NULL]
+        is_sure = results and self._body.result == f":{RAW}" and not (self._overridable or self._unread)
+        return results[0][1] if is_sure and all(self._is_handed_over(path) for path, _ in results) else None
+
+    def _is_handed_over(self, path: Path) -> bool:
+        if path == (RESULT,):
+            return True
+        is_owned = is_slot(path) and path[-1] != paths.SHARED and self._places.owns(path) and self._is_holder(path)
+        is_kept = any(source == path for kind in (may.STORE, may.DELETE) for source, _, _ in self._each(kind))
+        is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
+        return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
+
+    def finish(self) -> Summary:
+        parameters = tuple(map(self._parameter, range(len(self._body.parameters))))
+        this, fresh_at = self._parameter(SELF), self._fresh_at()
+        replaced = {(store.place, store.keys) for one in (*parameters, this) for store in one.stores if store.replaces}
+        return Summary(
+            location=self._location,
+            parameters=parameters,
+            this=this,
+            clearings=tuple(dict.fromkeys(self._clearings(replaced))),
+            disturbances=tuple(self._disturbances(bool(fresh_at))),
+            loans=() if fresh_at else self._loans,
+            fresh_at=fresh_at,
+            overridable=self._overridable,
+        )
