@@ -121,6 +121,8 @@ def test_ordinary_sources_parse_beside_the_precompiled_headers(game):
     old = "int twice(register int n) throw(int) { return 2 * n; }\n"
     game.write({"src/old.cpp": old, "src/clash.cpp": "static int y1, index;\n", "src/odd name.cc": ""})
     Path("src/odd name.cc").write_bytes(b"\xef\xbb\xbf// \xb0\xa1\r\n#include <vector>\r\nstd::vector<int> all;\r\n")
+    only_for_gcc = "template <class T> struct Text { const int size = 0; void grow() { size = 1; } };\n"
+    game.write({"src/deep/detail.h": only_for_gcc})
     game.configure("../src")
     assert len(game.reads()) == 5
 

@@ -20,6 +20,7 @@ _SIGNATURES = """
     getNumDiagnostics i p; getDiagnostic p pi; disposeDiagnostic v p; getDiagnosticSeverity i p;
     getDiagnosticSpelling S p; getDiagnosticLocation L p; getChildDiagnostics p p; getNumDiagnosticsInSet i p;
     getDiagnosticInSet p pi; getExpansionLocation v Lpppp; getFileName S p; getCursorLocation L C;
+    getCursor C pL; isExpression i i;
     visitChildren i Cpp; visitCXXMethods i Tpp; visitCXXBaseClasses i Tpp; Type_visitFields i Tpp;
     getCursorSpelling S C; getCursorDisplayName S C; getCursorType T C; getCursorSemanticParent C C;
     getCanonicalCursor C C; getCursorDefinition C C; getCursorReferenced C C; getSpecializedCursorTemplate C C;

@@ -40,7 +40,7 @@ class Reading:
     error: ClangError | None = None  # why there are no bodies
     inputs: FileStates = field(default_factory=dict)  # also where a missing header would be found
     module_headers: set[ModuleHeader] = field(default_factory=set)
-    borrowed: set[str] = field(default_factory=set)  # functions that were left out because another source has them
+    borrowed: set[str] = field(default_factory=set)  # symbols that were left out because another source has them
     settled: bool = True  # false if an input was saved meanwhile
 
 
@@ -135,7 +135,7 @@ class _Parser:
             self._included = [*unit.included_files(), *(common.inputs if common else ())]
             found = dict(self._generated_headers(errors))
             if found.keys() <= self.stand_ins.keys():
-                return unit, next((error for error in errors if not self._blames_stand_in(error)), None)
+                return unit, next((error for error in errors if not self._is_harmless(error)), None)
             self.stand_ins |= found
 
     def _generated_headers(self, errors: Iterable[ClangError]) -> Iterator[tuple[str, ModuleHeader]]:
@@ -146,10 +146,11 @@ class _Parser:
             if header := self._module_headers.get(os.path.basename(name)):
                 yield os.path.join(_MEMORY, name), header
 
-    def _blames_stand_in(self, error: ClangError) -> bool:
-        """A stand-in says nothing about the bound classes, which the runtime's templates may ask."""
-        in_runtime = Files.path_of(error.place.file).is_relative_to(RUNTIME_DIR)
-        return bool(self.stand_ins) and in_runtime and not missing_header(error)
+    def _is_harmless(self, error: ClangError) -> bool:
+        """Whether it costs only the function that it is in, which then counts as unread."""
+        # A stand-in says nothing about the bound classes, which the runtime's templates may ask.
+        in_runtime = bool(self.stand_ins) and Files.path_of(error.place.file).is_relative_to(RUNTIME_DIR)
+        return error.in_template or (in_runtime and not missing_header(error))
 
     def inputs(self, error: ClangError | None) -> list[str]:
         names = [name for name in self._included if name not in self.stand_ins and not name.startswith(_MEMORY)]

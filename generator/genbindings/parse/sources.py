@@ -41,27 +41,47 @@ def read_sources(settings: Settings) -> Sources:
         return Sources()
     shelf = _Shelf(settings)
     readings = {source: reading for source in sources if (reading := shelf.load(source))}
-    readings |= _read_all([source for source in sources if source not in readings], shelf, _functions(readings))
+    readings |= _read_all([source for source in sources if source not in readings], shelf, _shared(readings))
     # A function in a header is read once for all its users. If that source has lost it, the others read their own.
     while True:
-        known = _functions(readings)
+        known = _shared(readings)
         if not (orphans := [source for source in sources if not readings[source].borrowed <= known]):
             break
         readings |= _read_all(orphans, shelf, None)
 
     ordered = [(source, readings[source]) for source in sources]
     units = tuple(reading.bodies for _, reading in ordered if reading.bodies)
+    _forget_rivals(ordered)
     inputs = dict.fromkeys(name for _, reading in ordered for name in reading.inputs)
     complete = settings.source_set.all_found and len(units) == len(sources)
     return Sources(units, complete, tuple(map(Path, inputs)), tuple(_warnings(ordered, settings)))
 
 
-def _functions(readings: Mapping[Source, Reading]) -> set[str]:
-    return {name for source, reading in readings.items() for name in _shared_functions(source, reading)}
+def _shared(readings: Mapping[Source, Reading]) -> set[str]:
+    return {name for source, reading in readings.items() for name in _shared_by(source, reading)}
 
 
-def _shared_functions(source: Source, reading: Reading) -> list[str]:
-    return list(reading.bodies.functions) if reading.bodies else []
+def _shared_by(source: Source, reading: Reading) -> list[str]:
+    """The functions and classes that are the same for every source that sees them."""
+    if not reading.bodies:
+        return []
+    path = str(source.path)
+    functions = [symbol for symbol, body in reading.bodies.functions.items() if body.where[0] != path]
+    # The symbol of a class that only one file can name begins with that file's name.
+    return [*functions, *(one.symbol for one in reading.bodies.classes.values() if one.symbol.startswith("c:@"))]
+
+
+def _forget_rivals(readings: Sequence[tuple[Source, Reading]]) -> None:
+    """A function that two sources define, as for two platforms, is unread: either may be the one that is linked."""
+    definers: dict[str, list[UnitBodies]] = {}
+    for source, reading in readings:
+        if bodies := reading.bodies:
+            path = str(source.path)
+            for symbol in (symbol for symbol, body in bodies.functions.items() if body.where[0] == path):
+                definers.setdefault(symbol, []).append(bodies)
+    for symbol, units in definers.items():
+        for bodies in units if len(units) > 1 else ():
+            del bodies.functions[symbol]
 
 
 class _Shelf:
@@ -115,7 +135,7 @@ class _Worker:
     def read(self, source: Source, common: Precompiled | None) -> bytes:
         reading = read_source(source, self._shelf.settings, self._files, self._known or (), common)
         if self._known is not None:
-            self._known.update(_shared_functions(source, reading))
+            self._known.update(_shared_by(source, reading))
         data = pickle.dumps(reading)
         if reading.settled:
             self._shelf.store(source, data)

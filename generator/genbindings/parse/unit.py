@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from ctypes import PYFUNCTYPE, Structure, byref, c_char_p, c_uint, c_ulong, c_void_p
 from dataclasses import dataclass
 
-from genbindings.parse.cursors import Cursor, text
+from genbindings.parse.cursors import Cursor, Kind, text
 from genbindings.parse.native import clang
 
 SKIP_BODIES = 0x40
@@ -36,6 +36,7 @@ class ClangError:
     message: str
     place: Place
     notes: tuple[Place, ...]
+    in_template: bool = False  # in the body of a template as it is written, which other compilers do not check
 
 
 def file_name(handle: int | None) -> str:
@@ -82,9 +83,26 @@ class Unit:
                 notes = clang.getChildDiagnostics(diagnostic)
                 count = clang.getNumDiagnosticsInSet(notes)
                 places = tuple(_place(clang.getDiagnosticInSet(notes, note)) for note in range(count))
-                found.append(ClangError(text(clang.getDiagnosticSpelling(diagnostic)), _place(diagnostic), places))
+                message = text(clang.getDiagnosticSpelling(diagnostic))
+                found.append(ClangError(message, _place(diagnostic), places, self._is_in_template(diagnostic)))
             clang.disposeDiagnostic(diagnostic)
         return found
+
+    def _is_in_template(self, diagnostic: int) -> bool:
+        notes = clang.getChildDiagnostics(diagnostic)
+        for index in range(clang.getNumDiagnosticsInSet(notes)):
+            if "instantiation of" in text(clang.getDiagnosticSpelling(clang.getDiagnosticInSet(notes, index))):
+                return False
+        cursor = clang.getCursor(self._handle, clang.getDiagnosticLocation(diagnostic))
+        if not clang.isExpression(cursor.kind):
+            return False
+        function = cursor.parent()
+        if function.kind == Kind.VARIABLE:
+            function = function.parent()
+        templates = (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION)
+        return function.kind == Kind.FUNCTION_TEMPLATE or (
+            function.kind in Kind.FUNCTIONS and function.parent().kind in templates
+        )
 
     def included_files(self) -> list[str]:
         found = []
