@@ -121,7 +121,9 @@ class Loan:
 
 
 class Change(Enum):
+    APPENDS = auto()  # may move elements, but each keeps its place in the order
     GROWS = auto()  # may move elements, and frees none
+    POPS = auto()  # may free the last elements
     FREES_ARGUMENT = auto()  # frees only the parts that are given as `deleted` parameters, and may move elements
     FREES = auto()  # may free or move any
 
@@ -131,9 +133,11 @@ class Disturbance:
     """The call may move or free parts that the place owns."""
 
     place: Place
-    change: Change
+    change: Change  # the worst
     location: Location
     member: Member | None = None
+    changes: frozenset[Change] = frozenset()  # all of them
+    clears: bool = False  # proved: none of the parts is left
 
 
 @dataclass(frozen=True)

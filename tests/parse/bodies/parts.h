@@ -23,7 +23,7 @@ struct Heir : Enlisted {};
 struct Ticket { explicit Ticket(void* owner) { static void* last; last = owner; } };
 struct Ticketed { Ticket ticket{this}; };
 inline bool isFresh(Heir*);
-inline Heir* heir() { return new Heir; }  //= lends static.roll pointee
+inline Heir* heir() { return new Heir; }  //= lends static.roll pointee; appends static.roll
 inline Ticketed* ticketed() { return new Ticketed; }  //= lends static.last pointee
 struct Child {
     explicit Child(Child* parent = nullptr) { if (parent) parent->first = this; }
@@ -48,10 +48,10 @@ struct Whole {
     T copy() const { return v[0]; }  //=
     T* take() { return std::exchange(raw, nullptr); }  //= fresh; frees self.raw
     T* release() { return unique.release(); }  //= fresh; frees self.unique
-    void add() { v.emplace_back(); map["b"]; }  //= grows self.v
-    void spawn() { all.push_back(std::make_unique<T>()); }  //= grows self.all
+    void add() { v.emplace_back(); map["b"]; }  //= appends self.v
+    void spawn() { all.push_back(std::make_unique<T>()); }  //= appends self.all
     void sort() { std::sort(v.begin(), v.end(), [](const T& a, const T& b) { return a.n < b.n; }); }  //= grows self.v
-    void drop() { v.pop_back(); map.erase("a"); }  //= frees self.map; frees self.v
+    void drop() { v.pop_back(); map.erase("a"); }  //= frees self.map; pops self.v
     void renew() { impl = std::make_unique<Impl>(); }  //= frees self.impl; frees self.impl.v
     void despawn(T* p) { std::erase_if(all, [p](auto& q) { return q.get() == p; }); }  //= frees_argument self.all
     void despawnDead(T* p) { std::erase_if(all, [p](auto& q) { return q.get() == p || !q->n; }); }  //= frees self.all
@@ -70,7 +70,7 @@ private:
     std::string name;
 };
 inline T& first(Whole& whole) { return whole.element(0); }  //= lends 0.v element
-inline void grow(Whole* whole) { whole->add(); }  //= grows 0.v
+inline void grow(Whole* whole) { whole->add(); }  //= appends 0.v
 inline const T& larger(const T& a, const T& b) { return a.n > b.n ? a : b; }  //= lends 0.? member; lends 1.? member
 struct Cursor { const T* at; };
 inline Cursor cursor(const T& p) { return {&p}; }  //= lends 0.? member

@@ -24,11 +24,12 @@ RELEASE = "release"  # it may delete itself, as a counted object does
 DUPLICATE = "duplicate"  # a container's slot, which gets a pointer that it may have already
 # These take a container or an owning pointer.
 GROW, FREE, FREE_ARGUMENT, SHUFFLE = "grow", "free", "free argument", "shuffle"
+APPEND, POP = "append", "pop"  # as GROW and FREE, but every other element keeps its place in the order
 # These take a number too.
 SUBSCRIPT, BOUND = "subscript", "bound"
 
 NULL_USES = frozenset({FOLLOW, USE, TEST, REQUIRE, BARE})
-CHANGES = frozenset({GROW, FREE, FREE_ARGUMENT, SHUFFLE})
+CHANGES = frozenset({GROW, FREE, FREE_ARGUMENT, SHUFFLE, APPEND, POP})
 Effect = tuple[str, Path, Path]
 _LASTING = frozenset({known.CLEARED, known.ONLY, known.GONE, known.ALL_GONE, known.DELETED})
 _ON_VALUES = frozenset({known.NULL_HERE, known.NOT_NULL, known.TESTED, known.COMPARED})

@@ -196,7 +196,7 @@ class Operations(Memory, ABC):
 
     def subscript(self, number: Path, element: Path) -> None:
         """`element` ends with the array's length."""
-        is_resized = any((kind, element[:-2], ()) in self.effects for kind in (may.GROW, may.FREE))
+        is_resized = any((kind, element[:-2], ()) in self.effects for kind in (may.GROW, may.FREE, may.APPEND, may.POP))
         if not is_resized and not self.knows(known.COMPARED, number) and not is_local(element):
             self.note(may.SUBSCRIPT, number, element)
 

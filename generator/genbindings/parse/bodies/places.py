@@ -114,7 +114,9 @@ class Places:
                 elif (
                     result[-1] == UNIQUE
                     or any(
-                        (k, plain(path)[:n], ()) in effects.may for k in (may.FREE, may.FREE_ARGUMENT) for n in (-1, -2)
+                        (k, plain(path)[:n], ()) in effects.may
+                        for k in (may.FREE, may.FREE_ARGUMENT, may.POP)
+                        for n in (-1, -2)
                     )
                     or known.is_cleared(path, must)
                 ):

@@ -54,7 +54,13 @@ from genbindings.parse.bodies.places import Places
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.files import Files
 
-_CHANGES = {may.GROW: Change.GROWS, may.FREE_ARGUMENT: Change.FREES_ARGUMENT, may.FREE: Change.FREES}
+_CHANGES = {
+    may.APPEND: Change.APPENDS,
+    may.GROW: Change.GROWS,
+    may.POP: Change.POPS,
+    may.FREE_ARGUMENT: Change.FREES_ARGUMENT,
+    may.FREE: Change.FREES,
+}
 
 
 def summarise(units: Sequence[UnitBodies], complete: bool, symbols: Mapping[str, str], files: Files) -> Bodies:
@@ -340,7 +346,11 @@ class _Function:
     def _find_loans(self) -> Iterator[Loan]:
         results = [(path, at) for path, _, at in self._each(may.RETURN)]
         if self._body.result == ":":  # a view
-            results = [(source, at) for source, slot, at in self._each(may.STORE) if slot[0] == RESULT]
+            results = [
+                (source, at)
+                for source, slot, at in self._each(may.STORE)
+                if slot[0] == RESULT and slot[-1] != paths.SHARED
+            ]
         for path, location in results:
             if path[0] == paths.UNKNOWN:
                 yield Loan(Place(STATIC), Part.POINTEE, location)
@@ -383,7 +393,7 @@ class _Function:
         found: dict[Place, Disturbance] = {}
         for kind, change in _CHANGES.items():  # the worst comes last
             given_away = [(path[:-1], (), at) for path, _, at in self._each(may.RETURN) if len(path) > 1 and is_fresh]
-            for path, _, location in (*self._each(kind), *given_away):
+            for path, _, location in (*self._each(kind), *given_away * (kind == may.FREE)):
                 end = max((n + 1 for n, step in enumerate(path) if is_field(step)), default=1)
                 holder, steps = path[0], path[1:end]
                 if self._is_copy(holder):
@@ -392,11 +402,17 @@ class _Function:
                     holder, steps = STATIC, steps[-1:]
                 inner = (one for one in self._module.lent.get(steps[0], ()) if starts_with(one, steps)) if steps else ()
                 for one in (steps, *inner) if steps or holder >= 0 else ():
-                    if one == steps or change is Change.FREES or not depth(one[len(steps) :]):
+                    if one == steps or change in (Change.FREES, Change.POPS) or not depth(one[len(steps) :]):
                         place = Place(holder, self._places.name((*one, RAW)))
                         member = self._module.member(one) if holder != STATIC else None
-                        found[place] = Disturbance(place, change, location, member)
+                        others = found[place].changes if place in found else frozenset()
+                        clears = change is Change.FREES and self._frees_all((holder, *steps))
+                        found[place] = Disturbance(place, change, location, member, others | {change}, clears)
         return iter(found.values())
+
+    def _frees_all(self, start: Path) -> bool:
+        is_spared = any(starts_with(plain(source), start) for source, _, _ in self._each(may.STORE))
+        return Fact(known.CLEARED, start) in self._must and not is_spared
 
     def _fresh_at(self) -> Location | None:
         results = [(path, at) for path, _, at in self._each(may.RETURN) if path[0] != paths.NULL]
