@@ -1,0 +1,31 @@
+// Lets generated code look at a private member. An explicit instantiation may name one:
+//
+//     namespace { struct Tag; }
+//     template struct genbindings::Grant<Tag, &Node::children_>;
+//     ... gb::peek<Tag>(node).size() ...
+#pragma once
+
+namespace genbindings {
+
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+#pragma GCC diagnostic ignored "-Wunused-function"
+template <class Tag>
+struct Granted {
+    friend constexpr auto memberOf(Granted);
+};
+
+template <class Tag, auto Member>
+struct Grant {
+    friend constexpr auto memberOf(Granted<Tag>) { return Member; }
+};
+#pragma GCC diagnostic pop
+
+template <class Tag, class Object>
+auto& peek(Object& object) {
+    return object.*memberOf(Granted<Tag>());
+}
+
+}  // namespace genbindings
