@@ -21,6 +21,7 @@ inline int walks(const char* s) { int n = 0; while (*s++) ++n; return n; }  //= 
 inline void asserts(T* p) { assert(p); }  //= 0 fatal
 inline void assertsBoth(T* p, T* q) { if (chance()) return; assert(p && q != nullptr); }  //= 0 fatal; 1 fatal
 inline void assertsThenTests(T* p) { assert(p && "needed"); if (p) p->touch(); }  //= 0 fatal
+inline void assertsFalse(T* p) { if (!p) { assert(false); return; } }  //= 0 fatal
 inline void throws(T* p) { if (!p) throw std::invalid_argument("null"); }  //= 0 fatal
 inline void fails(T* p) { if (!p) fail(); }  //= 0 fatal
 inline void dies(T* p) { if (!p) die(); }  //= 0 fatal
@@ -46,6 +47,8 @@ inline int casts(Shape* p) { auto* c = dynamic_cast<Circle*>(p); return c ? c->r
 
 struct Members {
     void setTested(T* p) { tested = p; }  //= 0 welcome
+    void setAndTest(T* p) { unused = p; if (unused) p->touch(); }  //= 0 welcome
+    void setAndFollow(T* p) { untested = p; untested->touch(); }  //= 0 fatal
     void setUntested(T* p) { untested = p; }  //=
     void setUnused(T* p) { unused = p; }  //= 0 welcome
     void setBoth(T* p) { tested = unused = p; }  //=

@@ -224,3 +224,116 @@ struct Retains {
 private:
     Counted* held;
 };
+
+// A build without assertions must not free too early either.
+struct Asserting {
+    void add(T* p) { assert(std::find(v.begin(), v.end(), p) == v.end()); v.push_back(p); }  //= 0 stored self.v
+    void remove(T* p) { auto it = std::find(v.begin(), v.end(), p); assert(it != v.end()); v.erase(it); }  //= 0 removed self.v
+    void check(T* p) { assert(v.empty() && one != p); }  //=
+    void set(int kind, T* p) { if (kind == 0) one = p; else assert(false); }  //= 1 stored self.one
+    void setChecked(T* p) { assert(p); one = p; }  //= 0 stored self.one replaces
+private:
+    std::vector<T*> v;
+    T* one;
+};
+
+struct Font {
+    const int* glyph() const;
+    std::unique_ptr<T> page;
+    std::string name;
+};
+struct Inside {
+    void setNamed(Font* p) { named = p; }  //= 0 stored self.named repeats; 0 stored self.name repeats; clears self.named
+    void setPaged(Font* p) { paged = p; }  //= 0 stored self.paged repeats; 0 stored self.page repeats; clears self.paged
+    void setLooked(Font* p) { looked = p; }  //= 0 stored self.looked repeats; 0 stored self.glyph repeats; clears self.looked
+    void usePage(Font* p) { page = p->page.get(); }  //= 0 stored self.page
+    void update() { name = named->name.c_str(); usePage(paged); glyph = looked->glyph(); }
+private:
+    Font *named, *paged, *looked;
+    const char* name;
+    T* page;
+    const int* glyph;
+};
+
+void later(const std::function<void()>&);
+struct Devious {
+    ~Devious() { delete owned; for (T* p : all) delete p; }
+    void viaVariable(T* p) { a = p; }  //= 0 stored self.a repeats; 0 stored self.b repeats; clears self.a
+    static void now(const std::function<void()>& f) { f(); }
+    void carry() { T* held = nullptr; now([&] { held = a; }); b = held; }
+    void notified(T* p) { if (owned == p) { chance(); delete owned; owned = nullptr; } }  //= 0 removed self.owned every; 0 deleted maybe
+    void twins(T* p) { for (T* q : all) if (q->n == p->n) delete q; std::erase(all, p); }  //= 0 removed self.all every; 0 deleted maybe
+    void viaTuple(T* p) { c = p; }  //= 0 stored self.?
+    void pack() { d = std::get<0>(std::make_tuple(c, 1, 2)); }
+    void viaBinding(T* p) { map[1] = p; }  //= 0 stored self.map.second repeats; 0 stored self.e repeats
+    void unpack() { for (auto& [key, value] : map) e = value; }
+    void viaMax(T* p) { f = p; }  //= 0 stored self.f repeats; 0 stored self.g repeats; clears self.f
+    void pick() { g = std::max(f, static_cast<T*>(nullptr)); }
+    void viaTransform(T* p) { from.push_back(p); }  //= 0 stored self.?
+    void transform() { std::transform(from.begin(), from.end(), std::back_inserter(to), [](T* p) { return p; }); }
+    void viaSplice(T* p) { waiting.push_back(p); }  //= 0 stored self.?
+    void splice() { running.splice(running.end(), waiting); }
+    void viaStack(T* p) { stack.push_back(p); }  //= 0 stored self.stack repeats; 0 stored self.top repeats
+    void pop() { top = stack.back(); stack.pop_back(); }
+    void viaMove(T* p) { fresh.push_back(p); }  //= 0 stored self.fresh repeats; 0 stored self.old repeats
+    void age() { auto all = std::move(fresh); old.assign(all.begin(), all.end()); }
+    void viaCapture(T* p) { h = p; }  //= 0 stored self.h repeats; 0 stored self.job repeats; clears self.h
+    void capture() { job = [p = h] { p->touch(); }; }
+    void viaUnreadCapture(T* p) { i = p; }  //= 0 stored self.?
+    void post() { T* p = i; later([p] { p->touch(); }); }
+    void doubled(T* p) { twice.push_back(p); }  //= 0 stored self.twice repeats
+    void again() { twice.push_back(twice.front()); }
+    void viaTie(T* p) { std::tie(j, k) = std::make_pair(p, p); }  //= 0 unread; this unread
+    void viaFill(T* p) { std::fill(row, row + 2, p); }  //= 0 stored self.row repeats
+    void viaReplace(T* p, T* q) { std::replace(row, row + 2, p, q); }  //= 1 stored self.row repeats
+    void viaMember(T* Devious::*member, T* p) { this->*member = p; }  //= 1 stored static.?; this unread
+    void viaIterator(T* p) { *std::back_inserter(to) = p; }  //= 0 stored self.?
+    void viaInvoke(T* p) { std::invoke([this](T* q) { k = q; }, p); }  //= 0 unread; this unread
+    void viaCast(T* p) { reinterpret_cast<void*&>(j) = p; }  //= 0 stored self.?
+    void viaValue(T* p) { l = p; }  //= 0 stored self.l repeats; 0 stored self.m repeats; clears self.l
+    void chain() { T* x; m = (x = l); }
+
+private:
+    T *a, *b, *c, *d, *e, *f, *g, *h, *i, *j, *k, *l, *m, *top, *owned, *row[2];
+    std::vector<T*> all, from, to, stack, fresh, old, twice;
+    std::list<T*> waiting, running;
+    std::map<int, T*> map;
+    std::function<void()> job;
+};
+
+template <class U> class Array {
+public:
+    ~Array() { dispose(data); }
+    void push(const U& value) { if (size == room) grow(); data[size++] = value; }
+    void clear() { size = 0; }
+private:
+    static void* allocate(int);
+    static void dispose(void*);
+    void grow() { U* more = static_cast<U*>(allocate(room *= 2)); for (int i = 0; i < size; ++i) more[i] = data[i]; dispose(data); data = more; }
+    U* data;
+    int size, room;
+};
+template <class U> class NewArray {
+public:
+    ~NewArray() { delete[] data; }
+    void push(const U& value) { U* more = new U[size + 1]; for (int i = 0; i < size; ++i) more[i] = data[i]; more[size++] = value; delete[] data; data = more; }
+private:
+    U* data;
+    int size;
+};
+struct Handmade {
+    ~Handmade() { while (Cell* cell = head) { head = cell->next; delete cell; } }
+    void add(T* p) { array.push(p); }  //= 0 stored self.?
+    void addNew(T* p) { other.push(p); }  //= 0 stored self.other.data repeats
+    void clear() { array.clear(); }  //=
+    void link(T* p) { head = new Cell{p, head}; }  //= 0 stored self.?
+private:
+    struct Cell { T* value; Cell* next; }* head;
+    Array<T*> array;
+    NewArray<T*> other;
+};
+
+struct Listener { virtual void hear(T*) {} };  //= 0 stored static.first; 0 stored static.second
+inline T *first, *second;
+inline Listener* one() { struct Local : Listener { void hear(T* p) override { first = p; } }; return new Local; }
+inline Listener* two() { struct Local : Listener { void hear(T* p) override { second = p; } }; return new Local; }

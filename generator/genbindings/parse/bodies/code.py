@@ -46,11 +46,6 @@ class Class(NamedTuple):
 class UnitBodies:
     functions: dict[str, Body] = field(default_factory=dict)  # by symbol
     classes: dict[str, Class] = field(default_factory=dict)  # by the name that their fields' steps begin with
-    files: set[str] = field(default_factory=set)  # all of whose definitions were read
-
-    def contents(self) -> frozenset[str]:
-        """What `read_bodies` may skip in another unit, if both units are given to `summarise`."""
-        return frozenset((*self.functions, *self.files, *(one.symbol for one in self.classes.values())))
 
 
 def at(*path: Any) -> Code:

@@ -105,35 +105,41 @@ class Control(Operations):
         return NOTHING
 
     def do_if(self, condition: Code, *choices: Code) -> Value:
-        before, value, ends, asserts = self.facts, NOTHING, [], False
+        before, value, ends, failing = self.facts, NOTHING, [], []
         starts = self.test(condition)
         for index, choice in enumerate(choices):
             self.facts, jumps = starts[index], self._jumps
             value |= self.run(choice)
-            if is_unreachable(self.facts) and jumps == self._jumps and not is_unreachable(starts[index]):
-                self._note_assertion(starts[index] - before, starts[1 - index] - before)
-                asserts = True
             ends.append(self.facts)
+            if _has_failed(self.facts) and jumps == self._jumps and not _has_failed(starts[index]):
+                failing.append(index)
         self.facts = join(*ends)
-        if asserts:  # an assertion is no check that a script may rely on
-            tested = (starts[0] | starts[1]) - before
-            self.facts = self.facts.difference(fact for fact in tested if fact.kind == known.COMPARED)
+        if len(failing) == 1 and not is_unreachable(starts[1 - failing[0]]):
+            self._note_assertion(starts[failing[0]] - before, starts[1 - failing[0]] - before)
         return value
 
     def _note_assertion(self, failing: Facts, passing: Facts) -> None:
-        for facts, kind in ((failing, known.NULL_HERE), (passing, known.NOT_NULL)):
-            for fact in facts:
-                if fact.kind == kind:
-                    self.note(may.REQUIRE, plain(fact.path))
+        """It forbids null, but is no check of an index that a script may rely on."""
+        required = [fact for fact in passing if fact.kind == known.NOT_NULL]
+        for fact in (*required, *(fact for fact in failing if fact.kind == known.NULL_HERE)):
+            self.note(may.REQUIRE, plain(fact.path))
+        self.facts = self.facts.union(required).difference(fact for fact in passing if fact.kind == known.COMPARED)
 
     def do_abort(self) -> Value:
+        self.learn(known.FAILED, ())
+        return NOTHING
+
+    def do_throw(self) -> Value:
         self.facts = UNREACHABLE
         return NOTHING
 
     def do_jump(self, kind: str) -> Value:
         self._targets[kind] = join(self._targets[kind], self.facts)
-        self._jumps += 1
-        return self.do_abort()
+        return self._leave()
+
+    def _leave(self) -> Value:
+        self._jumps += not _has_failed(self.facts)
+        return self.do_throw()
 
     def do_label(self) -> Value:
         self.facts = NO_FACTS
@@ -151,8 +157,7 @@ class Control(Operations):
             )
             holds = fails = self.facts
         exits.if_true, exits.if_false = join(exits.if_true, holds), join(exits.if_false, fails)
-        self._jumps += 1
-        return self.do_abort()
+        return self._leave()
 
     def do_try(self, body: Code, *handlers: Code) -> Value:
         before, ends = self.facts, list[Facts]()
@@ -317,3 +322,7 @@ class Control(Operations):
                 self.change([] if is_exact else [elements[:-1]], may.FREE)
                 return frozenset({(*elements[:-1], Chosen(elements[-1], tag, who, slot[len(element) :]))})
         return anyone
+
+
+def _has_failed(facts: Facts) -> bool:
+    return is_unreachable(facts) or (known.FAILED, (), ()) in facts

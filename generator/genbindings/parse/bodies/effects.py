@@ -95,20 +95,14 @@ def _shown(kind: str, path: Path, other: Path) -> Iterator[Effect]:
 
 def _shown_store(kind: str, source: Path, slot: Path) -> Iterator[Effect]:
     is_output = slot[0] == RESULT or (is_given(slot) and not last_field(slot))
-    if is_output or (is_given(source) and depth(source) <= 1):
-        if slot[0] in SINKS and last_field(source) and not depth(source):
-            source = (source[0], paths.SOME_FIELD)
-        if (
-            slot[0] not in SINKS
-            or slot[0] == paths.CALLED
-            or not (last_field(source) and is_slot(source))
-            or source[0] != SELF
-        ):
-            yield kind, source, slot
-        else:
-            yield STORE, (SELF, BEYOND), slot
+    if slot[0] in SINKS and is_given(source) and last_field(source) and not depth(source):
+        yield kind, (source[0], paths.SOME_FIELD), slot
+    elif is_output or (is_given(source) and depth(source) <= 1):
+        yield kind, source, slot
     elif source[0] == paths.FRESH and is_given(slot) and depth(slot) == 1:
         yield kind, source, slot
+    elif slot[0] == paths.CALLED and (depth(source) or last_field(source)):
+        yield kind, paths.anywhere(source), slot
     elif is_given(source):
         yield STORE, (source[0], BEYOND), slot if slot[0] in SINKS else (UNREAD,)
 
@@ -119,6 +113,8 @@ def _shown_facts(facts: Facts) -> Facts:
 
 def _is_shown(fact: Fact) -> bool:
     path = fact.path
+    if fact.kind == known.FAILED:
+        return True
     if fact.kind in _ON_VALUES:
         return (is_given(path) and depth(path) <= 1 and not paths.has_elements(path)) or path[0] == NUMBER
     return fact.kind in _LASTING and (is_given(path) or path[0] == STATIC) and path == paths.keyed(path)

@@ -101,7 +101,7 @@ class Expressions(ABC):
         if kind in Node.CONSTANTS:
             return Term(SKIP, layout)
         if kind == Node.THROW:
-            return Term(then(*map(self.escape, operands(cursor)), ("abort",)), layout)
+            return Term(then(*map(self.escape, operands(cursor)), ("throw",)), layout)
         if kind in (Node.LIST, Node.PARENTHESISED_LIST):
             target = self.temporary()
             return Term(then(self.initialise(target, layout, cursor), target), layout, True)

@@ -84,9 +84,9 @@ class _Binding:
     def facts(self, facts: Facts, kinds: Sequence[str] | None) -> Facts:
         if is_unreachable(facts):
             return UNREACHABLE
-        found = []
+        found = [fact for fact in facts if fact.kind == known.FAILED and not kinds]
         for kind, path, who in facts:
-            if kinds and kind not in kinds:
+            if not path or (kinds and kind not in kinds):
                 continue
             is_slot = kind in (known.ONLY, known.GONE, known.ALL_GONE) and paths.is_slot(path)
             own = only(self.slots(path) if is_slot else self.resolve(path))
@@ -129,6 +129,8 @@ class _Interpreter(Control):
         functions = given | self.reachable(given) if self.lambdas else NOTHING
         self.passed_on.update(path[0] for path in functions)
         effects, value = self._effects_of(callee), NOTHING
+        if stale := [one for one in self.facts if one.kind == known.HOLDS and not paths.has_elements(one.path)]:
+            self.facts = self.facts.difference(stale)
         if not effects or effects.unread:
             value = self._call_unread(roots, len(arguments), bool(target))
         if not effects:
@@ -178,7 +180,7 @@ class _Interpreter(Control):
         for _ in self._rounds() if shown and functions else ():
             self.run_lambdas(functions, lambda *_: frozenset(shown))
         for kind, path, _ in effects.may:
-            result |= binding.resolve(path) if kind == may.RETURN else NOTHING
+            result |= (binding.resolve(path) or ANYTHING) if kind == may.RETURN else NOTHING
         return result
 
     def _apply_one(self, kind: str, value: Value, other: Path, binding: _Binding, own: Effects | bool) -> None:
@@ -201,19 +203,24 @@ class _Interpreter(Control):
         else:
             self.change(value, kind)
 
-    def finish(self) -> Effects:
+    def _run_all(self) -> bool:
+        """False if a lambda or a destructor has changed a variable that the body reads."""
+        self.facts = known.NO_FACTS
         self.run(("then", self._body.code, ("return", SKIP, False)))
-        exits, self.facts = self.exits, known.NO_FACTS
-        self.passed_on.update(path[0] for path in exits.values)
+        self.facts, version = known.NO_FACTS, self.version
+        self.passed_on.update(path[0] for path in self.exits.values)
         for code in self.deferred:
             self.run(code)
-        for _ in self._rounds() if self.lambdas else ():
-            for root, (_, facts) in list(self.lambdas.items()):
-                self.facts = facts
-                if root in self.passed_on or root not in self.called:
-                    self.run_lambdas(
-                        frozenset({(root,)}), lambda _, follow: ANY_NUMBER if follow == paths.COPY else ANYTHING
-                    )
+        for root, (_, facts) in list(self.lambdas.items()):
+            self.facts = facts
+            if root in self.passed_on or root not in self.called:
+                self.run_lambdas(frozenset({(root,)}), lambda _, by: ANY_NUMBER if by == paths.COPY else ANYTHING)
+        return version == self.version
+
+    def finish(self) -> Effects:
+        while not self._run_all():
+            pass
+        exits = self.exits
         self.facts = known.NO_FACTS
         self.where = max(exits.values.values(), default=self.where)
         for path in self.settle(list(exits.values)):

@@ -14,6 +14,8 @@ ONLY = "only"  # at some time the slot held nothing else
 GONE, ALL_GONE = "gone", "all gone"  # the argument was not there, or was taken out once or wherever it stood
 HOLDS = "holds"  # the slot holds it at this moment
 PASSED, SWEPT = "passed", "swept"  # as GONE and ALL_GONE, for the elements that a search loop has been at
+ASSIGNED = "assigned"  # likewise, since this function put it there
+FAILED = "failed"  # an assertion has, and a build without assertions goes on from here
 # About a search loop, in one round.
 IN_PLACE, MAY_STEP = "in place", "may step"
 # The one kind that holds if any way shows it: the argument was put in the slot.

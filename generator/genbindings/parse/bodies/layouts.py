@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from zlib import crc32
 
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.paths import Path
@@ -84,7 +85,9 @@ def is_closure(record: Cursor) -> bool:
 
 
 def class_name(record: Cursor) -> str:
-    return re.sub(r" at [^()]*[/\\]", " at ", record.type().canonical().spelling())
+    """Local classes may share a spelling."""
+    name, symbol = re.sub(r" at [^()]*[/\\]", " at ", record.type().canonical().spelling()), record.symbol()
+    return name if symbol.startswith("c:@") and "@F@" not in symbol else f"{name} ({crc32(symbol.encode()):x})"
 
 
 class Layouts:
@@ -93,6 +96,7 @@ class Layouts:
     def __init__(self) -> None:
         self._layouts: dict[int, Layout] = {}
         self._steps: dict[int, Path] = {}
+        self._names: dict[int, str] = {}
         self.classes: dict[str, Cursor] = {}  # those whose fields or methods were met
 
     def of(self, type_: CType) -> Layout:
@@ -197,9 +201,10 @@ class Layouts:
         return self._steps[field.node]
 
     def meet(self, record: Cursor) -> str:
-        name = class_name(record)
-        self.classes.setdefault(name, record)
-        return name
+        if record.node not in self._names:
+            self._names[record.node] = class_name(record)
+            self.classes.setdefault(self._names[record.node], record)
+        return self._names[record.node]
 
 
 def static_step(variable: Cursor, file: str) -> str:

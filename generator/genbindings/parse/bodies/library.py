@@ -22,14 +22,14 @@ _REORDERS = re.compile(
 )
 _INSPECTS = re.compile(
     r"for_each|all_of|find_.*|(min|max)_element|(lower|upper)_bound|binary_search|distance|equal|is_.*|accumulate"
-    r"|operator(<<|>>|[<>=!]=|[<>]|<=>)|s?size|empty|holds_alternative|index|has_value|joinable|join|use_count"
+    r"|operator(<<|>>|[<>=!]=|[-+<>]|<=>)|s?size|empty|holds_alternative|index|has_value|joinable|join|use_count"
 )
 _STORES = re.compile(r"j?thread|async|putenv|setv?buf|strtok|openlog|.*at_?exit|.*promise|set_value|rdbuf|tie|.*setbuf")
 _READS_ALL = re.compile(
     r"(str|wcs|w?mem)(?!to|ftime|xfrm).*|ato[ifl]+|f?puts|fopen|f(read|write)|operator(<<|\+|==|!=)"
 )
 _SIZED = re.compile(r"w?mem(cpy|move|cmp|set|chr)|p?(read|write)|send|recv|v?snprintf|fgets")
-_TAKES_BYTES = re.compile(r"mem.*|f?(read|write)|p(read|write)|send.*|recv.*|qsort|bsearch|b(zero|copy)|operator.*")
+_TAKES_BYTES = re.compile(r"mem.*|f?(read|write)|p(read|write)|send.*|recv.*|qsort|bsearch|b(zero|copy)")
 _VOID = 2
 
 
@@ -88,7 +88,7 @@ class LibraryCall:
         if not terms:
             return NULL_CODE
         if layout.form is Form.BAG:
-            refers = "&" in layout.type.spelling() and layout.name == "tuple"
+            refers = _holds_references(layout)
             return ("either", *(lowering.place(one) if refers else lowering.single(one, layout) for one in terms))
         has_deleter = len(terms) > 1 or (layout.name == "unique_ptr" and layout.follow != UNIQUE)
         if layout.form is Form.SMART and has_deleter and terms[0].layout.form is Form.POINTER:
@@ -113,7 +113,9 @@ class LibraryCall:
         if name == "swap":
             other = self._hold(lowering.address(self._arguments[0]))
             return self._result(("swap", lowering.place(this), other, self._layouts.slots(owner)))
-        if name in ("operator=", "reset") and owner.follow and not _STORES.fullmatch(owner.name):
+        if _STORES.fullmatch(owner.name) or _holds_references(owner):
+            return None
+        if name in ("operator=", "reset") and owner.follow:
             address = self._hold(lowering.place(this))
             return self._result(then(("write", address, owner.follow, self._single(owner)), address))
         if name == "operator=" and not owner.follow:
@@ -235,6 +237,12 @@ class LibraryCall:
                 then(lowering.effect(arguments[1]), lowering.advance(lowering.term(arguments[0]), False))
             )
         element = self._layouts.inner(first)
+        if name in ("fill", "fill_n", "replace") and len(arguments) > 2:
+            each = self._hold(("offset", lowering.value(arguments[0]), SKIP, None))
+            self._steps += map(lowering.effect, arguments[1:-1])
+            return self._result(
+                then(("repeat", lowering.initialise(each, element, arguments[-1])), ("reorder", each), each)
+            )
         if len(arguments) == 3 and _SEARCHES.fullmatch(name):
             start, end = (self._hold(lowering.value(one)) for one in arguments[:2])
             found = search(lowering, (start, end), element, arguments[2], name)
@@ -382,3 +390,7 @@ class LibraryCall:
         for term, type_, value in zip(terms, types, values, strict=True):
             if term.layout.form is Form.CONTAINER and term.layout.name and is_mutable(type_):
                 self._steps.append(maybe(("change", value, "free")))
+
+
+def _holds_references(layout: Layout) -> bool:
+    return layout.name in ("tuple", "pair") and bool(re.search(r"&[,>]", layout.type.spelling()))

@@ -35,6 +35,7 @@ from genbindings.parse.bodies.paths import (
     Path,
     Value,
     anywhere,
+    depth,
     extend,
     fields_of,
     has_elements,
@@ -136,16 +137,13 @@ class Memory:
 
     def write(self, targets: Value, follow: str, value: Value) -> None:
         """An assignment, which overwrites if it is sure of its target."""
-        target = only(targets)
+        target, frees_argument = only(targets), False
         if target and not is_local(target) and follow != COPY:
-            freed = self.vacate(target, follow == UNIQUE)
+            frees_argument = self.vacate(target, follow == UNIQUE)
             self.overwrite(target)
-            if follow == UNIQUE and freed:
-                targets = frozenset({plain(target)})
-                return self.add(targets, follow, value)
-        if follow in (UNIQUE, SHARED):
+        if follow == SHARED or (follow == UNIQUE and not frees_argument):
             self.change(targets, may.FREE)
-        return self.add(targets, follow, value)
+        self.add(targets, follow, value)
 
     def overwrite(self, target: Path) -> None:
         # What a raw pointer points to may be the first of many.
@@ -161,6 +159,14 @@ class Memory:
                     if is_member or not is_local(slot):
                         self.use(pointer, may.BARE if is_member else may.USE, anywhere(slot) if is_member else ())
             self.store(value, slot)
+            if not is_local(slot) and follow != COPY:
+                self.forget((known.HOLDS, known.ASSIGNED), slot)
+                if len(targets) == 1 and (who := only(value)) and is_argument(who) and is_single(slot):
+                    self.learn(known.ASSIGNED, slot, who)
+
+    def assigned(self, slots: Value) -> Value:
+        """The arguments that these slots were given. What a test or use shows of the slots, it shows of them."""
+        return frozenset(fact.who for fact in self.facts if fact.kind == known.ASSIGNED and fact.path in slots)
 
     def store(self, value: Value, slot: Path, kind: str = may.STORE, is_checked: bool = False) -> None:
         """`is_checked` says that a callee has noted whether it may be a duplicate."""
@@ -195,7 +201,7 @@ class Memory:
             self._record(pointer, slot, repeats, kind)
 
     def _record(self, pointer: Path, slot: Path, repeats: bool, kind: str = may.STORE) -> None:
-        if slot[0] not in SINKS and (pointer[0] == UNKNOWN or (is_slot(pointer) and last_field(pointer))):
+        if slot[0] not in SINKS and (pointer[0] == UNKNOWN or (depth(pointer) and last_field(pointer))):
             self.filled.add(last_field(slot))
         if pointer not in ((STATIC,), (UNKNOWN,)) or not (last_field(slot) or slot[0] in SINKS) or slot[0] == RESULT:
             self.note(kind, pointer, slot)

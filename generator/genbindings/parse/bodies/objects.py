@@ -65,6 +65,8 @@ class Objects(Expressions):
             fields = (one for one in self.layouts.fields(layout.type) if not is_reference(one.type()))
             parts = ((step(target, *self.layouts.steps(one)), self.layouts.of(one.type())) for one in fields)
             return then(*(self.emptied(*part) for part in parts), SKIP)
+        if layout.follow == RAW:
+            return ("begin", target, RAW, NULL_CODE)
         has_parts = layout.form is Form.CONTAINER and layout.element != paths.FIXED
         return ("empty", target) if has_parts or self.layouts.slots(layout) else SKIP
 
@@ -155,6 +157,7 @@ class Objects(Expressions):
         return SKIP
 
     def default_construct(self, target: Code, layout: Layout) -> Code:
+        self.layouts.meet(layout.type.declaration())
         for method in filter(_is_own_constructor, layout.type.methods()):
             if clang.CXXConstructor_isDefaultConstructor(method):
                 return self.invoke(method, target, [self._default(one) for one in method.parameters()])
@@ -220,6 +223,9 @@ class Objects(Expressions):
         code = then(*before, self.invoke(callee, this, arguments, target, dynamic))
         if target:
             return Term(then(code, target), layout, True)
+        if "alloc" in call.name.lower() and result.canonical().spelling() == "void *":
+            block = at(self.number(paths.BLOCK))  # memory of the caller's own, which its allocator knows too
+            code = then(code, ("escape", block, UNREAD), block)
         if layout.follow == paths.UNIQUE and not is_reference(result):
             code = ("adopt", code)
         return Term(code, layout, is_reference(result))

@@ -107,6 +107,7 @@ class Operations(Memory, ABC):
     def do_follow(self, pointer: Code) -> Value:
         value = self.run(pointer)
         self.follow(value, may.FOLLOW)
+        self.follow(self.assigned(value), may.FOLLOW)
         if (path := only(unmoved(value) - NULL_VALUE)) and not is_local(path) and not self.knows(known.NOT_NULL, path):
             self.learn(known.NOT_NULL, path)
         return value
@@ -245,7 +246,7 @@ class Operations(Memory, ABC):
         self.change(value, may.FREE)
         if (path := only(value)) and not is_local(path):
             self.overwrite(path)
-            self.forget((known.HOLDS,), path)
+            self.forget((known.HOLDS, known.ASSIGNED), path)
 
     def do_change(self, objects: Code, kind: str) -> Value:
         self.change(self.run(objects), kind)
@@ -383,7 +384,7 @@ class Operations(Memory, ABC):
 
     def _test_null(self, value: Value) -> Branches:
         pointers = [path for path in value - NULL_VALUE if not is_local(path)]
-        for path in pointers:
+        for path in (*pointers, *self.assigned(value)):
             self.use(path, may.TEST)
             self.learn(known.TESTED, path)
         before = self.facts
@@ -396,7 +397,7 @@ class Operations(Memory, ABC):
                 self.overwrite(path[:-1])
             if any(type(step) is Chosen and step.tag == CURSOR for step in path):
                 self.facts = before
-        return self.facts, before | {Fact(known.NOT_NULL, path)}
+        return self.facts, before.union(Fact(known.NOT_NULL, one) for one in (path, *self.assigned(value)))
 
     def unknown_call(self, arguments: Iterable[Value]) -> None:
         for argument in arguments:

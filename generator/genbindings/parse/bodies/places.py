@@ -48,8 +48,11 @@ class Places:
     def __init__(self, program: Program, called_by_scripts: Collection[str]) -> None:
         self._program = program
         self._stores: dict[tuple[Path, Path], None] = {}
+        self._relays: dict[tuple[Path, Path], None] = {}
+        self._handed_on: set[Path] = set()
         self._deleted: set[Path] = set()
         self._always_deleted: set[Path] = set()
+        self._disposed: set[Path] = set()  # given to unread code by a destructor, as an array is to its allocator
         self._given: set[Path] = set()  # the slots that get an argument
         self._lost: set[Path] = set()  # the owning slots whose objects may leave them alive
         self._exposed: dict[str, set[Path]] = {}  # by field: where all that lies below it may go
@@ -69,6 +72,9 @@ class Places:
             self._collect_results(program.effects[symbol], program.bodies[symbol].result)
         for source, slot in self._stores:
             self._add_flow(source, slot)
+        for source, slot in (*self._stores, *self._relays):  # a pointer to a part needs the whole
+            if is_slot(slot) and not self.owns(slot) and (whole := self.whole(source)) != source and last_field(whole):
+                self._add_flow(whole, slot)
         self._collect_classes()
 
     def _collect(self, effects: Effects, is_destructor: bool) -> None:
@@ -77,6 +83,8 @@ class Places:
                 is_kept = other[0] == UNREAD or (other[0] != RESULT and bool(last_field(other) or other[0] == UNKNOWN))
                 if is_flow(path, other) or (is_kept and not is_slot(path)):
                     self._stores[path, plain(other)] = None
+            elif kind == may.RELAY and depth(path) > 1 and last_field(other):
+                self._relays[path, plain(other)] = None
             elif kind == may.STORE and paths.is_argument(path):
                 self._given.add(anywhere(other))
             elif kind in (may.FOLLOW, may.USE, may.REQUIRE):
@@ -88,12 +96,12 @@ class Places:
             elif kind == may.SHUFFLE:
                 self.shuffled.add(last_field(path))
         if is_destructor:
+            self._disposed.update(anywhere(path) for kind, path, other in effects.may if other == (UNREAD,))
             self._always_deleted.update(anywhere(fact.path) for fact in effects.must if fact.kind == known.DELETED)
 
     def _spread_ownership(self) -> None:
         """A raw pointer that goes on to an owner is given up for good."""
         pending = [(anywhere(source), slot) for source, slot in self._stores if source[-1] == RAW and is_slot(slot)]
-        self._handed_on: set[Path] = set()
         while found := {s for s, slot in pending if s not in self._handed_on and self.is_given_up(slot)}:
             self._handed_on |= found
 
@@ -148,27 +156,39 @@ class Places:
         self._flows.setdefault(last_field(source), []).append((steps, target))
         if target not in (VAGUE, FOREIGN):
             self._inflows.setdefault(last_field(target), []).append((target, steps))
-        if self.owns(source) and target != steps and (slot[0] == UNREAD or (is_slot(slot) and self.owns(slot))):
+        if self.owns(source) and target != steps and (slot[0] == UNREAD or (is_slot(slot) and self.is_given_up(slot))):
             self._exposed.setdefault(f"{last_field(source)}{source[-1]}", set()).add(
                 FOREIGN if target == FOREIGN else VAGUE
             )
 
+    def whole(self, path: Path) -> Path:
+        """The object that it is a part of, as far back as a pointer that only borrows."""
+        ends = (n + 1 for n, step in enumerate(path) if step in POINTERS and path[n - 1] != paths.SOME_FIELD)
+        return next((path[:end] for end in sorted(ends, reverse=True) if not self.owns(path[:end])), path[:1])
+
     def owns(self, slot: Path) -> bool:
         return slot[-1] in (UNIQUE, SHARED) or anywhere(slot) in self._deleted
+
+    def is_aliased(self, slot: Path) -> bool:
+        return last_field(slot) in self._flows
 
     def is_given_up(self, slot: Path) -> bool:
         return self.owns(slot) or anywhere(slot) in self._handed_on
 
-    def _contains(self, slot: Path) -> bool:
-        """Whether what it points to lives no longer than its holder."""
+    def _contains(self, slot: Path, path: Path) -> bool:
+        """Whether what the slot points to, on the way along the path, lives no longer than its holder."""
         tail = anywhere(slot)
         if tail in self._lost or slot[-1] != RAW:
             return slot[-1] == UNIQUE and tail not in self._lost
+        if has_elements(path[len(slot) : len(slot) + 1]) and tail in self._disposed:
+            return True
         return tail in self._deleted and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)
 
     def _anchor(self, path: Path) -> int:
         """Where the steps begin that stay within one holder."""
-        borrowed = (n for n in range(1, len(path) - 1) if path[n] in POINTERS and not self._contains(path[: n + 1]))
+        borrowed = (
+            n for n in range(1, len(path) - 1) if path[n] in POINTERS and not self._contains(path[: n + 1], path)
+        )
         return max(borrowed, default=0) + 1
 
     def is_anchored(self, path: Path) -> bool:

@@ -24,7 +24,7 @@ _ANY, _CALLBACK = "void", "()"
 def read_bodies(unit: Unit, files: Files, skip: Container[str] = frozenset()) -> UnitBodies:
     """Reads the definitions in the main file and in the files that count, and all that these call.
 
-    The unit must be parsed with its bodies, and best with `-UNDEBUG`. `skip` is the `contents()` of other units.
+    The unit must be parsed with its bodies, and best with `-UNDEBUG`. `skip` has the symbols that other units show.
     """
     return _UnitReader(unit, files, skip).read()
 
@@ -52,6 +52,7 @@ class _UnitReader:
                 described += 1
                 if record.symbol() not in self._skip:
                     self._found.classes[name] = self._describe(record)
+                    self._walk(record)
         return self._found
 
     def _file(self, handle: int | None) -> tuple[str, bool]:
@@ -87,16 +88,13 @@ class _UnitReader:
             if kind in Kind.TRANSPARENT:
                 self._walk(cursor)
             elif kind in _SCOPES or kind in Kind.RECORDS or kind in Kind.FUNCTIONS:
-                path, counts = self._file(cursor.position()[0])
-                if not counts or (path in self._skip and kind != Kind.NAMESPACE):
-                    continue
-                self._found.files.add(path)
-                if kind in Kind.FUNCTIONS:
-                    self._queue += [cursor] * (cursor.definition().node == cursor.node)
-                elif kind in _SCOPES or cursor.definition().node == cursor.node:
+                counts = self._file(cursor.position()[0])[1]
+                if counts and kind in _SCOPES:
                     self._walk(cursor)
-                    if kind in Kind.RECORDS:
-                        self.layouts.meet(cursor)
+                elif counts and kind in Kind.FUNCTIONS:
+                    self._queue += [cursor] * (cursor.definition().node == cursor.node)
+                elif counts and cursor.definition().node == cursor.node:
+                    self.layouts.meet(cursor)
 
     def _read_function(self, function: Cursor) -> None:
         symbol = function.symbol()

@@ -144,7 +144,7 @@ class _Function:
         self._must = frozenset(
             Fact(kind, self._own(path, kind in (known.ONLY, known.GONE, known.ALL_GONE)), self._own(who, False))
             for kind, path, who in must
-            if not overridable or kind == known.NOT_NULL
+            if path and (not overridable or kind == known.NOT_NULL)
         )
         self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
         self._loans = tuple(dict.fromkeys(self._find_loans()))
@@ -191,35 +191,29 @@ class _Function:
 
     def _stores_of(self, index: int) -> dict[Store, Path]:
         """Each with its slot, if that has a name."""
-        found: dict[Store, Path] = {}
+        found: dict[tuple[Place, tuple[int, ...], bool], tuple[Store, Path]] = {}
         for source, slot, location in self._each(may.STORE):
-            if source[0] != index or slot[0] in SINKS or paths.BEYOND in source:
+            if source[0] != index or not self._needs_keeping(source, slot):
                 continue
-            copied = depth(source) > 0
-            is_inside = slot[0] == index and self._places.is_anchored(slot)
-            if copied and (
-                (source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW) or not self._places.is_anchored(source)
-            ):
-                continue
-            if is_inside or (copied and index == SELF and slot[0] != RESULT):
-                continue
+            copied = len(self._places.whole(source)) > 1
             repeats = copied or (source, slot) in self._effects.get(may.REPEAT, ())
             owning = (len(source) == 1 or copied) and self._places.is_given_up(plain(slot))
-            store = Store(Place(STATIC), location, repeats=repeats, owning=owning, copied=copied)
-            for one, path in self._placed(store, slot):
-                twin = next(
-                    (
-                        other
-                        for other in found
-                        if (other.place, other.keys) == (one.place, one.keys) and other.copied == copied
-                    ),
-                    None,
-                )
-                if twin:
-                    path = found.pop(twin)
-                    one = replace(twin, repeats=twin.repeats or has_elements(path), owning=twin.owning or one.owning)
-                found[one] = path
-        return found
+            for store, path in self._placed(Store(Place(STATIC), location, False, (), repeats, owning, copied), slot):
+                key = store.place, store.keys, copied
+                if key in found:  # by another part of the argument
+                    twin = found[key][0]
+                    store = replace(twin, repeats=twin.repeats or has_elements(path), owning=twin.owning or owning)
+                found[key] = store, path
+        return dict(found.values())
+
+    def _needs_keeping(self, source: Path, slot: Path) -> bool:
+        if slot[0] in SINKS or paths.BEYOND in source or (slot[0] == source[0] and self._places.is_anchored(slot)):
+            return False
+        if source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW:
+            return False
+        # What other objects hold, and what `self` hands to them, is the affair of the places that it comes from.
+        whole = self._places.whole(source)
+        return len(whole) == 1 or (self._places.is_anchored(whole) and (source[0] != SELF or slot[0] == RESULT))
 
     def _placed(self, store: Store, slot: Path) -> Iterator[tuple[Store, Path]]:
         holder, steps = slot[0], plain(slot[1:])
@@ -259,6 +253,11 @@ class _Function:
             known.is_cleared(one, self._must) or Fact(known.ALL_GONE, one, who or ()) in self._must for one in others
         )
 
+    def _covers(self, start: Path, slot: Path) -> bool:
+        """Overwriting a pointer empties what it pointed to only if no other pointer is known to lead there."""
+        crossed = (slot[: n + 1] for n in range(len(start), len(slot) - 1) if slot[n] in POINTERS)
+        return starts_with(slot, start) and not any(map(self._places.is_aliased, crossed))
+
     def _replaces(self, index: int, store: Store, slot: Path) -> bool:
         if not slot or store.repeats or not self._is_rid_of(slot, None) or self._keys(slot) is None:
             return False
@@ -273,19 +272,30 @@ class _Function:
             for fact in self._must
             if fact.kind == known.CLEARED or (fact.kind, fact.who) == (known.ONLY, (index,))
         )
-        return any(starts_with(slot, start) and self._keys(start) == store.keys for start in starts)
+        return any(self._covers(start, slot) and self._keys(start) == store.keys for start in starts)
+
+    def _emptied_of(self, index: int) -> list[Path]:
+        gone = (fact.path for fact in self._must if fact.kind == known.GONE and fact.who == (index,))
+        return sorted(filter(is_slot, gone), key=repr)
 
     def _removals(self, index: int, is_taken: bool) -> Iterator[Removal]:
-        stored = {store.place for store in self._stores[index]}
-        for slot in sorted((f.path for f in self._must if f.kind == known.GONE and f.who == (index,)), key=repr):
-            if is_slot(slot) and self._is_rid_of(slot, (index,)):
-                place = Place(slot[0], self._places.name(slot[1:]))
-                is_unique = (
-                    anywhere(slot) not in self._places.duplicated and last_field(slot) not in self._places.opened
-                )
+        places, stored = self._places, {store.place for store in self._stores[index]}
+        moved = {source for source, _, _ in self._each(may.STORE)}
+        for slot in self._emptied_of(index):
+            place = Place(slot[0], places.name(slot[1:]))
+            if self._is_rid_of(slot, (index,)) and place not in stored:
+                is_unique = anywhere(slot) not in places.duplicated and last_field(slot) not in places.opened
                 every = Fact(known.ALL_GONE, slot, (index,)) in self._must or is_distinct(slot) or is_unique
-                disowns = self._places.owns(slot) and slot[-1] != paths.SHARED and not stored and not is_taken
-                yield from [Removal(place, self._location, every, disowns)] * (place not in stored)
+                disowns = places.owns(slot) and slot[-1] != paths.SHARED and not (stored or is_taken or slot in moved)
+                yield Removal(place, self._location, every, disowns)
+
+    def _deleted_at(self, index: int) -> Location | None:
+        """It may also go as one of those that the place held, from which it is taken."""
+        found = [self._first([may.DELETE, may.RELEASE, may.ADOPT], (index,))]
+        for slot in self._emptied_of(index):
+            found.append(self._first([may.DELETE, may.ADOPT], slot))
+            found += (self._first([may.FREE], slot[:end]) for end in range(2, len(slot)) if slot[-1] == paths.UNIQUE)
+        return next(filter(None, found), None)
 
     def _null(self, path: Path) -> tuple[Null, Location | None]:
         tested = self._first([may.TEST], path)
@@ -311,7 +321,7 @@ class _Function:
         if passing.endswith(paths.COPY) and not self._stores[index]:
             return self._number(index)
         null, null_at = self._null(path) if passing[-1] != ":" and passing[-1] != paths.COPY else (Null.UNKNOWN, None)
-        deleted_at, unread_at = self._first([may.DELETE, may.RELEASE, may.ADOPT], path), self._unread_at(index)
+        deleted_at, unread_at = self._deleted_at(index), self._unread_at(index)
         always = Fact(known.DELETED, path) in self._must
         stores = (replace(one, replaces=self._replaces(index, one, slot)) for one, slot in self._stores[index].items())
         return ParameterFacts(
@@ -383,7 +393,7 @@ class _Function:
             for steps in self._module.stored.get(start[1], ()):
                 if (
                     keys is not None
-                    and starts_with(steps, plain(start[1:]))
+                    and self._covers(plain(start), (start[0], *steps))
                     and self._is_rid_of((start[0], *steps), None)
                 ):
                     place = Place(start[0], self._places.name(steps))
