@@ -7,7 +7,9 @@
 #include "core/link.cpp"
 #include "core/pointer_map.cpp"
 #include "core/protect.cpp"
+#include "core/stack.cpp"
 #include "core/state.cpp"
+#include "core/unwinding.cpp"
 
 #include "convert/bounds.cpp"
 #include "convert/buffers.cpp"
@@ -32,10 +34,12 @@
 #include "lifetime/loans.cpp"
 #include "lifetime/objects.cpp"
 #include "lifetime/ownership.cpp"
+#include "lifetime/pacing.cpp"
 #include "lifetime/places.cpp"
 #include "lifetime/records.cpp"
 #include "lifetime/relocation.cpp"
 #include "lifetime/removals.cpp"
+#include "lifetime/reports.cpp"
 
 #include "dispatch/await.cpp"
 #include "dispatch/dispatch.cpp"

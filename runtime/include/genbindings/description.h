@@ -13,6 +13,11 @@ namespace genbindings {
 
 class Call;
 
+namespace detail {
+struct Record;
+struct State;
+}  // namespace detail
+
 /// Does one call's work, and returns how many results it pushed.
 using Wrapper = int (*)(Call&);
 /// Says how well the value at a stack index suits a parameter. Lower is better.
@@ -135,6 +140,9 @@ struct ClassInfo {
     DynamicType (*identify)(void*) = nullptr;
     const HeapInfo* heap = nullptr;
     const CountInfo* counting = nullptr;
+    void (*findShare)(void* object, void* sharedPointer) = nullptr;  // for enable_shared_from_this
+    std::size_t (*weigh)(const void* object) = nullptr;              // the bytes that it holds outside itself
+    void (*watch)(void* object, const detail::State&, detail::Record&) noexcept = nullptr;  // see Reporting
 };
 
 /// What goes into one table of the module: a namespace, an enum, or a class that encloses an unscoped enum.

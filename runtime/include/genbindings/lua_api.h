@@ -199,10 +199,17 @@ inline void eraseKey(lua_State* L, int table) {
     lua_rawset(L, table);
 }
 
-/// Lets the collector work as if that much had been allocated, unless the host has stopped it.
-inline void chargeCollector([[maybe_unused]] lua_State* L, [[maybe_unused]] int kilobytes) {
+/// Lets the collector work as if that much had been allocated, unless the host has stopped it. May raise.
+inline void chargeCollector(lua_State* L, [[maybe_unused]] int kilobytes, [[maybe_unused]] int ofWhichHeld) {
 #ifdef LUA_GCISRUNNING
     if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) lua_gc(L, LUA_GCSTEP, kilobytes);
+#else
+    // A step would restart a stopped collector. Garbage paces it too, and twice the heap's size starts any cycle.
+    const int enough = 2 * lua_gc(L, LUA_GCCOUNT, 0);
+    for (int made = 0; made < ofWhichHeld && made < enough; ++made) {
+        lua_newuserdata(L, 1024);
+        lua_pop(L, 1);
+    }
 #endif
 }
 

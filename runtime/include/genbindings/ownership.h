@@ -53,6 +53,16 @@ template <class T>
 inline constexpr HeapInfo sharedOnHeap{detail::allocate<T>, detail::deallocate<T>, detail::deleteObject<T>,
                                        detail::shareNew<T>};
 
+/// For ClassInfo::findShare, so that a raw pointer to such an object comes with a share.
+template <class T>
+void findShare(void* object, void* sharedPointer) {
+    if constexpr (detail::kKnowsItsShare<T>) {
+        if (auto share = static_cast<T*>(object)->weak_from_this().lock()) {
+            *static_cast<std::shared_ptr<void>*>(sharedPointer) = std::shared_ptr<void>(share, object);
+        }
+    }
+}
+
 template <class T, class Deleter>
 struct Converter<std::unique_ptr<T, Deleter>> {
     using Pointer = std::unique_ptr<T, Deleter>;
@@ -94,6 +104,13 @@ struct Converter<std::shared_ptr<T>> {
     static void push(Call& call, const std::shared_ptr<T>& pointer) {
         if (detail::Record* record = detail::pushUnrooted(call, pointer.get())) {
             detail::giveShare(call, *record, {pointer, detail::erased(pointer.get())});
+        }
+    }
+    static void push(Call& call, std::shared_ptr<T>&& pointer) {
+        if (detail::Record* record = detail::pushUnrooted(call, pointer.get())) {
+            std::shared_ptr<void> share(pointer, detail::erased(pointer.get()));
+            pointer.reset();  // so that the count shows whether Lua has the only share
+            detail::giveShare(call, *record, std::move(share));
         }
     }
 };

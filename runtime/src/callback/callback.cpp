@@ -4,6 +4,7 @@
 #include "../core/handles.h"
 #include "../core/link.h"
 #include "../core/protect.h"
+#include "../core/unwinding.h"
 #include "../dispatch/dispatch.h"
 #include "../lifetime/listeners.h"
 #include "../lifetime/objects.h"
@@ -85,8 +86,8 @@ void Invocation::prepareSlowly(int slots) {
 GB_COLD void Invocation::throwError() { throwScriptError(*this); }
 
 GB_COLD void Invocation::recover() {
-    // A destructor that is running during unwinding cannot be unwound in turn.
-    if (handlingLuaError() || (unwinds_ && std::uncaught_exceptions() == 0)) throw;
+    // A destructor cannot be unwound, least of all one that is running during unwinding.
+    if (handlingLuaError() || (unwinds_ && std::uncaught_exceptions() == 0 && scriptErrorCanUnwind())) throw;
     reportError(*state, std::current_exception());
 }
 

@@ -10,11 +10,13 @@ namespace {
 
 void runQueued(State& state, Link& link, const QueuedJob& entry) {
     std::exception_ptr failure;
+    const Waiter* outer = std::exchange(link.served, entry.waiter);
     try {
         entry.job->run();
     } catch (...) {
         failure = std::current_exception();
     }
+    link.served = outer;
     if (entry.waiter == nullptr) {
         if (failure) reportError(state, failure);
         return;

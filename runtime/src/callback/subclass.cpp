@@ -10,6 +10,7 @@
 #include "../dispatch/scope.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
+#include "../lifetime/reports.h"
 #include "genbindings/ownership.h"
 #include "genbindings/subclass.h"
 
@@ -180,20 +181,7 @@ bool isInstanceOfSubclass(lua_State* L, const Handle& handle) {
 }  // namespace detail
 
 Overrider::~Overrider() {
-    if (link_ == nullptr) return;
-    const auto forget = [link = link_.get(), id = detail::RecordId{slot_, generation_}] {
-        detail::State* state = link->state.load(std::memory_order_relaxed);
-        if (detail::Record* record = state != nullptr ? state->find(id) : nullptr)
-            detail::forgetRecord(*state, *record);
-    };
-    if (detail::onStateThread(*link_)) {
-        forget();
-        return;
-    }
-    try {
-        detail::enqueue(*link_, std::make_unique<detail::JobFor<std::function<void()>>>(forget));
-    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the handle then lasts until the state closes
-    }
+    if (link_ != nullptr) detail::reportEnd(*link_, {slot_, generation_});
 }
 
 int Overrider::adopt(Call& call) {

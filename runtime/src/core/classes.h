@@ -67,6 +67,7 @@ inline constexpr unsigned kHasAliases = 1U << 16U;   // a base has an address of
 inline constexpr unsigned kNeedsRecord = 1U << 17U;  // even if it is small
 inline constexpr unsigned kStale = 1U << 18U;        // its flattened members must be rebuilt
 inline constexpr unsigned kHasStatics = 1U << 19U;
+inline constexpr unsigned kHasWeight = 1U << 20U;
 // Its objects have been seen to fit in a userdata without padding: with a record, or without one.
 inline constexpr unsigned kPlainObject = 1U << 29U;
 inline constexpr unsigned kPlainValue = 1U << 30U;

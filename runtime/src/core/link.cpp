@@ -1,6 +1,8 @@
 // References to Lua values, and the queue through which other threads reach the state.
 #include "link.h"
 
+#include "stack.h"
+
 namespace genbindings {
 namespace detail {
 namespace {
@@ -92,7 +94,7 @@ void enqueue(Link& link, std::unique_ptr<Job> job) {
 }
 
 void runAtPump(Link& link, Job& job) {
-    Waiter waiter;
+    Waiter waiter{false, nullptr, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)), stackBase()};
     std::unique_lock lock(link.mutex);
     if (link.refusesWaiters) std::rethrow_exception(closedError());
     link.queue.push_back({nullptr, &job, &waiter});

@@ -32,6 +32,8 @@ struct Slot {
 struct Waiter {
     bool done = false;
     std::exception_ptr failure;
+    std::uintptr_t stackEnd = 0;  // its frames lie between these
+    std::uintptr_t stackBase = 0;
 };
 
 struct QueuedJob {
@@ -57,6 +59,7 @@ struct Link {
     std::atomic<State*> state{nullptr};
     std::atomic<ThreadId> thread{};  // the last to have run a bound function or the pump
     bool hasCallbacks = false;
+    const Waiter* served = nullptr;  // whose job the pump is running
 
     std::mutex mutex;  // for the rest
     std::condition_variable jobDone;

@@ -20,6 +20,9 @@ int runProtectedJob(lua_State* L) {
     const int passed = lua_gettop(L);
     try {
         job.body(job.context);
+    } catch (const ScriptError&) {  // by name, for scriptErrorCanUnwind
+        job.exception = std::current_exception();
+        return 0;
     } catch (...) {
         if (handlingLuaError()) throw;
         job.exception = std::current_exception();

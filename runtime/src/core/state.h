@@ -71,6 +71,7 @@ struct Record {
     bool marked : 1;
     bool announced : 1;  // State::onTracked has seen it
     bool adopted : 1;    // borrowed from a holder that will delete it; see adoption.h
+    bool reports : 1;    // its destructor will tell of its end
     bool inferred : 1;   // Lua's only because a body showed it to be fresh
     bool lingering : 1;  // released during a callback
     bool watched : 1;    // and a running call may be going through the place that held it
@@ -140,7 +141,8 @@ struct State {
     std::shared_ptr<Lending> anyHolder;  // what has happened to parts whose holder a call could not name
     std::uint64_t clock = 0;             // counts disturbances
     std::size_t watchers = 0;            // loans that cannot look into their place
-    std::size_t uncharged = 0;           // bytes; see paceCollector
+    std::size_t uncharged = 0;           // bytes; see pacing.h
+    std::size_t unchargedWeight = 0;     // what objects hold of those
     unsigned invocations = 0;
     int callbackDepth = 0;
     int deferring = 0;  // while positive, the collector destroys nothing

@@ -69,6 +69,8 @@ template <class Body>
     int results = 0;
     try {
         results = body();
+    } catch (const ScriptError&) {  // by name, for scriptErrorCanUnwind
+        results = captureFailure(call);
     } catch (...) {
         results = captureFailure(call);
     }

@@ -115,6 +115,7 @@ GB_COLD void inheritTraits(Class& cls) {
     }
     const bool special = (cls.flags & (kIdForm | kLightForm | kTracked)) != 0;
     if (special || cls.counted != nullptr || cls.info->heap != nullptr) cls.flags |= kNeedsRecord;
+    if (cls.info->weigh != nullptr) cls.flags |= kHasWeight;
 }
 
 GB_COLD void dropLookup(Class& cls, lua_State* L) {

@@ -1,8 +1,12 @@
 #include "adoption.h"
 
+#include <cstring>
+
 #include "../core/errors.h"
+#include "disturbances.h"
 #include "objects.h"
 #include "ownership.h"
+#include "places.h"
 #include "records.h"
 
 namespace genbindings::detail {
@@ -18,7 +22,8 @@ void checkDeletable(Call& call, int index, Record& record, const Effect& effect,
     if (record.ownership >= Ownership::Shared && !isSoleShare(record)) {
         refuseTo(call, index, verb, record, "its ownership is shared");
     }
-    if (!record.owns() && isMember(record)) refuseTo(call, index, verb, record, "it is a part of another object");
+    if (!record.ownsOrAdopted() && (isMember(record) || mayShift(record)))
+        refuseTo(call, index, verb, record, "it is a part of another object");
     if (record.scoped) refuseTo(call, index, verb, record, "it is only lent to a callback");
     if (effect.exactType != nullptr) requireExactClass(call, index, *record.handle, effect.exactType);
     refuseSecondMove(call, index, record);
@@ -36,7 +41,9 @@ void forEachEdgeOfAdopter(const State& state, Record& root, const Record& record
 
 /// Whether the call is in a position to take the object from its adopter.
 bool reachesAdopter(Call& call, const Record& record) {
-    if (record.handle == call.selfHandle || record.ties->adopter.slot == call.state->ledger->stateKeeper.slot) {
+    const bool isStatic =
+        record.adopted ? record.ties->adopter.slot == call.state->ledger->stateKeeper.slot : record.parent == nullptr;
+    if (record.handle == call.selfHandle || isStatic) {
         return true;
     }
     return anyOperand(call, [&](const Handle* handle) {
@@ -48,7 +55,8 @@ bool reachesAdopter(Call& call, const Record& record) {
 }  // namespace
 
 void checkAdoption(Call& call, int index, Record& record, const Effect& effect, bool disowned) {
-    if (record.adopted && !disowned) refuseTo(call, index, "give away", record, "another object owns it");
+    if ((record.adopted || loanOf(record) != nullptr) && !disowned)
+        refuseTo(call, index, "give away", record, "another object owns it");
     checkDeletable(call, index, record, effect, "give away");
 }
 
@@ -60,7 +68,7 @@ void checkNoCircle(Call& call, int index, Record& record, Record& adopter) {
 
 void checkDeletion(Call& call, int index, Record& record, const Effect& effect, std::uint32_t leaving) {
     checkDeletable(call, index, record, effect, "delete");
-    if (record.adopted && !reachesAdopter(call, record))
+    if ((record.adopted || loanOf(record) != nullptr) && !reachesAdopter(call, record))
         refuseTo(call, index, "delete", record, "another object owns it");
     if (destructionIsPermitted(call, record)) return;
     if (outsideKeepers(*call.state, record) > leaving) refuseTo(call, index, "delete", record, kKeptProblem);
@@ -70,6 +78,13 @@ void checkDeletion(Call& call, int index, Record& record, const Effect& effect, 
 void checkNotOwned(Call& call, int index, const Record& record, const char* remedy) {
     if (!record.owns() || record.ownership == Ownership::Counted) return;
     refuseTo(call, index, "pass", record, join({"Lua owns it, and C++ may delete it; ", remedy}).c_str());
+}
+
+bool isLentFrom(const Record& part, const Record& holder, const char* place) {
+    const Loan* loan = part.ownsOrAdopted() ? nullptr : loanOf(part);
+    if (loan == nullptr || loan->place == nullptr || !loan->found || part.parent->parent != &holder) return false;
+    return (loan->place->shape->flags & kByPointer) != 0 && loan->place->name != nullptr &&
+           std::strcmp(loan->place->name, place) == 0;
 }
 
 std::uint32_t adoptRecord(Call& call, Record* adopter, const Spot& spot, Record& record) {
@@ -175,6 +190,18 @@ void endAdoptee(State& state, Record& record) noexcept {
     record.orphan = false;
     record.handle->kill(Death::Destroyed);
     queueReleased(state, record);
+}
+
+void watchAdoptee(Call& call, RecordId id, const char* place) noexcept {
+    settleDisturbed(call);  // what this call has freed is another object
+    Record* record = call.state->find(id);
+    if (record == nullptr || !record->adopted || record->orphan || *place == '\0') return;
+    try {
+        if (!record->subclassed && !record->reports && loanOf(*record) == nullptr)
+            watchName(*record, place, false, call.state->clock);
+    } catch (const std::bad_alloc&) {
+        abandonRecord(*call.state, *record, Death::Moved);
+    }
 }
 
 void holdNewHandle(State& state, lua_State* L, Record& record) {

@@ -15,6 +15,8 @@ void checkNoCircle(Call& call, int index, Record& record, Record& adopter);
 void checkDeletion(Call& call, int index, Record& record, const Effect& effect, std::uint32_t leaving);
 void checkNotOwned(Call& call, int index, const Record& record, const char* remedy);
 
+/// Whether the holder has lent the object out of that place, where it has been seen, and has not adopted it.
+bool isLentFrom(const Record& part, const Record& holder, const char* place);
 /// Returns the owning edge, in the adopter's root. Without an adopter, the object is simply C++'s.
 std::uint32_t adoptRecord(Call& call, Record* adopter, const Spot& spot, Record& record);
 /// The number of edges to the object and to what it has adopted, without those among them and from its adopter.
@@ -28,6 +30,8 @@ void leaveAdopter(State& state, Record& record) noexcept;
 void regainRecord(State& state, Record& record) noexcept;
 /// For an object whose owning edge is gone, and which has so been deleted. destroyReleased must follow.
 void endAdoptee(State& state, Record& record) noexcept;
+/// At the end of the call that adopted it: makes it a part that ends when its place may have freed it.
+void watchAdoptee(Call& call, RecordId id, const char* place) noexcept;
 /// Lets the adopter hold the new handle on top of the stack. May raise.
 void holdNewHandle(State& state, lua_State* L, Record& record);
 

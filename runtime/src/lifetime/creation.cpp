@@ -117,6 +117,7 @@ void adoptCounted(State& state, Record& record) {
 [[gnu::noinline]] void adoptSpecial(Call& call, Record& record) {
     const Class& cls = *record.handle->cls;
     const HeapInfo* heap = cls.info->heap;
+    chargeFor(*call.state, weightOf(record));
     if (heap != nullptr) record.destroy = heap->destroy;
     if (cls.counted != nullptr) adoptCounted(*call.state, record);
     if ((cls.flags & kHasAliases) != 0) indexAliases(*call.state, record);
@@ -186,7 +187,7 @@ GB_DIRECT int Call::adopt() {
         detail::Record& record = *std::exchange(created, nullptr);
         if (GB_UNLIKELY(record.handle == nullptr)) fail("the object was destroyed while it was being made");
         record.destroy = lastLayout->destruct;
-        if ((record.handle->cls->flags & (detail::kNeedsRecord | detail::kHasAliases)) != 0) {
+        if ((record.handle->cls->flags & (detail::kNeedsRecord | detail::kHasAliases | detail::kHasWeight)) != 0) {
             detail::adoptSpecial(*this, record);
         }
     } else if (GB_UNLIKELY(flags & detail::kInScratch)) {

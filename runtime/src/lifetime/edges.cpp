@@ -27,9 +27,9 @@ void Edges::erase(std::uint32_t index) noexcept {
     edges_[index].count = std::exchange(firstFree_, index);
 }
 
-void Edges::unsettle(std::uint32_t index) noexcept {
+void Edges::setKeeper(std::uint32_t index, const void* keeper) noexcept {
     unlinkEverywhere(index);
-    edges_[index].name.keeper = nullptr;
+    edges_[index].name.keeper = keeper;
     linkEverywhere(index);
 }
 

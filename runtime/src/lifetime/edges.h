@@ -47,10 +47,9 @@ public:
 
     std::uint32_t insert(const Edge& edge, std::string_view key);
     void erase(std::uint32_t index) noexcept;
-    /// Takes the edge's keeper away, so that no search finds it.
-    void unsettle(std::uint32_t index) noexcept;
+    void setKeeper(std::uint32_t index, const void* keeper) noexcept;
 
-    /// `visit` gets each index. It may erase or unsettle that edge, and must change no other.
+    /// `visit` gets each index. It may erase or move that edge, and must change no other.
     template <class Visit>
     void forEach(Group group, const EdgeName& name, std::string_view key, Visit visit) {
         const Index* index = edges_.size() > kMostScanned ? indexFor(group) : nullptr;

@@ -59,6 +59,10 @@ public:
 
     void noteRemovals() {
         for (const Effect& effect : effects_) {
+            if (effect.kind == Kind::Disown)
+                forEachObject(effect.value, [&](Record& part, int) { recognise(effect, part); });
+        }
+        for (const Effect& effect : effects_) {
             if (effect.kind == Kind::Replace || effect.kind == Kind::Clear || effect.kind == Kind::ReleaseAll) {
                 noteRemoval(effect, nullptr);
             } else if ((effect.kind >= Kind::Remove && effect.kind <= Kind::Release) || effect.kind == Kind::Disown) {
@@ -133,6 +137,14 @@ private:
         return {placeNamed(ledger_, effect.text), appendKey(call_, effect.keys)};
     }
 
+    /// A part that has been seen in that very place is owned by it, whoever put it there.
+    void recognise(const Effect& effect, Record& part) {
+        forEachObject(effect.holder, [&](Record& holder, int) {
+            if (!isLentFrom(part, holder, effect.text)) return;
+            adoptRecord(call_, &holder, {placeNamed(ledger_, effect.text), {0, 0}}, part);
+        });
+    }
+
     void noteRemoval(const Effect& effect, const void* kept) {
         const auto noteFor = [&](const Keeper& keeper) {
             const Spot spot = spotOf(effect);
@@ -156,7 +168,7 @@ private:
         if (effect.kind == Kind::Delete) {
             return checkDeletion(call_, index, record, effect, edgesLeaving(state_, *mark_, record));
         }
-        if (effect.value == kResult && record.adopted) return;  // it is only shown again
+        if (effect.value == kResult && !record.owns()) return;  // it is only being shown
         checkAdoption(call_, index, record, effect, isBeingDisowned(state_, *mark_, record));
         forEachObject(effect.holder, [&](Record& adopter, int) { checkNoCircle(call_, index, record, adopter); });
     }
@@ -164,7 +176,11 @@ private:
     void changeOwner(const Effect& effect) {
         if (effect.kind == Kind::Adopt) {
             forEachObject(effect.value, [&](Record& record, int) {
-                if (effect.value != kResult || !record.adopted) adopt(effect, record);
+                if (effect.value != kResult || (!record.adopted && loanOf(record) == nullptr)) adopt(effect, record);
+            });
+        } else if (effect.kind == Kind::Disown) {
+            forEachObject(effect.value, [&](Record& record, int) {
+                if (mark_ != nullptr && isBeingDisowned(state_, *mark_, record)) endLoan(record);  // it is not freed
             });
         } else if (effect.kind == Kind::Delete) {
             forEachObject(effect.value, [&](Record& record, int) {
@@ -219,8 +235,11 @@ private:
         if (effect.holder == kSelf && record->owns() && record->parent != nullptr) inheritView(call_, *record);
         const RecordId source = idOf(rootOf(*record));
         const std::vector<std::uint32_t> inside = edgesInside(rootOf(*record), original);
-        if (inside.empty()) return;
+        const Ties* ties = rootOf(*record).ties;
+        const Kept whole = ties != nullptr && ties->unsettled && mayShift(*record) ? keptOf(rootOf(*record)) : Kept{};
+        if (inside.empty() && whole.address == nullptr) return;
         forEachKeeper(effect, [&](const Keeper& keeper, const Spot& spot) {
+            count(keeper, storeEdge(call_, keeper, spot, whole, kindFor(effect)), kAnyNumber);
             for (const std::uint32_t edge : inside) {
                 count(keeper, copyEdge(call_, source, edge, keeper, spot, kindFor(effect)), kAnyNumber);
             }
@@ -240,7 +259,13 @@ private:
     void forEachKeeper(const Effect& effect, Visit visit) {
         const Spot spot = spotOf(effect);
         if (isState(effect.holder)) return visit(keeperInState(*effect.text != '\0'), spot);
-        forEachObject(effect.holder, [&](Record& record, int) { visit(keeperOf(record), spot); });
+        forEachObject(effect.holder, [&](Record& record, int) {
+            // While an element has its handle, the runtime sees where it goes.
+            if (!record.heldByOwner && !record.ownsOrAdopted() && record.parent != nullptr && mayShift(record)) {
+                call_.protect([&] { holdByOwner(state_, call_.L, record); });
+            }
+            visit(keeperOf(record), spot);
+        });
     }
 
     void count(const Keeper& keeper, std::uint32_t at, std::uint32_t occurrences) {

@@ -6,6 +6,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "../core/stack.h"
 #include "adoption.h"
 #include "creation.h"
 #include "genbindings/genbindings.h"
@@ -195,6 +196,11 @@ Record& createRecord(Call& call, Handle& handle, const Target& target, unsigned 
         counting.retain(record.owned);
         record.ownership = Ownership::Counted;
         record.destroy = counting.release;
+    } else if (const ClassInfo* info = target.cls->info;
+               info != nullptr && info->findShare != nullptr && !record.scoped) {
+        std::shared_ptr<void> share;
+        info->findShare(target.object, &share);
+        if (share != nullptr) giveShare(call, record, std::move(share));
     }
     return record;
 }
@@ -249,7 +255,12 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     const Record* known = findRecord(state, object, key);
     if (known != nullptr && isOutdated(*known)) return pushObjectSlowly(call, object, key, how);
     RecordId* scope = nullptr;
-    if (known == nullptr && (how & kScoped) != 0) scope = &atEndOfCall(call, RecordId{0, 0}, expireScoped);
+    if (known == nullptr || known->orphan) {
+        Call* lender = (how & kScoped) != 0 ? &call : nullptr;
+        if (lender == nullptr && state.callbackDepth != 0) lender = callbackAbove(call, object);
+        if (lender != nullptr) scope = &atEndOfCall(*lender, RecordId{0, 0}, expireScoped);
+        if (lender != nullptr) how |= kScoped;
+    }
     if (known != nullptr && known->owns()) call.flags |= kHoldsObjects;  // so that its finalizer has to wait
     if (known != nullptr && isReplaced(*known, target.dynamicType)) {
         destroyRecord(state, const_cast<Record&>(*known), Death::Destroyed);
@@ -259,6 +270,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     allocating(call, [&] {
         record = &pushTarget(call, target, scope != nullptr ? how : how & ~kScoped);
         if (scope != nullptr) *scope = idOf(*record);
+        if (scope != nullptr && known != nullptr) record->scoped = !record->ownsOrAdopted();
         if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
         tieToOwner(call, *record, how);
     });

@@ -299,10 +299,14 @@ void releaseKeptBy(State& state, Record& holder, const void* start, std::size_t 
     destroyReleased(state);
 }
 
-void unsettleKeepers(State& /*state*/, Record& holder, const void* start, std::size_t size) noexcept {
+void moveKeepers(Record& holder, const void* start, std::size_t size, const void* to) noexcept {
     if (!keepsAnything(holder)) return;
     Edges& edges = holder.ties->edges;
-    edges.forEachWithin(start, size, [&](std::uint32_t at) { edges.unsettle(at); });
+    edges.forEachWithin(start, size, [&](std::uint32_t at) {
+        const std::uintptr_t offset = numberOf(edges[at].name.keeper) - numberOf(start);
+        edges.setKeeper(at, to != nullptr ? static_cast<const char*>(to) + offset : nullptr);
+        holder.ties->unsettled = holder.ties->unsettled || to == nullptr;
+    });
 }
 
 }  // namespace genbindings::detail

@@ -49,7 +49,7 @@ void releaseEdge(State& state, Record& holder, std::uint32_t edge) noexcept;
 void settleHolder(State& state, Record& holder) noexcept;
 /// For the keepers in that memory, which are gone although their holder is not.
 void releaseKeptBy(State& state, Record& holder, const void* start, std::size_t size) noexcept;
-/// For the keepers in that memory, which may have moved. What they keep stays as long as the holder.
-void unsettleKeepers(State& state, Record& holder, const void* start, std::size_t size) noexcept;
+/// For the keepers in that memory, which have moved. If `to` is null, what they keep stays as long as the holder.
+void moveKeepers(Record& holder, const void* start, std::size_t size, const void* to) noexcept;
 
 }  // namespace genbindings::detail

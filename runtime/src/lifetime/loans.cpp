@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "keep.h"
 #include "records.h"
 
 namespace genbindings::detail {
@@ -127,6 +128,16 @@ bool confirmChain(State& state, Record& record, int depth) {
     return (parent == nullptr || !isLent(*parent) || confirmChain(state, *parent, depth + 1)) && confirmLoan(state, id);
 }
 
+/// Another element may take its address, and must not let go of what this one has taken along.
+void unsettleKeepers(Record& part) noexcept {
+    const Loan* loan = loanOf(part);
+    const Place* inner = placeIn(part);
+    const std::size_t size = inner != nullptr && loan != nullptr && loan->place != nullptr
+                                 ? loan->place->shape->partSize
+                                 : part.handle->cls->size;
+    moveKeepers(rootOf(part), part.handle->object, size, nullptr);
+}
+
 template <class Test>
 void endPartsIf(State& state, RecordId id, std::uintptr_t first, std::uintptr_t last, Test test) noexcept {
     while (const Record* lender = state.find(id)) {
@@ -246,6 +257,7 @@ bool search(const Record& place, Loan& loan, bool everywhere) {
 }
 
 void endPart(State& state, Record& part) noexcept {
+    if (!part.ownsOrAdopted() && mayShift(part)) unsettleKeepers(part);
     endLoan(part);
     if (part.owns()) return destroyRecord(state, part, Death::Displaced);
     abandonRecord(state, part, Death::Displaced);  // the object may live on elsewhere, and need what it keeps

@@ -199,14 +199,7 @@ void pushPeer(Call& call, int index) {
         lua_rawseti(L, -2, kPeerKey);
         record->hasPeer = true;
         Record& root = rootOf(*record);
-        if (&root != record && root.ownsOrAdopted() &&
-            pushHandle(state, L, root)) {  // the fields last as long as the owner
-            pushTableOf(state, L, root, -1);
-            lua_pushvalue(L, 1);
-            lua_pushboolean(L, 1);
-            lua_rawset(L, -3);
-            record->heldByOwner = true;
-        }
+        if (&root != record && root.ownsOrAdopted()) holdByOwner(state, L, *record);
         updateAnchor(state, *record);
         lua_settop(L, 2);
     });

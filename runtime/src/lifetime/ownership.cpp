@@ -108,6 +108,8 @@ void giveUp(Record& record) {
     record.destroy = nullptr;
     const ClassInfo* info = record.handle->cls->info;
     if (info != nullptr && info->identify != nullptr) record.dynamicType = info->identify(record.handle->object).type;
+    if (info != nullptr && info->watch != nullptr)
+        info->watch(record.handle->object, *record.handle->cls->state, record);
 }
 
 void destroyAtEnd(Call& call, const Record& record) {
@@ -187,6 +189,7 @@ void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*)
     const RecordId oldRoot = idOf(rootOf(record));
     takeOwnership(*call.state, record, Ownership::Heap, object, destroy);
     record.inferred = inferred;
+    chargeFor(*call.state, weightOf(record));
     takeOverEdges(call, oldRoot, record);
 }
 
@@ -194,6 +197,7 @@ void giveShare(Call& call, Record& record, Share&& share) {
     if (record.owns()) return;
     const RecordId oldRoot = idOf(rootOf(record));
     takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
+    if (!sharedElsewhere(record)) chargeFor(*call.state, weightOf(record));
     takeOverEdges(call, oldRoot, record);
 }
 

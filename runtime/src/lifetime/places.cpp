@@ -132,18 +132,6 @@ void lendFromPlace(Call& call, const Lender& from, Record& part) {
     lua_settop(call.L, top);
 }
 
-void watchName(Record& part, const char* name, bool movable, std::uint64_t seen) {
-    Loan& loan = lendingOf(part).loan;
-    const auto isSame = [&](const char* other) { return std::strcmp(other, name) == 0; };
-    if (std::none_of(loan.watched.begin(), loan.watched.end(), isSame)) {
-        loan.watched.push_back(name);
-        if (loan.watched.size() == 1) ++part.handle->cls->state->watchers;
-    }
-    loan.movable = loan.movable || movable;
-    loan.seen = seen;
-    markLent(part);
-}
-
 /// Whether the object's end is known anyway, or it is evidently something else than a part.
 bool isIndependent(Call& call, const Lender& from, const Record& record) {
     const Handle& handle = *record.handle;
@@ -187,6 +175,18 @@ int lendResults(Call& call, const Lender& from, int results) {
 }
 
 }  // namespace
+
+void watchName(Record& part, const char* name, bool movable, std::uint64_t seen) {
+    Loan& loan = lendingOf(part).loan;
+    const auto isSame = [&](const char* other) { return std::strcmp(other, name) == 0; };
+    if (std::none_of(loan.watched.begin(), loan.watched.end(), isSame)) {
+        loan.watched.push_back(name);
+        if (loan.watched.size() == 1) ++part.handle->cls->state->watchers;
+    }
+    loan.movable = loan.movable || movable;
+    loan.seen = seen;
+    markLent(part);
+}
 
 Handle* holderAt(Call& call, int position) {
     if (position == 0) return call.selfHandle;

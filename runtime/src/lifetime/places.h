@@ -14,5 +14,7 @@ Handle* holderAt(Call& call, int position);
 Record* findPlace(State& state, const void* member, const Shape& shape);
 /// Makes a copy of a view depend on all that the original does.
 void inheritLoan(Record& copy, const Record& original);
+/// Makes the part last until a member of that name is disturbed, after the time `seen`.
+void watchName(Record& part, const char* name, bool movable, std::uint64_t seen);
 
 }  // namespace genbindings::detail

@@ -55,6 +55,16 @@ void unlink(Record& record) noexcept {
     record.parent = record.nextSibling = record.previousSibling = nullptr;
 }
 
+[[gnu::noinline]] void leaveOwnersTable(State& state, Record& record) noexcept {
+    lua_State* spare = state.spare;
+    if (const Record& root = rootOf(*record.parent); root.hasTable && pushHandle(state, spare, root)) {
+        lua::pushUserValue(spare, -1);
+        if (pushHandle(state, spare, record)) lua::eraseKey(spare, -2);
+    }
+    lua_settop(spare, 0);
+    record.heldByOwner = false;
+}
+
 /// Leaves first, without recursion: a chain of views can be long.
 [[gnu::noinline]] void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
     const RecordId id = idOf(record);
@@ -170,6 +180,21 @@ void pushTableOf(State& state, lua_State* L, Record& record, int index) {
     lua_pushvalue(L, -1);
     lua::setUserValue(L, index);
     record.hasTable = true;
+    chargeForTable(state);
+}
+
+void holdByOwner(State& state, lua_State* L, Record& record) {
+    const RecordId id = idOf(record);
+    const int top = lua_gettop(L);
+    if (pushHandle(state, L, rootOf(record))) {
+        pushTableOf(state, L, rootOf(record), -1);
+        if (state.find(id) != nullptr && pushHandle(state, L, record)) {
+            lua_pushboolean(L, 1);
+            lua_rawset(L, -3);
+            record.heldByOwner = true;
+        }
+    }
+    lua_settop(L, top);
 }
 
 void setParent(State& state, lua_State* L, Record& record, Record& parent) {
@@ -194,12 +219,7 @@ void setParent(State& state, lua_State* L, Record& record, Record& parent) {
 void detachFromParent(State& state, Record& record) noexcept {
     if (record.parent == nullptr) return;
     lua_State* spare = state.spare;
-    if (record.heldByOwner && pushHandle(state, spare, rootOf(*record.parent)) && rootOf(*record.parent).hasTable) {
-        lua::pushUserValue(spare, -1);
-        if (pushHandle(state, spare, record)) lua::eraseKey(spare, -2);
-    }
-    lua_settop(spare, 0);
-    record.heldByOwner = false;
+    if (record.heldByOwner) leaveOwnersTable(state, record);
     unlink(record);
     if (pushHandle(state, spare, record)) {
         if (record.hasTable) {
@@ -319,6 +339,7 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
         if (state.find(id) == nullptr) return;  // a view's destructor ended it
     }
     if (GB_UNLIKELY(record.adopted)) leaveAdopter(state, record);
+    if (GB_UNLIKELY(record.heldByOwner) && record.parent != nullptr) leaveOwnersTable(state, record);
     unlink(record);
     // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
     record.handle = nullptr;

@@ -7,6 +7,7 @@
 #include "../core/classes.h"
 #include "edges.h"
 #include "loans.h"
+#include "pacing.h"
 
 namespace genbindings::detail {
 
@@ -17,6 +18,7 @@ struct Ties {
     std::uint32_t reservedEdges = 0;  // that have an entry in the record's Lua table
     std::uint32_t adoptees = 0;       // among the edges
     std::uint32_t listeners = 0;
+    bool unsettled = false;  // some edges are of elements that have moved, to where is not known
 
     // While it is adopted.
     std::uint32_t adoptingEdge = 0;
@@ -61,20 +63,12 @@ void forEachRecord(State& state, Visit visit) {
 
 // These need Lua errors to be allowed.
 
-/// Goes before the allocation of a handle that will have a record. Lua cannot see the record, and sets its pace as if
-/// the objects that it has just finalized were alive. Left to that, a stream of short-lived objects fills the memory.
-inline void paceCollector(State& state, lua_State* L, std::size_t objectSize) {
-    constexpr std::size_t kBatch = std::size_t{256} << 10U;
-    constexpr std::size_t kSurcharge = 4 * sizeof(Record);  // at half of this, Lua 5.3's heap still creeps up
-    const bool objectsDie = state.freeRecords != nullptr && state.freeRecords->generation > 1;
-    state.uncharged += objectsDie ? kSurcharge + objectSize : sizeof(Record);
-    if (GB_UNLIKELY(state.uncharged >= kBatch))
-        lua::chargeCollector(L, static_cast<int>(std::exchange(state.uncharged, 0) >> 10U));
-}
 /// Gives the handle on top of the stack a record, and with it a finalizer.
 Record& attachRecord(State& state, lua_State* L, Handle& handle);
 /// Pushes the Lua table of the record whose handle is at `index`.
 void pushTableOf(State& state, lua_State* L, Record& record, int index);
+/// Makes a borrowed record, with its fields, last as long as its root.
+void holdByOwner(State& state, lua_State* L, Record& record);
 /// Makes sure that the record can be anchored without allocating.
 void reserveAnchor(State& state, lua_State* L, const Record& record);
 /// Makes the handle on top of the stack a borrower of `parent`.

@@ -2,6 +2,7 @@
 
 #include "../core/protect.h"
 #include "genbindings/ownership.h"
+#include "keep.h"
 #include "records.h"
 
 namespace genbindings::detail {
@@ -41,6 +42,7 @@ void relocate(State& state, Record& record, const Move& move, std::vector<Record
 
 void relocateAll(State& state, const std::vector<Record*>& records, const Move& move) {
     std::vector<RecordId> leftBehind;
+    if (!records.empty()) moveKeepers(rootOf(*records.front()), move.from, move.size, move.to);
     for (Record* record : records) relocate(state, *record, move, leftBehind);
     for (const RecordId id : leftBehind) {
         if (Record* record = state.find(id)) endPart(state, *record);

@@ -88,11 +88,13 @@ void takeOut(State& state, const Mark& mark) noexcept {
     }
 }
 
-void endStoring(Record& holder, const Pending& stored) noexcept {
+void endStoring(Call& call, Record& holder, const Pending& stored) noexcept {
     Edges& edges = holder.ties->edges;
     if (stored.edge >= edges.end()) return;
     Edge& edge = edges[stored.edge];
-    if (edge.kind != EdgeKind::Free && edge.name.kept == stored.name.kept && edge.storing != 0) --edge.storing;
+    if (edge.kind == EdgeKind::Free || edge.name.kept != stored.name.kept || edge.storing == 0) return;
+    --edge.storing;
+    if (edge.kind == EdgeKind::Owning) watchAdoptee(call, edge.owner, edge.name.place);
 }
 
 void finishRemovals(Call& call, void* note, bool succeeded) {
@@ -105,7 +107,8 @@ void finishRemovals(Call& call, void* note, bool succeeded) {
         const Pending last = ledger.pending.back();
         ledger.pending.pop_back();
         Record* holder = state.find(last.holder);
-        if (holder != nullptr) last.kind == RemovalKind::Add ? endStoring(*holder, last) : settleHolder(state, *holder);
+        if (holder != nullptr)
+            last.kind == RemovalKind::Add ? endStoring(call, *holder, last) : settleHolder(state, *holder);
     }
     if (!state.released.empty()) destroyReleased(state);
 }

@@ -1,0 +1,146 @@
+// Reads the exception tables of the Itanium C++ ABI, as the first phase of a throw would.
+#include "unwinding.h"
+
+#include "genbindings/callback.h"
+#include "hints.h"
+
+#if (defined(__ELF__) || defined(__APPLE__)) && !defined(__arm__) && !defined(__USING_SJLJ_EXCEPTIONS__)
+
+#include <unwind.h>
+
+#include <cstring>
+
+namespace genbindings::detail {
+namespace {
+
+enum class Verdict { Passes, Caught, CatchAll, Terminates };
+
+#ifdef __clang__
+constexpr bool kGuardsWithCatchAll = true;
+#else
+constexpr bool kGuardsWithCatchAll = false;  // GCC leaves the calls that must not throw out of the table
+#endif
+
+struct TableReader {
+    static constexpr unsigned kOmitted = 0xFF;
+
+    template <class T>
+    std::intptr_t fixed() {
+        T value;
+        std::memcpy(&value, std::exchange(at, at + sizeof value), sizeof value);
+        return static_cast<std::intptr_t>(value);
+    }
+
+    std::intptr_t leb128(bool isSigned) {
+        std::uintptr_t value = 0;
+        unsigned shift = 0;
+        do {
+            value |= std::uintptr_t{*at & 0x7FU} << shift;
+            shift += 7;
+        } while ((*at++ & 0x80U) != 0);
+        if (isSigned && (at[-1] & 0x40U) != 0) value |= ~std::uintptr_t{0} << shift;
+        return static_cast<std::intptr_t>(value);
+    }
+
+    /// Of a DWARF pointer encoding that has a fixed size.
+    static std::size_t sizeOf(unsigned encoding) {
+        return (encoding & 7U) == 0 ? sizeof(void*) : std::size_t{1} << ((encoding & 7U) - 1);
+    }
+
+    std::intptr_t number(unsigned encoding) {
+        if ((encoding & 7U) == 1) return leb128((encoding & 8U) != 0);
+        if (sizeOf(encoding) == 2) return (encoding & 8U) != 0 ? fixed<std::int16_t>() : fixed<std::uint16_t>();
+        if (sizeOf(encoding) == 4) return (encoding & 8U) != 0 ? fixed<std::int32_t>() : fixed<std::uint32_t>();
+        return fixed<std::int64_t>();
+    }
+
+    const void* pointer(unsigned encoding) {
+        constexpr unsigned kRelative = 0x10;
+        constexpr unsigned kIndirect = 0x80;
+        const std::intptr_t origin = (encoding & kRelative) != 0 ? reinterpret_cast<std::intptr_t>(at) : 0;
+        const std::intptr_t value = number(encoding);
+        if (value == 0) return nullptr;
+        const auto* target = reinterpret_cast<const void*>(origin + value);  // NOLINT(performance-no-int-to-ptr)
+        return (encoding & kIndirect) != 0 ? *static_cast<const void* const*>(target) : target;
+    }
+
+    const unsigned char* at;
+};
+
+Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned typeEncoding) {
+    for (;;) {
+        const std::intptr_t filter = action.leb128(true);
+        if (filter < 0) return Verdict::Terminates;  // an exception specification
+        if (filter > 0) {
+            TableReader entry{types - static_cast<std::size_t>(filter) * TableReader::sizeOf(typeEncoding)};
+            const auto* type = static_cast<const std::type_info*>(entry.pointer(typeEncoding));
+            if (type == nullptr) return Verdict::CatchAll;
+            if (*type == typeid(ScriptError) || *type == typeid(std::runtime_error) ||
+                *type == typeid(std::exception)) {
+                return Verdict::Caught;
+            }
+        }
+        const std::intptr_t next = TableReader(action).leb128(true);
+        if (next == 0) return Verdict::Passes;
+        action.at += next;
+    }
+}
+
+Verdict judgeFrame(_Unwind_Context* frame) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): some unwinders return an integer
+    TableReader table{reinterpret_cast<const unsigned char*>(_Unwind_GetLanguageSpecificData(frame))};
+    if (table.at == nullptr) return Verdict::Passes;
+    const auto call = static_cast<std::intptr_t>(_Unwind_GetIP(frame) - 1 - _Unwind_GetRegionStart(frame));
+    if (const unsigned encoding = *table.at++; encoding != TableReader::kOmitted) table.number(encoding);
+    const unsigned typeEncoding = *table.at++;
+    const std::intptr_t typesOffset = typeEncoding != TableReader::kOmitted ? table.leb128(false) : 0;
+    const unsigned char* types = table.at + typesOffset;
+    const unsigned encoding = *table.at++;
+    const std::intptr_t length = table.leb128(false);
+    const unsigned char* actions = table.at + length;
+    std::intptr_t catchAll = 0;
+    while (table.at < actions) {
+        const std::intptr_t start = table.number(encoding);
+        const std::intptr_t end = start + table.number(encoding);
+        const std::intptr_t pad = table.number(encoding);
+        const std::intptr_t action = table.leb128(false);
+        const Verdict verdict =
+            pad != 0 && action != 0 ? judgeHandlers({actions + action - 1}, types, typeEncoding) : Verdict::Passes;
+        if (call >= start && call < end) {
+            if (verdict != Verdict::CatchAll) return verdict;
+            if (!kGuardsWithCatchAll) return Verdict::Passes;  // it may throw on
+            catchAll = pad;
+        } else if (catchAll != 0 && end > catchAll && verdict == Verdict::Passes) {
+            return verdict;  // a real `catch (...)` is followed by a call that may throw, where Clang's guard is not
+        }
+    }
+    return Verdict::Terminates;
+}
+
+struct Search {
+    std::uintptr_t caller;  // the return address in the last frame to be skipped
+    bool begun = false;
+    Verdict verdict = Verdict::Passes;
+};
+
+}  // namespace
+
+GB_COLD bool scriptErrorCanUnwind() noexcept {
+    Search search{reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))};
+    const auto visit = [](_Unwind_Context* frame, void* context) {
+        Search& found = *static_cast<Search*>(context);
+        if (found.begun) found.verdict = judgeFrame(frame);
+        found.begun = found.begun || _Unwind_GetIP(frame) == found.caller;
+        return found.verdict == Verdict::Passes ? _URC_NO_REASON : _URC_NORMAL_STOP;
+    };
+    _Unwind_Backtrace(visit, &search);
+    return search.verdict != Verdict::Terminates;
+}
+
+}  // namespace genbindings::detail
+
+#else
+
+bool genbindings::detail::scriptErrorCanUnwind() noexcept { return true; }
+
+#endif

@@ -1,0 +1,50 @@
+#include "pacing.h"
+
+#include <algorithm>
+
+#include "../core/protect.h"
+#include "genbindings/weights.h"
+#include "records.h"
+
+namespace genbindings {
+namespace detail {
+namespace {
+
+constexpr std::size_t kMostCharged = std::size_t{1} << 30U;
+
+struct Weighed {
+    RecordId id;
+    std::size_t before;
+};
+
+void chargeGrowth(Call& call, void* note, bool /*succeeded*/) {
+    const Weighed& weighed = *static_cast<Weighed*>(note);
+    const Record* record = call.state->find(weighed.id);
+    if (record == nullptr || !record->handle->alive()) return;
+    const std::size_t now = weightOf(*record);
+    if (now > weighed.before) chargeFor(*call.state, now - weighed.before);
+}
+
+}  // namespace
+
+[[gnu::noinline]] void payCharges(State& state, lua_State* L) {
+    const auto kilobytes = [](std::size_t& bytes) { return static_cast<int>(std::exchange(bytes, 0) >> 10U); };
+    const int weight = kilobytes(state.unchargedWeight);
+    lua::chargeCollector(L, kilobytes(state.uncharged), weight);
+}
+
+void chargeFor(State& state, std::size_t weight) noexcept {
+    weight = std::min(weight, kMostCharged - state.unchargedWeight);
+    state.unchargedWeight += weight;
+    state.uncharged += weight;
+}
+
+}  // namespace detail
+
+void mayGrow(Call& call) {
+    detail::Record* record = call.state->recordOf(call.selfHandle);
+    if (record == nullptr || !detail::rootOf(*record).ownsOrAdopted()) return;
+    detail::atEndOfCall(call, detail::Weighed{detail::idOf(*record), detail::weightOf(*record)}, detail::chargeGrowth);
+}
+
+}  // namespace genbindings
