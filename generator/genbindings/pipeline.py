@@ -1,29 +1,34 @@
 """The stages of one module's generation, in order."""
 
+from genbindings.bind.module import plan_module
+from genbindings.emit.cpp.questions import check_for
+from genbindings.emit.cpp.sources import render_sources
+from genbindings.emit.luals import render_stubs
+from genbindings.emit.report import report_entry
+from genbindings.model.questions import Question
 from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.parse import Headers
-from genbindings.plan import plan_module, wanted_by
-from genbindings.render import render_sources
-from genbindings.stubs import render_stubs
+from genbindings.select.selection import wanted_by
 
 
 def generate(settings: Settings, *, reference: bool = False) -> Generated:
     headers = Headers(settings, wanted_by(settings))
-    failed: dict[str, str] = {}
-    verified: set[str] = set()
+    failed: dict[Question, str] = {}
+    answers: dict[str, str] = {}
     while True:
         # A plan assumes that its doubtful calls compile. Those that do not are known to the next one.
         plan = plan_module(settings, headers.declarations, failed)
-        doubts = [check for check in plan.checks if check not in verified]
-        verified.update(doubts)
-        failures = headers.failing(doubts)
-        if not failures:
+        checks = {question: check_for(question) for question in plan.questions if question not in failed}
+        doubts = dict.fromkeys((check for check in checks.values() if check not in answers), "")
+        answers |= doubts | headers.failing(list(doubts))
+        if not (denied := {question: answers[check] for question, check in checks.items() if answers[check]}):
             break
-        failed.update(failures)
+        failed |= denied
+    entries = tuple(map(report_entry, plan.entries))
     files = render_sources(plan, settings) | render_stubs(plan.api, settings)
     if reference:
-        from genbindings.reference import render_reference
+        from genbindings.emit.reference import render_reference
 
-        files |= render_reference(plan.api, plan.entries, settings)
-    return Generated(files, plan.entries, (*headers.warnings, *plan.warnings), headers.inputs)
+        files |= render_reference(plan.api, entries, settings)
+    return Generated(files, entries, (*headers.warnings, *plan.warnings), headers.inputs)

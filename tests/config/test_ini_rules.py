@@ -3,7 +3,8 @@ import dataclasses
 import pytest
 from genbindings.config.describe import describe
 from genbindings.config.keys import READERS
-from genbindings.model.settings import ClassList, Meaning, Settings
+from genbindings.model.meanings import Meaning
+from genbindings.model.settings import ClassList, Settings
 
 
 def test_every_key_has_a_place_in_the_settings():

@@ -82,7 +82,7 @@ def test_fields(read):
     """)
     fields = by_name(found.records["S"].variables)
     assert list(fields) == ["flags", "cache", "i", "x", "secret", "limit", "count"]
-    assert fields["flags"].bits == 3 and fields["cache"].mutable and fields["x"].in_union
+    assert fields["flags"].bits == 3 and fields["x"].in_union
     assert fields["secret"].access is Access.PRIVATE
     assert fields["limit"].constant_only and not fields["count"].constant_only
     assert [field.packed for field in found.records["P"].variables] == [False, True]

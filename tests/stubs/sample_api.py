@@ -17,6 +17,7 @@ from genbindings.model.api import (
     Value,
 )
 from genbindings.model.declarations import Location
+from genbindings.model.lua_types import named
 from genbindings.model.settings import Settings
 
 PROJECT = Path("/project")
@@ -46,7 +47,7 @@ def settings_for(api, project=PROJECT):
 def values(*texts):
     """From "name: type", "name?: type" or ": type"."""
     pairs = (text.partition(": ")[::2] for text in texts)
-    return tuple(Value(name.rstrip("?"), type_text, name.endswith("?")) for name, type_text in pairs)
+    return tuple(Value(name.rstrip("?"), named(type_text), name.endswith("?")) for name, type_text in pairs)
 
 
 class Builder:
@@ -70,7 +71,7 @@ class Builder:
         return self.method(name, *parameters, style=CallStyle.FUNCTION, **options)
 
     def field(self, name, type_text, writable=True, value=None, **origin):
-        return Field(name, type_text, writable, self.origin(**origin), value)
+        return Field(name, named(type_text), writable, self.origin(**origin), value)
 
     def operator(self, name, *operands, returns=()):
         return Operator(name, self.signature(*(f"_: {operand}" for operand in operands), returns=returns))

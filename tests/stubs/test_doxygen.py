@@ -1,5 +1,5 @@
 import pytest
-from genbindings.stubs.doxygen import parse_comment
+from genbindings.emit.luals.doxygen import parse_comment
 
 
 @pytest.mark.parametrize(

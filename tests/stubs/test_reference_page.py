@@ -8,8 +8,8 @@ import subprocess
 
 import luals
 import pytest
+from genbindings.emit.reference import render_reference
 from genbindings.model.result import ReportEntry
-from genbindings.reference import render_reference
 from sample_api import PROJECT, game_api, large_api, settings_for
 
 ENTRIES = (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import luals
 import pytest
-from genbindings.stubs import render_stubs
+from genbindings.emit.luals import render_stubs
 from sample_api import game_api, globals_api, large_api, physics_api, settings_for
 
 SCRIPTS = {path.name: path.read_text() for path in sorted(Path(__file__).with_name("scripts").glob("*.lua"))}

@@ -2,7 +2,7 @@
 
 import luals
 import pytest
-from genbindings.stubs import render_stubs
+from genbindings.emit.luals import render_stubs
 from sample_api import game_api, settings_for
 
 PRELUDE = 'local game, gb = require("game"), require("genbindings")\nlocal node = game.Node()\n'

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import luals
 import pytest
+from genbindings.emit.luals import render_stubs
 from genbindings.model.api import Api, CallStyle, Function, Namespace, Origin, Signature, Value
 from genbindings.model.declarations import Location
-from genbindings.stubs import render_stubs
+from genbindings.model.lua_types import BOOLEAN, INTEGER, STRING
 from sample_api import PROJECT, Builder, game_api, globals_api, large_api, settings_for
 
 
@@ -68,8 +69,8 @@ def test_comments_follow_the_cpp_names_into_parameters_and_results():
     comment = "/// @param end Where to stop.\n/// @param rest What is left.\n/// @return Success."
     signature = replace(
         Builder().signature(style=CallStyle.FUNCTION, comment=comment),
-        parameters=(Value("end_", "integer", cpp_name="end"),),
-        results=(Value("", "boolean"), Value("rest", "string", cpp_name="rest")),
+        parameters=(Value("end_", INTEGER, cpp_name="end"),),
+        results=(Value("", BOOLEAN), Value("rest", STRING, cpp_name="rest")),
     )
     text = stubs_of(module_with(signature))["api/m.lua"]
     assert "---@param end_ integer # Where to stop.\n---@return boolean # Success.\n" in text

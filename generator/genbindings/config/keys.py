@@ -5,7 +5,8 @@ from typing import Any
 
 from genbindings.config import assignments, rules, values
 from genbindings.config.text import Context, Text
-from genbindings.model.settings import ClassList, Meaning
+from genbindings.model.meanings import Meaning
+from genbindings.model.settings import ClassList
 
 # A reader that returns a tuple makes a key whose values add up across profiles; any other is overridden.
 READERS: dict[str, Callable[[Text, Context], Any]] = {

@@ -11,7 +11,8 @@ from genbindings.config.ini import IniFile, Section
 from genbindings.config.text import Context, Problems
 from genbindings.config.values import read_words
 from genbindings.config.variables import Variables
-from genbindings.model.settings import ClassList, Meaning, Settings
+from genbindings.model.meanings import Meaning
+from genbindings.model.settings import ClassList, Settings
 
 
 @dataclass(frozen=True)

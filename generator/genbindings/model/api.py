@@ -1,6 +1,5 @@
 """The Lua surface of a module, as the stubs and the reference page print it.
 
-Types are in LuaLS syntax ("integer", "api.Vec2?", "table<string, api.Mode>", "fun(n: integer): boolean").
 Names are valid in Lua already. A path starts inside the module's table.
 """
 
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from genbindings.model.declarations import Location
+from genbindings.model.lua_types import LuaType
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Origin:
 @dataclass(frozen=True)
 class Value:
     name: str  # "" for the C++ function's own result
-    type: str
+    type: LuaType
     optional: bool = False
     cpp_name: str = ""  # the name that a doc comment uses for it
 
@@ -51,7 +51,7 @@ class Function:
 @dataclass(frozen=True)
 class Field:
     name: str
-    type: str
+    type: LuaType
     writable: bool
     origin: Origin
     value: int | None = None  # of an enum's constant

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from genbindings.model.types import Type
+from genbindings.model.types import RecordType, Type
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,14 @@ class Function(Declaration):
     inherited_from: str = ""  # key of the base, or `::namespace`, that a using-declaration took it from
     undefined: bool = False  # `libraries` is set, and it or something that its inline body needs is defined nowhere
 
+    @property
+    def has_self(self) -> bool:
+        return self.kind in (FunctionKind.METHOD, FunctionKind.CONVERSION)
+
+    def index_named(self, name: str) -> int | None:
+        """The parameter that a rule means by its name, or by `@2`."""
+        return next((i for i, one in enumerate(self.parameters) if name and name in (one.name, f"@{i + 1}")), None)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Variable(Declaration):
@@ -112,7 +120,6 @@ class Variable(Declaration):
     type: Type
     expression: str  # "::ns::v" or "::ns::Class::v"; a field's plain name
     is_field: bool = False
-    mutable: bool = False
     bits: int | None = None  # a bit-field's width
     in_union: bool = False
     packed: bool = False  # may be misaligned, so no reference can bind to it
@@ -190,6 +197,13 @@ class Record(Declaration):
     has_own_destructor: bool = False  # written by hand, not defaulted
     missing_type_info: bool = False  # `libraries` is set, and they lack the class's RTTI
     missing_vtable: bool = False  # likewise for its vtable or destructor, so it can be neither made nor destroyed
+
+    def as_type(self, const: bool = False) -> RecordType:
+        return RecordType(spelling=self.spelling, display=self.key, const=const, key=self.key)
+
+    @property
+    def has_rtti(self) -> bool:
+        return self.traits.polymorphic and not self.missing_type_info
 
 
 @dataclass(frozen=True, kw_only=True)

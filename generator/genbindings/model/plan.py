@@ -1,51 +1,39 @@
-"""Everything about a module's C++ that has been decided, ready to be printed."""
+"""Everything about a module that has been decided, ready to be printed."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from genbindings.errors import Diagnostic
-from genbindings.model.api import Api
+from genbindings.model.api import Api, Field
+from genbindings.model.binding import Accessors, Binding, Override, Traits
+from genbindings.model.declarations import Enumeration, Record
+from genbindings.model.lua_types import LuaType
+from genbindings.model.questions import Question
 from genbindings.model.result import ReportEntry
+from genbindings.model.settings import RefCount
+from genbindings.model.types import Type
 
 
 @dataclass(frozen=True)
-class Wrapper:
+class OverloadSet:
     name: str
-    comment: str
-    lines: tuple[str, ...]
+    bindings: tuple[Binding, ...]  # none hides an inherited name
+    wrappers: tuple[str, ...] = ()  # as many C++ identifiers
 
 
 @dataclass(frozen=True)
-class OverloadRow:
-    signature: str
-    wrapper: str  # "nullptr" hides an inherited name
-    least: int = 0
-    most: int = 0
-    flags: tuple[str, ...] = ()
-    matchers: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class FieldRow:
+class FieldPlan:
     name: str
-    type: str
-    getter: str
-    setter: str
-    get_flags: tuple[str, ...]
-    set_flags: tuple[str, ...]
+    type: LuaType
+    access: Accessors | tuple[Binding, ...]  # a variable, or a property's getter and perhaps its setter
+    wrappers: tuple[str, ...]  # the identifiers of the getter, and of the setter if there is one
 
 
 @dataclass(frozen=True)
 class Members:
-    wrappers: tuple[Wrapper, ...] = ()
-    functions: tuple[OverloadRow, ...] = ()
-    fields: tuple[FieldRow, ...] = ()
+    functions: tuple[OverloadSet, ...] = ()
+    fields: tuple[FieldPlan, ...] = ()
     headers: frozenset[str] = frozenset()  # of the runtime
-
-
-@dataclass(frozen=True)
-class Override:
-    declaration: str
-    lines: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -53,41 +41,92 @@ class Trampoline:
     """The C++ subclass behind a class's Lua subclasses."""
 
     name: str
-    base: str
     methods: tuple[Override, ...]
+
+
+class ClassTrait(Traits):
+    """The flags of a ClassInfo in the runtime's description.h."""
+
+    NONE = 0
+    UNSELECTED = auto()
+    AGGREGATE = auto()
+    TABLE_FORM = auto()
+    ID_FORM = auto()
+    LIGHT_FORM = auto()
+    EXTENSIBLE = auto()
+    TRACKED = auto()
+    LUA_SUBCLASS = auto()
+    NO_PARENTS = auto()
+
+
+class Home(Enum):
+    """Where the objects that Lua makes live."""
+
+    USERDATA = auto()
+    HEAP = auto()
+    SHARED = auto()
+    COUNTED = auto()
+
+
+@dataclass(frozen=True)
+class Ancestor:
+    record: Record
+    distance: int
+    virtual: bool  # its offset depends on the complete object
 
 
 @dataclass(frozen=True)
 class ClassPlan:
     identifier: str
-    group: str  # classes of one group share a source file
-    spelling: str
+    record: Record
     type_name: str
-    paths: str
-    flags: tuple[str, ...]
-    bases: tuple[str, ...]  # C++ expressions
+    paths: tuple[tuple[str, ...], ...]
+    traits: ClassTrait
+    bases: tuple[Ancestor, ...]
     members: Members
-    identify: str = "nullptr"
-    heap: str = "nullptr"
-    counting: tuple[str, ...] = ()  # the initialisers of a CountInfo
+    home: Home
+    counting: RefCount | None = None
+    subclass: str = ""  # the trampoline that it describes, in place of the record
     trampoline: Trampoline | None = None
 
 
 @dataclass(frozen=True)
 class TablePlan:
     identifier: str
-    path: str
+    path: tuple[str, ...]
     name: str
     members: Members
-    constants: tuple[tuple[str, str], ...] = ()
+    constants: tuple[Field, ...] = ()
 
 
 @dataclass(frozen=True)
-class Fact:
-    """A specialization that tells the runtime's templates about a type. The guard lets two modules both state it."""
+class EnumRange:
+    enum: Enumeration
+    least: int
+    most: int
 
-    guard: str
-    code: str
+
+@dataclass(frozen=True)
+class OwnContainer:
+    record: Record
+    parts: tuple[Type, ...]  # the element, or the key and the value
+
+
+@dataclass(frozen=True)
+class NotCopyable:
+    record: Record
+
+
+# What the runtime's templates cannot find out about a type by themselves.
+Fact = EnumRange | OwnContainer | NotCopyable
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An entry of the report, before its signature and its effects are put into words."""
+
+    entry: ReportEntry
+    bound: Binding | FieldPlan | None = None
 
 
 @dataclass(frozen=True)
@@ -95,9 +134,8 @@ class Plan:
     classes: tuple[ClassPlan, ...]
     tables: tuple[TablePlan, ...]
     facts: tuple[Fact, ...]
-    fact_headers: tuple[str, ...]
     includes: tuple[str, ...]
     api: Api
-    entries: tuple[ReportEntry, ...]
+    entries: tuple[Listed, ...]
     warnings: tuple[Diagnostic, ...]
-    checks: tuple[str, ...]  # lines of C++ that the plan assumes will compile
+    questions: tuple[Question, ...]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
+from genbindings.model.meanings import Meaning
 from genbindings.model.sources import SourceSet
 
 
@@ -40,28 +41,6 @@ class Assignment:
     value: str
     where: str
     warn_unmatched: bool = True
-
-
-class Meaning(Enum):
-    """What a rule or annotation says about a signature. The value is the ini key."""
-
-    OUT = "out"
-    INOUT = "inout"
-    ARRAY = "arrays"  # argument: the length's parameter or method, or a fixed count
-    BYTES = "bytes"  # argument: as for ARRAY
-    LIGHT = "light_pointers"
-    C_CALLBACK = "c_callbacks"  # argument: the user-data parameter
-    PRINTF = "printf_like"
-    TAKES = "takes_ownership"
-    GIVES = "gives_ownership"
-    DESTROYS = "destroys"
-    VIEW = "views"
-    KEEP = "keep"
-    NO_KEEP = "no_keep"
-    RELEASES = "releases"
-    NOT_NULL = "not_null"
-    NO_UNWIND = "no_unwind"
-    AWAIT = "await"
 
 
 class ClassList(Enum):

@@ -16,6 +16,13 @@ class Type:
     const: bool = False
     volatile: bool = False
 
+    @property
+    def full_spelling(self) -> str:
+        """With the type's own const."""
+        if not self.const:
+            return self.spelling
+        return f"{self.spelling} const" if isinstance(self, Pointer) else f"const {self.spelling}"
+
 
 class Category(Enum):
     VOID = auto()

@@ -237,7 +237,6 @@ class Entities:
             attributes=tuple(attributes.of_type(cursor.type())),
             expression=name,
             is_field=True,
-            mutable=bool(clang.CXXField_isMutable(cursor)),
             bits=width if width >= 0 else None,
             in_union=in_union,
             packed=packed and width < 0,

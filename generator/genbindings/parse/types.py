@@ -25,21 +25,21 @@ from genbindings.parse.tags import Argument, Name, Scope, Tag
 from genbindings.parse.unit import file_name
 
 _CATEGORIES = {
-    2: Category.VOID,
-    3: Category.BOOL,
-    24: Category.NULLPTR,
-    **dict.fromkeys((4, 13), Category.CHAR),
-    **dict.fromkeys((6, 7, 15), Category.WIDE_CHAR),
-    **dict.fromkeys((5, 8, 9, 10, 11, 14, 16, 17, 18, 19), Category.INTEGER),
-    **dict.fromkeys((21, 22, 23), Category.FLOAT),
+    TypeKind.VOID: Category.VOID,
+    TypeKind.BOOL: Category.BOOL,
+    TypeKind.NULLPTR: Category.NULLPTR,
+    **dict.fromkeys(TypeKind.CHARS, Category.CHAR),
+    **dict.fromkeys(TypeKind.WIDE_CHARS, Category.WIDE_CHAR),
+    **dict.fromkeys(TypeKind.INTEGERS, Category.INTEGER),
+    **dict.fromkeys(TypeKind.FLOATS, Category.FLOAT),
 }
 _UNSUPPORTED = {
-    **dict.fromkeys((12, 20), "a 128-bit integer"),
-    **dict.fromkeys((30, 31, 32, 39, 40), "an extended floating-point type"),
-    **dict.fromkeys((113, 176), "a SIMD vector"),
-    100: "a C complex number",
-    117: "a pointer to a member",
-    177: "a C atomic",
+    **dict.fromkeys(TypeKind.INTEGERS_128, "a 128-bit integer"),
+    **dict.fromkeys(TypeKind.EXTENDED_FLOATS, "an extended floating-point type"),
+    **dict.fromkeys(TypeKind.VECTORS, "a SIMD vector"),
+    TypeKind.COMPLEX: "a C complex number",
+    TypeKind.MEMBER_POINTER: "a pointer to a member",
+    TypeKind.ATOMIC: "a C atomic",
     TypeKind.AUTO: "a type that is not deduced yet",
 }
 _PORTABLE = re.compile(r"u?int(_least|_fast)?(8|16|32|64)_t|u?int(ptr|max)_t|size_t|ptrdiff_t")

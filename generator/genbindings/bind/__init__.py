@@ -1,0 +1,1 @@
+"""Puts crossings and lifetimes together into bindings, classes and the module."""

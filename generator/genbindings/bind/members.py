@@ -1,0 +1,135 @@
+"""Gathers the functions and variables of one Lua table, with their entries in the stubs and the report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from genbindings.bind.functions import bind_function, completion_of
+from genbindings.bind.planner import Planner, skipped
+from genbindings.bind.variables import bind_variable
+from genbindings.model import api
+from genbindings.model.binding import Binding, Trait
+from genbindings.model.crossing import ASKED_FOR, Needs, Unbindable, combined
+from genbindings.model.declarations import Declaration, Function, Variable
+from genbindings.model.naming import describe, origin_of
+from genbindings.model.plan import FieldPlan, Listed, Members, OverloadSet
+from genbindings.model.result import ReportEntry
+from genbindings.model.type_queries import referent_of
+from genbindings.select.names import Path, lua_name
+
+
+class MemberSet:
+    def __init__(self, context: Planner, path: Path, title: str) -> None:
+        self.context = context
+        self.path = path
+        self.title = title  # "game.Node"
+        self.prefix = path  # of its wrappers' names
+        self.entries: list[Listed] = []
+        self.overloads: dict[str, list[Binding]] = {}
+        self.fields: list[api.Field] = []
+        self.static_fields: list[api.Field] = []
+        self.hidden: list[str] = []
+        self._needs: list[Needs] = []
+        self._field_plans: list[FieldPlan] = []
+
+    @property
+    def needs(self) -> Needs:
+        return combined(self._needs)
+
+    def skip(self, declaration: Declaration, problem: Unbindable) -> None:
+        self.entries.append(skipped(declaration, problem))
+
+    def claim(self, name: str, declaration: Declaration, group: str = "") -> None:
+        self.context.claims.claim((*self.path, name), declaration, group)
+
+    def add_function(self, function: Function, siblings: Sequence[Function]) -> None:
+        """Binds it under its own name, or reports why not."""
+        renamed = function.instance_name or self.context.rules.renamed(function)
+        name = function.name if renamed == function.name else lua_name(renamed or function.name)  # `end=end` is meant
+        cpp_names = () if self.context.settings.skip_by_lua_name else (function.name,)
+        if self.context.rules.skips(function, renamed or function.name, *cpp_names):
+            return self.skip(function, ASKED_FOR)
+        try:
+            binding = bind_function(self.context, function, siblings)
+        except Unbindable as problem:
+            return self.skip(function, problem)
+        # A rename onto another function's name merges the overloads.
+        scope = function.parent or "::".join(function.namespaces)
+        self.claim(name, function, f"function {scope} {renamed or function.name}")
+        return self.add(name, binding)
+
+    def add(self, name: str, binding: Binding, reported: bool = True) -> None:
+        self.overloads.setdefault(name, []).append(binding)
+        self._needs.append(binding.needs)
+        if reported:
+            self._list(binding.declared, name, binding)
+
+    def add_variable(self, variable: Variable) -> None:
+        name = lua_name(self.context.rules.renamed(variable) or variable.name)
+        if self.context.rules.skips(variable, name, variable.name):
+            return self.skip(variable, ASKED_FOR)
+        try:
+            accessors = bind_variable(self.context, variable, name)
+        except Unbindable as problem:
+            return self.skip(variable, problem)
+        self.claim(name, variable)
+        self._needs.append(accessors.needs)
+        wrappers = tuple(self._wrapper(f"{verb} {name}") for verb in ("get", "set")[: 1 + bool(accessors.storing)])
+        plan = FieldPlan(name, accessors.result.lua_types[0], accessors, wrappers)
+        self._field_plans.append(plan)
+        field = api.Field(name, plan.type, bool(accessors.storing), origin_of(variable))
+        (self.fields if variable.is_field else self.static_fields).append(field)
+        return self._list(variable, name, plan)
+
+    def add_property(self, name: str, getter: Binding, setter: Binding | None) -> None:
+        self.claim(name, getter.declared, f"property {name}")
+        access = (replace(getter, traits=getter.traits | Trait.PROPERTY), *filter(None, [setter]))
+        self._needs += [one.needs for one in access]
+        wrappers = [self._wrapper(f"set {name}")] if setter else []
+        plan = FieldPlan(name, getter.signature.results[0].type, access, (self._wrapper(name), *wrappers))
+        self._field_plans.append(plan)
+        self.fields.append(api.Field(name, plan.type, setter is not None, origin_of(getter.declared)))
+
+    def names(self) -> set[str]:
+        return {*self.overloads, *(plan.name for plan in self._field_plans)}
+
+    def signatures(self, name: str) -> tuple[api.Signature, ...]:
+        """A const overload and its twin are one signature to a script."""
+        distinct: dict[object, api.Signature] = {}
+        for binding in self.overloads.get(name, ()):
+            awaiting = [self._awaiting(binding)] if Trait.AWAIT in binding.traits else []
+            for signature in (binding.signature, *awaiting):
+                types = tuple((value.type, value.optional) for value in signature.parameters)
+                distinct.setdefault((signature.style, types), signature)
+        return tuple(distinct.values())
+
+    def api_functions(self, excluded: Iterable[str] = ()) -> tuple[api.Function, ...]:
+        left_out = set(excluded)
+        return tuple(api.Function(name, self.signatures(name)) for name in self.overloads if name not in left_out)
+
+    def finish(self) -> Members:
+        sets = [OverloadSet(name, ()) for name in self.hidden]
+        for name, overloads in self.overloads.items():
+            sets.append(OverloadSet(name, tuple(overloads), tuple(self._wrapper(name) for _ in overloads)))
+        return Members(tuple(sets), tuple(self._field_plans), self.needs.headers)
+
+    def _awaiting(self, binding: Binding) -> api.Signature:
+        """The same call without its callback, which returns the callback's arguments."""
+        completion, signature = completion_of(binding.declared), binding.signature
+        assert completion is not None
+        crossings = (self.context.resolver.resolve(referent_of(one), light=True) for one in completion.parameters)
+        results = tuple(api.Value("", one.lua_out) for one in crossings)
+        return replace(signature, parameters=signature.parameters[:-1], results=results, awaits=True)
+
+    def _list(self, declaration: Declaration, name: str, bound: Binding | FieldPlan) -> None:
+        entry = ReportEntry(describe(declaration), str(declaration.location), True, f"{self.title}.{name}")
+        self.entries.append(Listed(entry, bound))
+
+    def _wrapper(self, name: str) -> str:
+        return self.context.names.unique_identifier(*(self.prefix or ["module"]), name)
+
+
+def by_name(functions: Iterable[Function]) -> dict[str, list[Function]]:
+    groups: dict[str, list[Function]] = {}
+    for function in functions:
+        groups.setdefault(function.name, []).append(function)
+    return groups

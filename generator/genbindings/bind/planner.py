@@ -1,0 +1,31 @@
+"""The context, with the stages that binding draws on."""
+
+from collections.abc import Mapping
+
+from genbindings.conversions.resolver import Resolver
+from genbindings.errors import Diagnostic
+from genbindings.lifetimes.policy import Lifetimes
+from genbindings.model.crossing import Unbindable
+from genbindings.model.declarations import Declaration, Declarations
+from genbindings.model.naming import describe, symbol_of
+from genbindings.model.plan import Listed
+from genbindings.model.questions import Question
+from genbindings.model.result import ReportEntry
+from genbindings.model.settings import Settings
+from genbindings.select.context import Context
+from genbindings.select.names import Claims
+
+
+class Planner(Context):
+    def __init__(self, settings: Settings, declarations: Declarations, failed: Mapping[Question, str]) -> None:
+        super().__init__(settings, declarations, failed)
+        self.resolver = Resolver(self)
+        self.lifetimes = Lifetimes(self.resolver)
+        self.operator_templates = [one for one in declarations.functions if one.is_template and symbol_of(one)]
+        self.claims = Claims()
+        self.warnings: list[Diagnostic] = []
+
+
+def skipped(declaration: Declaration, problem: Unbindable) -> Listed:
+    cpp, location = describe(declaration), str(declaration.location)
+    return Listed(ReportEntry(cpp, location, False, reason=problem.reason, fix=problem.fix, blocker=problem.blocker))

@@ -1,0 +1,1 @@
+"""Decides how each type, parameter and result crosses between C++ and Lua."""

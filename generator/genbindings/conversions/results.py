@@ -1,0 +1,105 @@
+"""How a function's result, or a variable's value, reaches Lua."""
+
+import re
+
+from genbindings.conversions.resolver import Resolver
+from genbindings.model import lua_types as lua
+from genbindings.model.binding import Giving, Length, Result
+from genbindings.model.catalog import Family, family_of
+from genbindings.model.crossing import MISFIT, Kind, Unbindable, header
+from genbindings.model.declarations import Declaration, Function
+from genbindings.model.lua_types import list_of, or_nil
+from genbindings.model.meanings import Meaning, Meanings
+from genbindings.model.type_queries import is_bytes, is_char, is_integer, is_void, referent_of, type_arguments
+from genbindings.model.types import Array, FunctionType, Pointer, Reference, Type
+from genbindings.select.context import Context
+
+_BUFFERS = header("buffers.h")
+
+
+def plan_result(
+    resolver: Resolver, declaration: Declaration, cpp_type: Type, meanings: Meanings, length: Length | None
+) -> Result:
+    try:
+        return _by_rule(resolver, cpp_type, meanings, length) or _by_type(resolver, cpp_type, meanings)
+    except Unbindable as problem:
+        hint = {"inout": "out", "c_callbacks": ""}.get(problem.hint, problem.hint)
+        is_function = isinstance(declaration, Function)
+        target = "return" if is_function or problem.argument else ""
+        item = ":".join(filter(None, [re.escape(declaration.name), target, problem.argument]))
+        fix = problem.fix or (hint and f"{hint} = {resolver.context.rule_scope(declaration)}::[{item}]")
+        raise Unbindable(f"{'the result: ' if is_function else ''}{problem.reason}", problem.blocker, fix=fix) from None
+
+
+def length_named(context: Context, declaration: Declaration, name: str) -> Length | None:
+    """A fixed count, or a method or field of the declaration's class."""
+    if not name or name.isdigit():
+        return Length(count=int(name)) if name else None
+    owner = context.records.get(declaration.parent)
+    for record in context.hierarchy.lineage(owner) if owner else ():
+        if any(one.name == name and is_integer(one.result) and not one.parameters for one in record.functions):
+            return Length(member=name, is_method=True)
+        if any(one.name == name and is_integer(one.type) for one in record.variables):
+            return Length(member=name)
+    raise Unbindable(f"the rule's length '{name}' is no parameter, method or field", MISFIT)
+
+
+def _by_rule(resolver: Resolver, cpp_type: Type, meanings: Meanings, length: Length | None) -> Result | None:
+    if not isinstance(cpp_type, Pointer) or isinstance(cpp_type.pointee, FunctionType) or not meanings:
+        return None
+    pointee = cpp_type.pointee
+    if Meaning.BYTES in meanings and is_bytes(pointee) and length:
+        return Result(Giving.BYTES, (or_nil(lua.STRING),), _BUFFERS, length=length)
+    if Meaning.BYTES in meanings and is_bytes(pointee) and not is_void(pointee):
+        return Result(Giving.C_STRING, (or_nil(lua.STRING),))
+    if Meaning.ARRAY in meanings and length and not is_void(pointee):
+        element = resolver.resolve(pointee, Meaning.LIGHT in meanings).pushable()
+        lua_type = or_nil(list_of(element.lua_out))
+        return Result(Giving.ELEMENTS, (lua_type,), element.needs | _BUFFERS, length=length, borrows=True)
+    try:
+        target = resolver.resolve(cpp_type)
+    except Unbindable:
+        if Meaning.LIGHT in meanings:
+            return Result(Giving.LIGHT, (lua.LIGHT,))
+        if not meanings.keys() & {Meaning.OUT, Meaning.INOUT} or is_void(pointee) or is_char(pointee):
+            raise
+        value = resolver.resolve(pointee).pushable()
+        return Result(Giving.POINTEE, (or_nil(value.lua_out),), value.needs | _BUFFERS, borrows=True)
+    if Meaning.GIVES not in meanings or target.record is None:
+        return None
+    counted = resolver.context.selection.count(target.record)
+    if not counted and not target.record.traits.destructible:
+        raise Unbindable(f"Lua cannot delete a {target.record.key}", MISFIT)
+    lua_type = (target.never_nil() if Meaning.NOT_NULL in meanings else target).lua_out
+    giving = Giving.RETAINED if counted else Giving.OWNED
+    return Result(giving, (lua_type,), target.needs | header("ownership.h"), target)
+
+
+def _by_type(resolver: Resolver, cpp_type: Type, meanings: Meanings) -> Result:
+    if is_void(cpp_type):
+        return Result(Giving.NOTHING)
+    value_type = referent_of(cpp_type)
+    if family_of(value_type) is Family.SPAN:
+        element = resolver.resolve(type_arguments(value_type)[0]).pushable()
+        return Result(Giving.SPAN, (list_of(element.lua_out),), element.needs | _BUFFERS, borrows=True)
+    crossing = resolver.resolve(value_type, Meaning.LIGHT in meanings)
+    if Meaning.NOT_NULL in meanings:
+        crossing = crossing.never_nil()
+    is_lvalue = isinstance(cpp_type, Reference) and not cpp_type.rvalue
+    lua_types = crossing.spread or (crossing.lua_out,)
+    if crossing.kind is Kind.OBJECT and is_lvalue:
+        return Result(Giving.VALUE, lua_types, crossing.needs, crossing, borrows=True)
+    if (record := crossing.record) is not None and crossing.kind is Kind.OBJECT:
+        if isinstance(cpp_type, Reference) or not record.complete:
+            crossing.pushable()
+        if not record.traits.destructible or record.missing_vtable:
+            raise Unbindable(f"Lua cannot destroy a {record.key}", "a class that cannot be destroyed")
+        return Result(Giving.MADE, lua_types, crossing.needs, crossing)
+    if crossing.moves and value_type.const and not is_lvalue:
+        raise Unbindable(f"nothing can be moved out of a {cpp_type.display}", "a const unique_ptr")
+    crossing.pushable()
+    if isinstance(value_type, Array) and is_char(value_type.element):
+        return Result(Giving.CHARACTERS, (lua.STRING,), _BUFFERS, length=Length(count=value_type.length))
+    giving = Giving.NEW_TEXT if cpp_type.spelling == "std::string" else Giving.VALUE
+    borrows = bool(crossing.needs.records) or crossing.kind is Kind.FUNCTION
+    return Result(giving, lua_types, crossing.needs, crossing, borrows=borrows)

@@ -1,0 +1,1 @@
+"""Prints a plan. Nothing else holds C++ or LuaLS text, and nothing reads printed text back."""

@@ -1,0 +1,71 @@
+"""Splits a module into source files, and fills their templates."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+from genbindings.emit.cpp import overrides, tables
+from genbindings.emit.cpp.syntax import flags, quoted
+from genbindings.emit.templating import render
+from genbindings.model.binding import Accessors, Binding
+from genbindings.model.effects import Outlast
+from genbindings.model.plan import ClassPlan, FieldPlan, Home, OwnContainer, Plan, TablePlan
+from genbindings.model.settings import Settings
+
+_EFFECT_HEADERS = {Outlast: "lasting.h"}
+# Each part parses the headers and instantiates the converters again, so a small module stays whole.
+_CLASSES_IN_ONE_FILE = 64
+_CLASSES_PER_PART = 32
+
+
+def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
+    parts = _split(plan.classes, settings.parts)
+    own_classes = () if parts else plan.classes
+    printers = {"quoted": quoted, "flags": flags, "rows": tables, "overrides": overrides}
+    shared = {"settings": settings, "ini": settings.ini.name, **printers}
+    converts = any(isinstance(fact, OwnContainer) for fact in plan.facts)
+    files = {
+        f"{settings.name}.hpp": render("module.hpp.j2", plan=plan, converts=converts, **shared),
+        f"{settings.name}.cpp": render(
+            "source.cpp.j2",
+            part=0,
+            classes=own_classes,
+            tables=plan.tables,
+            other_parts=[number for number, classes in enumerate(parts, 1) if classes],
+            headers=_headers([*own_classes, *plan.tables]),
+            **shared,
+        ),
+    }
+    for number in range(1, max(len(parts), settings.parts) + 1):
+        classes = parts[number - 1] if number <= len(parts) else []
+        template = "source.cpp.j2" if classes else "unused.cpp.j2"
+        text = render(template, part=number, classes=classes, tables=(), headers=_headers(classes), **shared)
+        files[f"{settings.name}_part{number}.cpp"] = text
+    return files
+
+
+def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
+    """A class's part follows from its name alone, so an edit rewrites one part. Their number only ever doubles."""
+    count = 1
+    while len(classes) > max(_CLASSES_IN_ONE_FILE, count * _CLASSES_PER_PART):
+        count *= 2
+    count = min(count, limit) if limit else count
+    if count == 1:
+        return []
+    parts: list[list[ClassPlan]] = [[] for _ in range(count)]
+    for plan in classes:
+        parts[crc32(plan.record.key.encode()) % count].append(plan)
+    return parts
+
+
+def _headers(owners: Sequence[ClassPlan | TablePlan]) -> list[str]:
+    names = {"ownership.h" for one in owners if isinstance(one, ClassPlan) and one.home is Home.SHARED}
+    for members in (one.members for one in owners):
+        bound = [binding for one in members.functions for binding in one.bindings]
+        accessors = [each for one in members.fields for each in _accessors(one)]
+        kinds = {type(effect) for one in (*bound, *accessors) for effect in one.effects}
+        names |= members.headers | {name for kind, name in _EFFECT_HEADERS.items() if kind in kinds}
+    return sorted(names)
+
+
+def _accessors(plan: FieldPlan) -> Sequence[Accessors | Binding]:
+    return plan.access if isinstance(plan.access, tuple) else [plan.access]

@@ -1,0 +1,1 @@
+"""All that decides who owns, keeps and frees an object, and what a call refuses."""

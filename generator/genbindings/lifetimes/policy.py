@@ -1,0 +1,54 @@
+"""Merges the sources of evidence into the effects of a call or an assignment."""
+
+from collections.abc import Iterator
+
+from genbindings.conversions.resolver import Resolver
+from genbindings.lifetimes import rules
+from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.homes import Homes
+from genbindings.lifetimes.keeping import Keeping
+from genbindings.lifetimes.members import Storage
+from genbindings.model.binding import Result, Trait
+from genbindings.model.crossing import Crossing, Kind
+from genbindings.model.declarations import Declaration, Variable
+from genbindings.model.effects import RESULT, Borrow, Effect, Keep, NoUnwind, RefuseNil, Source
+from genbindings.model.meanings import Meaning, Said
+from genbindings.model.type_queries import is_small
+
+
+class Lifetimes:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
+        self.homes = Homes(resolver.context)
+
+    def meanings(self, declaration: Declaration) -> Said:
+        """What its crossings must take into account."""
+        return self._resolver.context.rules.meanings(declaration)
+
+    def of_call(self, call: Call, result: Result) -> Iterator[Effect]:
+        keeping = Keeping(self._resolver, self._storage, call)
+        yield from rules.effects_on_self(call)
+        for index, argument in enumerate(call.arguments):
+            yield from rules.effects_on_argument(call, index, argument)
+            yield from keeping.of_argument(index, argument)
+        yield from rules.effects_on_result(call, result)
+        yield from keeping.of_result()
+
+    def of_assignment(self, variable: Variable, name: str, value: Crossing) -> Iterator[Effect]:
+        meanings = self.meanings(variable)[RESULT]
+        if Meaning.NOT_NULL in meanings:
+            yield RefuseNil(0, meanings[Meaning.NOT_NULL].evidence)
+        if value.points and Meaning.NO_KEEP not in meanings:
+            yield Keep(0, evidence_at(variable, Source.MEMBERS), slot=name, contents=value.kind is Kind.OBJECT)
+        if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
+            yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
+
+
+def escapes(call: Call, result: Result, effects: tuple[Effect, ...]) -> Trait:
+    """Which small values must be entered under their address, because that may come back to Lua."""
+    kinds = [one.crossing.kind for one in call.arguments if one.crossing]
+    shows = result.borrows or Kind.FUNCTION in kinds or any(isinstance(one, Borrow) for one in effects)
+    small_self = call.function.has_self and call.owner is not None and is_small(call.owner)
+    own = Trait.SELF_ESCAPES if small_self and (shows or not call.function.const) else Trait.NONE
+    return own | (Trait.ARGUMENTS_ESCAPE if shows and Kind.OBJECT in kinds else Trait.NONE)

@@ -1,0 +1,91 @@
+"""The standard library's types that get special treatment. A new value type is one row here, and one header."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from genbindings.model.declarations import Record
+from genbindings.model.lua_types import NIL, STRING, LuaType
+from genbindings.model.types import RecordType
+
+
+class Family(Enum):
+    VALUE = auto()  # is `lua` to a script
+    STRING = auto()
+    STRING_VIEW = auto()
+    SEQUENCE = auto()
+    SET = auto()
+    MAP = auto()
+    MULTIMAP = auto()
+    ADAPTER = auto()  # of a sequence; it stays opaque
+    ARRAY = auto()
+    SPAN = auto()
+    OPTIONAL = auto()
+    VARIANT = auto()
+    PAIR = auto()
+    TUPLE = auto()
+    UNIQUE = auto()
+    SHARED = auto()
+    WEAK = auto()
+    DELETER = auto()
+    SHARES_ITSELF = auto()
+    REFERENCE = auto()
+    FUNCTION = auto()
+    STREAM = auto()
+    TRANSIENT = auto()  # must not outlive its expression
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Row:
+    family: Family
+    header: str = "containers.h"  # of the runtime, with its Converter
+    lua: LuaType = NIL
+    contiguous: bool = False
+
+
+_ROWS = {
+    "filesystem::path": Row(Family.VALUE, "paths.h", STRING),
+    "monostate": Row(Family.VALUE, lua=NIL),
+    "basic_string": Row(Family.STRING, "buffers.h", STRING, contiguous=True),
+    "basic_string_view": Row(Family.STRING_VIEW, lua=STRING),
+    "vector": Row(Family.SEQUENCE, contiguous=True),
+    "deque list forward_list": Row(Family.SEQUENCE),
+    "set multiset unordered_set unordered_multiset": Row(Family.SET),
+    "map unordered_map": Row(Family.MAP),
+    "multimap unordered_multimap": Row(Family.MULTIMAP),
+    "stack queue priority_queue": Row(Family.ADAPTER),
+    "array": Row(Family.ARRAY, contiguous=True),
+    "span": Row(Family.SPAN),
+    "optional": Row(Family.OPTIONAL),
+    "variant": Row(Family.VARIANT),
+    "pair": Row(Family.PAIR),
+    "tuple": Row(Family.TUPLE),
+    "unique_ptr": Row(Family.UNIQUE, "ownership.h"),
+    "shared_ptr": Row(Family.SHARED, "ownership.h"),
+    "weak_ptr": Row(Family.WEAK, "ownership.h"),
+    "default_delete": Row(Family.DELETER),
+    "enable_shared_from_this": Row(Family.SHARES_ITSELF),
+    "reference_wrapper": Row(Family.REFERENCE),
+    "function": Row(Family.FUNCTION, "callback.h"),
+    "basic_ostream": Row(Family.STREAM),
+    "initializer_list": Row(Family.TRANSIENT),
+}
+_BY_NAME = {f"std::{name}": row for names, row in _ROWS.items() for name in names.split()}
+_OTHER = Row(Family.OTHER)
+
+MAPS = {Family.MAP, Family.MULTIMAP}
+CONTAINERS = {Family.SEQUENCE, Family.SET, *MAPS}
+SMART_POINTERS = {Family.UNIQUE, Family.SHARED, Family.WEAK}
+VIEWS = {Family.STRING_VIEW, Family.SPAN, Family.REFERENCE}
+
+
+def row_named(name: str) -> Row:
+    return _BY_NAME.get(name, _OTHER)
+
+
+def row_of(subject: object) -> Row:
+    return row_named(subject.template or subject.key) if isinstance(subject, RecordType | Record) else _OTHER
+
+
+def family_of(subject: object) -> Family:
+    return row_of(subject).family

@@ -1,0 +1,40 @@
+"""How declarations are known to people."""
+
+import re
+
+from genbindings.model.api import Origin
+from genbindings.model.declarations import Declaration, Function, FunctionKind, Record
+
+
+def qualified_name(declaration: Declaration) -> str:
+    if isinstance(declaration, Record) and declaration.template:
+        return declaration.key
+    return "::".join([*([declaration.parent] if declaration.parent else declaration.namespaces), declaration.name])
+
+
+def describe(declaration: Declaration) -> str:
+    name = qualified_name(declaration)
+    if not isinstance(declaration, Function):
+        return name
+    if declaration.instance_name and "<" in declaration.callee and declaration.kind is not FunctionKind.CONSTRUCTOR:
+        name += declaration.callee[declaration.callee.rindex(declaration.name) + len(declaration.name) :]
+    parameters = [f"{one.type.display} {one.name}".rstrip() for one in declaration.parameters]
+    listed = ", ".join(parameters + ["..."] * declaration.variadic)
+    listed = declaration.written_parameters if declaration.is_template else listed
+    qualifiers = " const" * declaration.const + f" {declaration.ref_qualifier}".rstrip()
+    return f"{name}({listed}){qualifiers}"
+
+
+def origin_of(declaration: Declaration) -> Origin:
+    return Origin(describe(declaration), declaration.location, declaration.comment, declaration.deprecated)
+
+
+def symbol_of(function: Function) -> str:
+    """ "+" for `operator+`, and "" for a function with an ordinary name."""
+    found = re.match(r"operator\b\s*(.+)", function.name)
+    return found[1] if found else ""
+
+
+def identifier(text: str) -> str:
+    text = text.replace("*", " ptr ").replace("&", " ref ")
+    return re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_") or "unnamed"

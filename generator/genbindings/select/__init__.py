@@ -1,0 +1,1 @@
+"""Decides what a module selects, and under which names."""

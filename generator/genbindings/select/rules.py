@@ -1,0 +1,172 @@
+"""Matches the ini's patterns and rules, and their twins among the annotations."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from genbindings.errors import Diagnostic
+from genbindings.model.declarations import Annotation, Declaration, Declarations, Function, Record
+from genbindings.model.effects import RESULT, SELF, Evidence, Source
+from genbindings.model.meanings import About, Meaning, Said, Saying
+from genbindings.model.settings import Assignment, ClassList, Pattern, RefCount, Rule, Settings
+
+_BY_KEY = {meaning.value: meaning for meaning in Meaning}
+_NOTHING = re.compile("(?!)")
+
+
+def annotation(declared: Iterable[Annotation], name: str) -> str | None:
+    return next((found.argument for found in declared if found.name == name), None)
+
+
+def as_item(name: str) -> str:
+    """White space would end an item of the ini, so `operator bool` is written `operator_bool`."""
+    return name.replace(" ", "_")
+
+
+def names_of(declaration: Declaration) -> tuple[str, ...]:
+    """The plain name, and the name with each further scope in front."""
+    scopes = declaration.parent.split("::") if declaration.parent else list(declaration.namespaces)
+    names = ["::".join([*scopes[start:], declaration.name]) for start in range(len(scopes), -1, -1)]
+    if isinstance(declaration, Record):
+        names += [name for name in (declaration.key, declaration.instance_name) if name]
+    return tuple(names)
+
+
+class RuleBook:
+    def __init__(self, settings: Settings, declarations: Declarations) -> None:
+        self._settings = settings
+        self._records = declarations.records
+        self._used: set[int] = set()
+        self._scoped: dict[tuple[int, str], list[Rule]] = {}
+
+    def selects(self, patterns: Iterable[Pattern], *names: str) -> bool:
+        hits = [id(pattern) for pattern in patterns if pattern.matches(*names)]
+        self._used.update(hits)
+        return bool(hits)
+
+    def lists(self, key: ClassList, record: Record) -> bool:
+        patterns = self._settings.class_lists.get(key, ())
+        by_ini = bool(patterns) and self.selects(patterns, *names_of(record))
+        return by_ini or annotation(record.annotations, key.value) is not None
+
+    def matching(self, rules: Sequence[Rule], member: Declaration, *names: str) -> list[Rule]:
+        """The rules that name this member of a class or namespace."""
+        found = [
+            rule
+            for rule in self._in_scope(rules, member)
+            if rule.member is None or rule.member.matches(*(names or (member.name,)))
+        ]
+        self._used.update(id(rule) for rule in found if rule.target is None)
+        return found
+
+    def skips(self, declaration: Declaration, *names: str) -> bool:
+        if annotation(declaration.annotations, "skip") is not None:
+            return True
+        return any(rule.member for rule in self.matching(self._settings.skip, declaration, *names))
+
+    def skips_class(self, record: Record) -> bool:
+        whole = [rule for rule in self._settings.skip if rule.member is None and rule.scope.matches(*names_of(record))]
+        self._used.update(map(id, whole))
+        return bool(whole) or annotation(record.annotations, "skip") is not None
+
+    def renamed(self, declaration: Declaration) -> str | None:
+        rules = self.matching(self._settings.rename_functions, declaration, as_item(declaration.name))
+        return rules[-1].argument if rules else annotation(declaration.annotations, "name")
+
+    def renamed_type(self, declaration: Declaration) -> str | None:
+        names = names_of(declaration) if self._settings.rename_classes else ()
+        entries = [entry for entry in self._settings.rename_classes if entry.name in names]
+        self._used.update(map(id, entries))
+        return entries[-1].value if entries else annotation(declaration.annotations, "name")
+
+    def ref_count(self, record: Record) -> RefCount | None:
+        for entry in reversed(self._settings.ref_counted):
+            if self.selects([entry.scope], *names_of(record)):
+                return entry
+        marked = {found.name: method.name for method in record.functions for found in method.annotations}
+        if "retain" not in marked or "release" not in marked:
+            return None
+        starts = annotation(record.annotations, "starts_retained") is not None
+        scope = Pattern(record.name, _NOTHING, str(record.location))
+        return RefCount(scope, marked["retain"], marked["release"], marked.get("count", ""), starts)
+
+    def meanings(self, declaration: Declaration) -> Said:
+        parameters = declaration.parameters if isinstance(declaration, Function) else ()
+        said, location = Said(), declaration.location
+        annotated = [(RESULT, declaration.annotations), *enumerate(one.annotations for one in parameters)]
+        for index, annotations in annotated:
+            for found in annotations:
+                if meaning := _BY_KEY.get(found.name):
+                    about_self = index == RESULT and meaning.about in (About.OBJECT, About.PARAMETERS)
+                    saying = Saying(Evidence(Source.ANNOTATION, f"{location.file}:{location.line}"), found.argument)
+                    said.add(SELF if about_self else index, meaning, saying)
+        by_ini = Said()
+        for meaning, rules in self._settings.meanings.items():
+            for rule in self.matching(rules, declaration):
+                for index in self._targets(rule, meaning.about, declaration):
+                    self._used.add(id(rule))
+                    by_ini.add(index, meaning, Saying(Evidence(Source.RULE, rule.scope.where), rule.argument))
+        for index, meanings in by_ini.items():
+            overruled = {meaning.group for meaning in meanings}
+            said[index] = {
+                **{key: value for key, value in said[index].items() if key.group not in overruled},
+                **meanings,
+            }
+        return said
+
+    def unmatched(self) -> Iterator[Diagnostic]:
+        settings = self._settings
+        patterns = [*settings.classes, *settings.functions, *settings.enums, *settings.variables]
+        patterns += [pattern for listed in settings.class_lists.values() for pattern in listed]
+        for pattern in [*patterns, *(entry.scope for entry in settings.ref_counted)]:
+            # `.*` asks for whatever there is.
+            if pattern.warn_unmatched and id(pattern) not in self._used and pattern.text != ".*":
+                yield Diagnostic(pattern.where, f"'{pattern.text}' matches nothing", self._suggest(pattern.text))
+        rules = [*settings.skip, *settings.rename_functions, *settings.properties, *settings.commands]
+        for rule in [*rules, *(rule for listed in settings.meanings.values() for rule in listed)]:
+            if rule.scope.warn_unmatched and id(rule) not in self._used:
+                item = ":".join(part.text for part in (rule.member, rule.target) if part) or "*"
+                yield Diagnostic(
+                    (rule.member or rule.scope).where,
+                    f"'{rule.scope.text}::[{item}]' matches nothing",
+                    self._suggest(rule.scope.text),
+                )
+        entries: Iterable[Assignment] = settings.rename_classes
+        for entry in entries:
+            if entry.warn_unmatched and id(entry) not in self._used:
+                yield Diagnostic(entry.where, f"'{entry.name}' matches no class", self._suggest(entry.name))
+
+    def _suggest(self, text: str) -> str:
+        from difflib import get_close_matches
+
+        names = sorted({record.name for record in self._records.values() if record.counts})
+        near = [] if text in names else get_close_matches(text, names, n=1, cutoff=0.75)
+        return f"did you mean '{near[0]}'?" if near else "check its spelling, or remove it"
+
+    def _in_scope(self, rules: Sequence[Rule], member: Declaration) -> list[Rule]:
+        if not rules:
+            return []
+        namespaces = member.namespaces
+        key = (id(rules), member.parent or "::" + "::".join(namespaces))
+        if key not in self._scoped:
+            if member.parent in self._records:
+                names = names_of(self._records[member.parent])
+            else:
+                names = ("", *("::".join(namespaces[start:]) for start in range(len(namespaces))))
+            self._scoped[key] = [rule for rule in rules if rule.scope.text == "*" or rule.scope.matches(*names)]
+        return self._scoped[key]
+
+    @staticmethod
+    def _targets(rule: Rule, about: About, declaration: Declaration) -> list[int]:
+        if not isinstance(declaration, Function):
+            return [RESULT] if rule.target is None or rule.target.matches("return") else []
+        everything = list(range(len(declaration.parameters)))
+        if rule.target is None:
+            if about is About.FUNCTION:
+                return [RESULT]
+            if about is About.ALL:
+                return [RESULT, *everything]
+            return [SELF] if not everything or (about is About.OBJECT and declaration.parent) else everything
+        special = {"return": RESULT, "self": SELF}.get(rule.target.text)
+        if special is not None:
+            return [special]
+        return [i for i in everything if rule.target.matches(declaration.parameters[i].name, f"@{i + 1}")]
