@@ -134,9 +134,9 @@ struct ClassInfo {
     TypeKey key;
     std::uint32_t size;
     std::uint32_t flags;
-    List<BaseInfo> bases;
-    List<Overload> functions;
-    List<Field> fields;
+    List<BaseInfo> bases = {};
+    List<Overload> functions = {};
+    List<Field> fields = {};
     DynamicType (*identify)(void*) = nullptr;
     const HeapInfo* heap = nullptr;
     const CountInfo* counting = nullptr;

@@ -49,13 +49,18 @@ def _add_field(printed: PrintedMembers, plan: FieldPlan) -> None:
         named = list(zip(plan.wrappers, access, strict=True))[::-1]
         printed.wrappers += ((name, one.signature.origin.cpp, WrapperPrinter(one).lines()) for name, one in named)
         traits = [*(one.traits for one in access), Trait.NONE]
-    cells = [quoted(plan.name), quoted(type_text(plan.type)), *[*plan.wrappers, "nullptr"][:2], *map(flags, traits[:2])]
+    cells = [
+        quoted(plan.name),
+        quoted(type_text(plan.type)),
+        *[*plan.wrappers, "/* read-only */ nullptr"][:2],
+        *map(flags, traits[:2]),
+    ]
     printed.fields.append(", ".join(cells))
 
 
 def _add_overloads(printed: PrintedMembers, overloads: OverloadSet) -> None:
     if not overloads.bindings:
-        printed.functions.append(f"{quoted(overloads.name + '()')}, nullptr, 0, 0, 0")
+        printed.functions.append(f"{quoted(overloads.name + '()')}, /* hides the inherited name */ nullptr, 0, 0")
     printers = [(one, printer := WrapperPrinter(one), printer.matchers()) for one in overloads.bindings]
     # Ties go to the first, so the order must not be the header's.
     printers.sort(key=lambda row: (len(row[2]), row[2], flag_names(row[0].traits)))
@@ -86,8 +91,20 @@ def base_rows(plan: ClassPlan) -> Iterator[str]:
         yield f"gb::{maker}<{spelling_of(plan)}, {base.record.spelling}>({arguments})"
 
 
-def heap_of(plan: ClassPlan) -> str:
-    return f"&gb::{_HEAPS[plan.home]}<{spelling_of(plan)}>" if plan.home in _HEAPS else "nullptr"
+def optional_parts(plan: ClassPlan) -> list[tuple[str, str]]:
+    """The later members of a ClassInfo, up to the last that the class has."""
+    name, spelling = plan.identifier, spelling_of(plan)
+    parts = [
+        ("bases", plan.bases and f"{name}_bases"),
+        ("functions", plan.members.functions and f"{name}_functions"),
+        ("fields", plan.members.fields and f"{name}_fields"),
+        ("identify", plan.record.has_rtti and f"gb::identify<{spelling}>"),
+        ("heap", plan.home in _HEAPS and f"&gb::{_HEAPS[plan.home]}<{spelling}>"),
+        ("counting", plan.counting and f"&{name}_counting"),
+    ]
+    while parts and not parts[-1][1]:
+        parts.pop()
+    return [(label, str(value or "{}")) for label, value in parts]
 
 
 def counting_rows(plan: ClassPlan) -> list[str]:
@@ -97,8 +114,14 @@ def counting_rows(plan: ClassPlan) -> list[str]:
 
     if (count := plan.counting) is None:
         return []
-    rows = [calling(count.retain), calling(count.release), calling(count.count, "return static_cast<long>({});")]
-    return [*rows, "true", calling(count.hand_over)] if count.hand_over else [*rows, str(count.starts_at_one).lower()]
+    rows = {
+        "retain": calling(count.retain),
+        "release": calling(count.release),
+        "count": calling(count.count, "return static_cast<long>({});"),
+        "startsAtOne": str(count.starts_at_one or bool(count.hand_over)).lower(),
+        "handOver": calling(count.hand_over),
+    }
+    return [f"/* {label} */ {value}" for label, value in rows.items()]
 
 
 def specialization(fact: Fact) -> tuple[str, str]:
