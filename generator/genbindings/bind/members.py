@@ -11,7 +11,7 @@ from genbindings.model.binding import Binding, Trait
 from genbindings.model.crossing import ASKED_FOR, Needs, Unbindable, combined
 from genbindings.model.declarations import Declaration, Function, Variable
 from genbindings.model.naming import describe, origin_of
-from genbindings.model.plan import FieldPlan, Listed, Members, OverloadSet
+from genbindings.model.plan import FieldPlan, Listed, Members
 from genbindings.model.result import ReportEntry
 from genbindings.model.type_queries import referent_of
 from genbindings.select.names import Path, lua_name
@@ -73,8 +73,7 @@ class MemberSet:
             return self.skip(variable, problem)
         self.claim(name, variable)
         self._needs.append(accessors.needs)
-        wrappers = tuple(self._wrapper(f"{verb} {name}") for verb in ("get", "set")[: 1 + bool(accessors.storing)])
-        plan = FieldPlan(name, accessors.result.lua_types[0], accessors, wrappers)
+        plan = FieldPlan(name, accessors.result.lua_types[0], accessors)
         self._field_plans.append(plan)
         field = api.Field(name, plan.type, bool(accessors.storing), origin_of(variable))
         (self.fields if variable.is_field else self.static_fields).append(field)
@@ -82,10 +81,9 @@ class MemberSet:
 
     def add_property(self, name: str, getter: Binding, setter: Binding | None) -> None:
         self.claim(name, getter.declared, f"property {name}")
-        access = (replace(getter, traits=getter.traits | Trait.PROPERTY), *filter(None, [setter]))
+        access = (getter, *filter(None, [setter]))
         self._needs += [one.needs for one in access]
-        wrappers = [self._wrapper(f"set {name}")] if setter else []
-        plan = FieldPlan(name, getter.signature.results[0].type, access, (self._wrapper(name), *wrappers))
+        plan = FieldPlan(name, getter.signature.results[0].type, access)
         self._field_plans.append(plan)
         self.fields.append(api.Field(name, plan.type, setter is not None, origin_of(getter.declared)))
 
@@ -107,10 +105,8 @@ class MemberSet:
         return tuple(api.Function(name, self.signatures(name)) for name in self.overloads if name not in left_out)
 
     def finish(self) -> Members:
-        sets = [OverloadSet(name, ()) for name in self.hidden]
-        for name, overloads in self.overloads.items():
-            sets.append(OverloadSet(name, tuple(overloads), tuple(self._wrapper(name) for _ in overloads)))
-        return Members(tuple(sets), tuple(self._field_plans), self.needs.headers)
+        functions = dict.fromkeys(self.hidden, ()) | {name: tuple(found) for name, found in self.overloads.items()}
+        return Members(self.prefix, functions, tuple(self._field_plans), self.needs.headers)
 
     def _awaiting(self, binding: Binding) -> api.Signature:
         """The same call without its callback, which returns the callback's arguments."""
@@ -123,9 +119,6 @@ class MemberSet:
     def _list(self, declaration: Declaration, name: str, bound: Binding | FieldPlan) -> None:
         entry = ReportEntry(describe(declaration), str(declaration.location), True, f"{self.title}.{name}")
         self.entries.append(Listed(entry, bound))
-
-    def _wrapper(self, name: str) -> str:
-        return self.context.names.unique_identifier(*(self.prefix or ["module"]), name)
 
 
 def by_name(functions: Iterable[Function]) -> dict[str, list[Function]]:

@@ -192,6 +192,9 @@ class Binding:
     flat: Type | None = None  # a command takes such an object as its first argument
     notes: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.declared.key)
+
 
 class Storing(Enum):
     VALUE = auto()

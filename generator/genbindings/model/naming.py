@@ -1,6 +1,7 @@
 """How declarations are known to people."""
 
 import re
+from itertools import count
 
 from genbindings.model.api import Origin
 from genbindings.model.declarations import Declaration, Function, FunctionKind, Record
@@ -38,3 +39,10 @@ def symbol_of(function: Function) -> str:
 def identifier(text: str) -> str:
     text = text.replace("*", " ptr ").replace("&", " ref ")
     return re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_") or "unnamed"
+
+
+def unique_identifier(taken: set[str], *parts: str) -> str:
+    base = identifier(" ".join(parts))
+    name = next(one for n in count(1) if (one := base if n == 1 else f"{base}_{n}") not in taken)
+    taken.add(name)
+    return name

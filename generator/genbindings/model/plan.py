@@ -1,5 +1,6 @@
 """Everything about a module that has been decided, ready to be printed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -15,25 +16,18 @@ from genbindings.model.types import Type
 
 
 @dataclass(frozen=True)
-class OverloadSet:
-    name: str
-    bindings: tuple[Binding, ...]  # none hides an inherited name
-    wrappers: tuple[str, ...] = ()  # as many C++ identifiers
-
-
-@dataclass(frozen=True)
 class FieldPlan:
     name: str
     type: LuaType
     access: Accessors | tuple[Binding, ...]  # a variable, or a property's getter and perhaps its setter
-    wrappers: tuple[str, ...]  # the identifiers of the getter, and of the setter if there is one
 
 
 @dataclass(frozen=True)
 class Members:
-    functions: tuple[OverloadSet, ...] = ()
-    fields: tuple[FieldPlan, ...] = ()
-    headers: frozenset[str] = frozenset()  # of the runtime
+    prefix: tuple[str, ...]  # of its wrappers' names
+    functions: Mapping[str, tuple[Binding, ...]]  # a name without overloads hides an inherited one
+    fields: tuple[FieldPlan, ...]
+    headers: frozenset[str]  # of the runtime
 
 
 @dataclass(frozen=True)

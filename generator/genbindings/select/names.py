@@ -6,7 +6,7 @@ from zlib import crc32
 from genbindings.errors import Diagnostic
 from genbindings.model.declarations import Declaration, Declarations, Enumeration, Record
 from genbindings.model.lua_types import KEYWORDS
-from genbindings.model.naming import identifier, qualified_name
+from genbindings.model.naming import identifier, qualified_name, unique_identifier
 from genbindings.model.settings import Settings
 from genbindings.model.types import Type
 from genbindings.select.rules import RuleBook
@@ -97,13 +97,7 @@ class Names:
         return ".".join([self.root, *path])
 
     def unique_identifier(self, *parts: str) -> str:
-        name = base = identifier(" ".join(parts))
-        count = 1
-        while name in self._identifiers:
-            count += 1
-            name = f"{base}_{count}"
-        self._identifiers.add(name)
-        return name
+        return unique_identifier(self._identifiers, *parts)
 
     def _type_prefix(self, declaration: Declaration) -> str:
         """Of the innermost namespace that `type_names` lists. The global one stands only for itself."""

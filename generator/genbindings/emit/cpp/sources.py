@@ -21,7 +21,13 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
     parts = _split(plan.classes, settings.parts)
     own_classes = () if parts else plan.classes
     printers = {"quoted": quoted, "flags": flags, "rows": tables, "overrides": overrides}
-    shared = {"settings": settings, "ini": settings.ini.name, **printers}
+    taken = {name for one in plan.classes for name in (one.identifier, one.subclass)}
+    shared = {
+        "settings": settings,
+        "taken": taken | {one.identifier for one in plan.tables},
+        "ini": settings.ini.name,
+        **printers,
+    }
     converts = any(isinstance(fact, OwnContainer) for fact in plan.facts)
     files = {
         f"{settings.name}.hpp": render("module.hpp.j2", plan=plan, converts=converts, **shared),
@@ -60,7 +66,7 @@ def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
 def _headers(owners: Sequence[ClassPlan | TablePlan]) -> list[str]:
     names = {"ownership.h" for one in owners if isinstance(one, ClassPlan) and one.home is Home.SHARED}
     for members in (one.members for one in owners):
-        bound = [binding for one in members.functions for binding in one.bindings]
+        bound = [binding for overloads in members.functions.values() for binding in overloads]
         accessors = [each for one in members.fields for each in _accessors(one)]
         kinds = {type(effect) for one in (*bound, *accessors) for effect in one.effects}
         names |= members.headers | {name for kind, name in _EFFECT_HEADERS.items() if kind in kinds}

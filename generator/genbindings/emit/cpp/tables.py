@@ -1,14 +1,13 @@
 """Prints the rows of the constant tables that describe a module to the runtime, and the wrappers that they name."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from zlib import crc32
 
 from genbindings.emit.cpp.syntax import flag_names, flags, quoted
 from genbindings.emit.cpp.wrappers import WrapperPrinter, accessor_lines
 from genbindings.emit.luals.syntax import parameter_list, type_text
-from genbindings.model.binding import Accessors, Trait
-from genbindings.model.naming import identifier, qualified_name
+from genbindings.model.binding import Accessors, Binding, Trait
+from genbindings.model.naming import identifier, qualified_name, unique_identifier
 from genbindings.model.plan import (
     ClassPlan,
     EnumRange,
@@ -16,7 +15,6 @@ from genbindings.model.plan import (
     FieldPlan,
     Home,
     Members,
-    OverloadSet,
     OwnContainer,
     TablePlan,
 )
@@ -24,52 +22,46 @@ from genbindings.model.plan import (
 _HEAPS = {Home.HEAP: "onHeap", Home.SHARED: "sharedOnHeap", Home.COUNTED: "countedOnHeap"}
 
 
-@dataclass
 class PrintedMembers:
-    wrappers: list[tuple[str, str, list[str]]] = field(default_factory=list)  # identifier, comment, lines
-    functions: list[str] = field(default_factory=list)
-    fields: list[str] = field(default_factory=list)
+    def __init__(self, members: Members, taken: set[str]) -> None:
+        self.wrappers: list[tuple[str, str, list[str]]] = []  # identifier, comment, lines
+        self._prefix, self._taken = members.prefix or ("module",), taken
+        self._names: dict[Binding, str] = {}
+        self.functions = [row for name, bindings in members.functions.items() for row in self._rows(name, bindings)]
+        self.fields = list(map(self._field_row, members.fields))
 
+    def _wrapper(self, name: str, comment: str, lines: list[str]) -> str:
+        self.wrappers.append((unique_identifier(self._taken, *self._prefix, name), comment, lines))
+        return self.wrappers[-1][0]
 
-def print_members(members: Members) -> PrintedMembers:
-    printed = PrintedMembers()
-    for plan in members.fields:
-        _add_field(printed, plan)
-    for overloads in members.functions:
-        _add_overloads(printed, overloads)
-    return printed
+    def _wrapper_of(self, name: str, binding: Binding) -> str:
+        """A property shares the wrappers of its methods."""
+        if binding not in self._names:
+            self._names[binding] = self._wrapper(name, binding.signature.origin.cpp, WrapperPrinter(binding).lines())
+        return self._names[binding]
 
+    def _field_row(self, plan: FieldPlan) -> str:
+        names = f"get {plan.name}", f"set {plan.name}"
+        if isinstance(access := plan.access, Accessors):
+            comments = f"{access.variable.type.display} {qualified_name(access.variable)}", ""
+            wrappers = list(map(self._wrapper, names, comments, accessor_lines(access)))
+            traits = [access.get_traits, access.set_traits]
+        else:
+            wrappers = list(map(self._wrapper_of, names, access))
+            traits = [access[0].traits | Trait.PROPERTY, access[1].traits if access[1:] else Trait.NONE]
+        wrappers.append("/* read-only */ nullptr")
+        return ", ".join([quoted(plan.name), quoted(type_text(plan.type)), *wrappers[:2], *map(flags, traits)])
 
-def _add_field(printed: PrintedMembers, plan: FieldPlan) -> None:
-    if isinstance(access := plan.access, Accessors):
-        comments = f"{access.variable.type.display} {qualified_name(access.variable)}", ""
-        printed.wrappers += zip(plan.wrappers, comments, accessor_lines(access), strict=False)
-        traits = [access.get_traits, access.set_traits]
-    else:
-        named = list(zip(plan.wrappers, access, strict=True))[::-1]
-        printed.wrappers += ((name, one.signature.origin.cpp, WrapperPrinter(one).lines()) for name, one in named)
-        traits = [*(one.traits for one in access), Trait.NONE]
-    cells = [
-        quoted(plan.name),
-        quoted(type_text(plan.type)),
-        *[*plan.wrappers, "/* read-only */ nullptr"][:2],
-        *map(flags, traits[:2]),
-    ]
-    printed.fields.append(", ".join(cells))
-
-
-def _add_overloads(printed: PrintedMembers, overloads: OverloadSet) -> None:
-    if not overloads.bindings:
-        printed.functions.append(f"{quoted(overloads.name + '()')}, /* hides the inherited name */ nullptr, 0, 0")
-    printers = [(one, printer := WrapperPrinter(one), printer.matchers()) for one in overloads.bindings]
-    # Ties go to the first, so the order must not be the header's.
-    printers.sort(key=lambda row: (len(row[2]), row[2], flag_names(row[0].traits)))
-    for wrapper, (binding, printer, matchers) in zip(overloads.wrappers, printers, strict=True):
-        printed.wrappers.append((wrapper, binding.signature.origin.cpp, printer.lines()))
-        signature = quoted(overloads.name + parameter_list(binding.signature))
-        row = f"{signature}, {wrapper}, {binding.least}, {len(matchers)}, {flags(binding.traits)}"
-        ranked = len(printers) > 1 or overloads.name.startswith("__") or Trait.IMPLICIT in binding.traits
-        printed.functions.append(f"{row}, gb::matchers<{', '.join(matchers)}>" if ranked and matchers else row)
+    def _rows(self, name: str, bindings: tuple[Binding, ...]) -> Iterator[str]:
+        if not bindings:
+            yield f"{quoted(name + '()')}, /* hides the inherited name */ nullptr, 0, 0"
+        matched = [(WrapperPrinter(one).matchers(), one) for one in bindings]
+        # Ties go to the first, so the order must not be the header's.
+        for matchers, one in sorted(matched, key=lambda row: (len(row[0]), row[0], flag_names(row[1].traits))):
+            signature = quoted(name + parameter_list(one.signature))
+            row = f"{signature}, {self._wrapper_of(name, one)}, {one.least}, {len(matchers)}, {flags(one.traits)}"
+            ranked = len(bindings) > 1 or name.startswith("__") or Trait.IMPLICIT in one.traits
+            yield f"{row}, gb::matchers<{', '.join(matchers)}>" if ranked and matchers else row
 
 
 def constant_rows(table: TablePlan) -> Iterator[str]:
