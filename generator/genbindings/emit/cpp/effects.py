@@ -2,10 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from genbindings.model.effects import RESULT, Borrow, Destroy, Effect, Keep, Release
+from genbindings.model.effects import RESULT, Borrow, Destroy, Effect, Keep, Release, Source
 
 # From a subject to its place among the Lua arguments; 0 is the object.
 Positions = Callable[[int], int]
+# Without a line number, which would rewrite the output after every edit above it.
+_REASONS = {
+    Source.RULE: "a rule says so",
+    Source.ANNOTATION: "an annotation says so",
+    Source.ATTRIBUTE: "an attribute says so",
+    Source.BODY: "the body shows it",
+    Source.MEMBERS: "a member can point to it",
+    Source.SIGNATURE: "the signature lets C++ store it",
+    Source.NAME: "the name suggests it",
+}
 
 
 def statements(effects: Iterable[Effect], position: Positions) -> Iterator[str]:
@@ -16,7 +26,7 @@ def statements(effects: Iterable[Effect], position: Positions) -> Iterator[str]:
             slot = [f'"{effect.slot}"'] * bool(effect.slot)
             keys = [f"{{{', '.join(str(position(key)) for key in effect.keys)}}}"] * bool(effect.keys)
             verb = "keepContents" if effect.contents else "keepLatest" if effect.slot else "keep"
-            yield f"call.{verb}({', '.join([str(position(effect.subject)), *slot, *keys])});"
+            yield f"call.{verb}({', '.join([str(position(effect.subject)), *slot, *keys])});  // {_REASONS[effect.evidence.source]}"
 
 
 def around_result(push: str, effects: list[Effect], position: Positions) -> str:
