@@ -142,9 +142,11 @@ def _is_marked_packed(cursor: Cursor) -> bool:
 
 def _fields(record: CType, scope: Scope, entities: Entities, layout: _Layout) -> Iterator[Variable]:
     all_packed = _is_marked_packed(record.declaration())
+    # Packing of any kind is an attribute. libclang takes exponential time over an offset, so none is asked for in vain.
+    may_pack = clang.Cursor_hasAttrs(record.declaration())
     for cursor in record.fields():
         type_ = cursor.type().canonical()
-        offset = layout.offset + clang.Cursor_getOffsetOfField(cursor)
+        offset = layout.offset + (clang.Cursor_getOffsetOfField(cursor) if may_pack or _is_marked_packed(cursor) else 0)
         access = access_of(cursor) if layout.access is Access.PUBLIC else layout.access
         if type_.kind == TypeKind.RECORD and clang.Cursor_isAnonymousRecordDecl(type_.declaration()):
             in_union = layout.in_union or type_.declaration().kind == Kind.UNION

@@ -26,7 +26,8 @@ def statements(effects: Iterable[Effect], position: Positions) -> Iterator[str]:
             slot = [f'"{effect.slot}"'] * bool(effect.slot)
             keys = [f"{{{', '.join(str(position(key)) for key in effect.keys)}}}"] * bool(effect.keys)
             verb = "keepContents" if effect.contents else "keepLatest" if effect.slot else "keep"
-            yield f"call.{verb}({', '.join([str(position(effect.subject)), *slot, *keys])});  // {_REASONS[effect.evidence.source]}"
+            listed = ", ".join([str(position(effect.subject)), *slot, *keys])
+            yield f"call.{verb}({listed});  // {_REASONS[effect.evidence.source]}"
 
 
 def around_result(push: str, effects: list[Effect], position: Positions) -> str:
