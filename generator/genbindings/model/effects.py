@@ -1,7 +1,11 @@
 """What a call does to lifetimes and what it checks, each with the evidence for it."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum
+from typing import Self
+
+from genbindings.model.declarations import Access, Record, Variable
+from genbindings.model.types import Reference
 
 # What an effect or a rule is about, beside a parameter's index.
 RESULT = -1  # for a variable, its value
@@ -27,10 +31,28 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Peek:
+    """A field of any access that generated code looks at."""
+
+    owner: str  # as Record.spelling
+    name: str
+    public: bool
+
+    @classmethod
+    def at(cls, record: Record, field: Variable) -> Self | None:
+        """None if no pointer to a member can name it."""
+        addressable = field.is_field and field.bits is None and not (field.packed or isinstance(field.type, Reference))
+        owner = record.spelling.removeprefix("struct ").removeprefix("class ")
+        return cls(owner, field.name, field.access is Access.PUBLIC) if addressable and owner else None
+
+
+@dataclass(frozen=True)
 class Effect:
     subject: int  # a setter's value is parameter 0
     evidence: Evidence
     note: str = ""  # for the report
+    _: KW_ONLY
+    peeks: tuple[Peek, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,17 +1,18 @@
 """Splits a module into source files, and fills their templates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from genbindings.emit.cpp import overrides, tables
+from genbindings.emit.cpp.peeks import grants
 from genbindings.emit.cpp.syntax import flags, quoted
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
-from genbindings.model.effects import Outlast
-from genbindings.model.plan import ClassPlan, FieldPlan, Home, OwnContainer, Plan, TablePlan
+from genbindings.model.effects import Effect, Outlast
+from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, OwnContainer, Plan, TablePlan
 from genbindings.model.settings import Settings
 
-_EFFECT_HEADERS = {Outlast: "lasting.h"}
+_EFFECT_HEADERS: dict[type[Effect], str] = {Outlast: "lasting.h"}
 # Each part parses the headers and instantiates the converters again, so a small module stays whole.
 _CLASSES_IN_ONE_FILE = 64
 _CLASSES_PER_PART = 32
@@ -37,14 +38,14 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
             classes=own_classes,
             tables=plan.tables,
             other_parts=[number for number, classes in enumerate(parts, 1) if classes],
-            headers=_headers([*own_classes, *plan.tables]),
+            **_preamble([*own_classes, *plan.tables]),
             **shared,
         ),
     }
     for number in range(1, max(len(parts), settings.parts) + 1):
         classes = parts[number - 1] if number <= len(parts) else []
         template = "source.cpp.j2" if classes else "unused.cpp.j2"
-        text = render(template, part=number, classes=classes, tables=(), headers=_headers(classes), **shared)
+        text = render(template, part=number, classes=classes, tables=(), **_preamble(classes), **shared)
         files[f"{settings.name}_part{number}.cpp"] = text
     return files
 
@@ -63,14 +64,19 @@ def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
     return parts
 
 
-def _headers(owners: Sequence[ClassPlan | TablePlan]) -> list[str]:
+def _preamble(owners: Sequence[ClassPlan | TablePlan]) -> dict[str, list[str]]:
+    effects = [effect for one in owners for effect in _effects(one.members)]
+    granted = grants(peek for effect in effects for peek in effect.peeks)
     names = {"ownership.h" for one in owners if isinstance(one, ClassPlan) and one.home is Home.SHARED}
-    for members in (one.members for one in owners):
-        bound = [binding for overloads in members.functions.values() for binding in overloads]
-        accessors = [each for one in members.fields for each in _accessors(one)]
-        kinds = {type(effect) for one in (*bound, *accessors) for effect in one.effects}
-        names |= members.headers | {name for kind, name in _EFFECT_HEADERS.items() if kind in kinds}
-    return sorted(names)
+    names |= {name for one in owners for name in one.members.headers}
+    names |= {_EFFECT_HEADERS[kind] for kind in set(map(type, effects)) & _EFFECT_HEADERS.keys()}
+    return {"headers": sorted([*names, *["peek.h"] * bool(granted)]), "grants": granted}
+
+
+def _effects(members: Members) -> Iterator[Effect]:
+    bound = [binding for overloads in members.functions.values() for binding in overloads]
+    accessors = [each for one in members.fields for each in _accessors(one)]
+    return (effect for one in (*bound, *accessors) for effect in one.effects)
 
 
 def _accessors(plan: FieldPlan) -> Sequence[Accessors | Binding]:
