@@ -18,7 +18,7 @@ def generate(settings: Settings, *, reference: bool = False) -> Generated:
     answers: dict[str, str] = {}
     while True:
         # A plan assumes that its doubtful calls compile. Those that do not are known to the next one.
-        plan = plan_module(settings, headers.declarations, failed)
+        plan = plan_module(settings, headers.declarations, headers.bodies, failed)
         checks = {question: check_for(question) for question in plan.questions if question not in failed}
         doubts = dict.fromkeys((check for check in checks.values() if check not in answers), "")
         answers |= doubts | headers.failing(list(doubts))

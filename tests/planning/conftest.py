@@ -27,6 +27,7 @@ def bind(tmp_path):
         (tmp_path / "api.h").write_text(f"{lines}namespace api {{ {code}\n}}")
         (tmp_path / "api.ini").write_text(DEFAULT_INI.replace("c++17", f"c++17 -I{RUNTIME / 'include'}") + rules)
         settings = load_config([tmp_path / "api.ini"]).modules[0]
-        return Module(plan_module(settings, Headers(settings).declarations, {}))
+        headers = Headers(settings)
+        return Module(plan_module(settings, headers.declarations, headers.bodies, {}))
 
     return plan

@@ -10,6 +10,7 @@ from genbindings.bind.planner import Planner, skipped
 from genbindings.bind.tables import Tables, as_seen
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model import api
+from genbindings.model.bodies import Bodies
 from genbindings.model.crossing import ASKED_FOR, Needs, Unbindable
 from genbindings.model.declarations import Access, Declarations, Function, Record
 from genbindings.model.naming import qualified_name, symbol_of
@@ -20,9 +21,9 @@ from genbindings.model.type_queries import referent_of
 from genbindings.model.types import RecordType
 
 
-def plan_module(settings: Settings, declarations: Declarations, failed: Mapping[Question, str]) -> Plan:
+def plan_module(settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]) -> Plan:
     """`failed` has the compiler's complaint about each question of an earlier plan that it has denied."""
-    return _ModulePlanner(Planner(settings, declarations, failed)).plan()
+    return _ModulePlanner(Planner(settings, declarations, bodies, failed)).plan()
 
 
 class _ModulePlanner:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from genbindings.conversions.resolver import Resolver
 from genbindings.errors import Diagnostic
 from genbindings.lifetimes.policy import Lifetimes
+from genbindings.model.bodies import Bodies
 from genbindings.model.crossing import Unbindable
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.naming import describe, symbol_of
@@ -17,8 +18,10 @@ from genbindings.select.names import Claims
 
 
 class Planner(Context):
-    def __init__(self, settings: Settings, declarations: Declarations, failed: Mapping[Question, str]) -> None:
-        super().__init__(settings, declarations, failed)
+    def __init__(
+        self, settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]
+    ) -> None:
+        super().__init__(settings, declarations, bodies, failed)
         self.resolver = Resolver(self)
         self.lifetimes = Lifetimes(self.resolver)
         self.operator_templates = [one for one in declarations.functions if one.is_template and symbol_of(one)]

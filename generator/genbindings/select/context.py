@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from genbindings.model.bodies import Bodies
 from genbindings.model.crossing import not_compiling
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.questions import Question
@@ -13,9 +14,12 @@ from genbindings.select.selection import Selection
 
 
 class Context:
-    def __init__(self, settings: Settings, declarations: Declarations, failed: Mapping[Question, str]) -> None:
+    def __init__(
+        self, settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]
+    ) -> None:
         self.settings = settings
         self.declarations = declarations
+        self.bodies = bodies
         self.records = declarations.records
         self.rules = RuleBook(settings, declarations)
         self.hierarchy = Hierarchy(declarations.records)
