@@ -123,7 +123,7 @@ class Loan:
 class Change(Enum):
     APPENDS = auto()  # may move elements, but each keeps its place in the order
     GROWS = auto()  # may move elements, and frees none
-    POPS = auto()  # may free the last elements
+    POPS = auto()  # may free elements at either end
     FREES_ARGUMENT = auto()  # frees only the parts that are given as `deleted` parameters, and may move elements
     FREES = auto()  # may free or move any
 

@@ -48,6 +48,9 @@ struct Whole {
     T copy() const { return v[0]; }  //=
     T* take() { return std::exchange(raw, nullptr); }  //= fresh; frees self.raw
     T* release() { return unique.release(); }  //= fresh; frees self.unique
+    T* renewed() { unique = std::make_unique<T>(); return unique.get(); }  //= frees self.unique; lends self.unique node
+    T* rebuilt() { delete raw; raw = new T; return raw; }  //= frees self.raw; lends self.raw node
+    T* refilled(int i) { return (all[i] = std::make_unique<T>()).get(); }  //= frees self.all; lends self.all node
     void add() { v.emplace_back(); map["b"]; }  //= appends self.v
     void spawn() { all.push_back(std::make_unique<T>()); }  //= appends self.all
     void sort() { std::sort(v.begin(), v.end(), [](const T& a, const T& b) { return a.n < b.n; }); }  //= grows self.v

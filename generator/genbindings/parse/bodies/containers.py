@@ -16,7 +16,7 @@ _EDGES = {"begin": BEGIN, "cbegin": BEGIN, "data": BEGIN, "c_str": BEGIN, "end":
 _ADDERS = ("push", "insert", "emplace", "try_emplace", "append", "operator+=")
 _REPLACERS = frozenset({"operator=", "assign", "fill", "clear", "reset"})
 _AT_THE_END = frozenset({"push_back", "emplace_back", "append", "operator+=", "pop_back", "resize"})
-_APPENDERS = ("push_back", "emplace_back", "reserve", "shrink_to_fit")
+_APPENDERS = ("push_back", "emplace_back", "push_front", "emplace_front", "reserve", "shrink_to_fit")
 _ACCESSORS = frozenset(
     "front back top value operator* operator-> rbegin rend before_begin lower_bound upper_bound equal_range".split()  # noqa: SIM905
 )
@@ -107,7 +107,7 @@ class ContainerCall:
     def _change(self, change: str) -> None:
         if change == "grow" and (self._owner.element != MOVING or self._call.name in _APPENDERS):
             change = "append"
-        self._steps.append(("change", self._address, "pop" if self._call.name == "pop_back" else change))
+        self._steps.append(("change", self._address, "pop" if self._call.name in ("pop_back", "pop_front") else change))
         if self._owner.element == MOVING and self._call.name not in _AT_THE_END and self._call.name != "reserve":
             self._steps += [("change", self._address, "shuffle")] * bool(self._layouts.slots(self._owner))
 

@@ -434,6 +434,10 @@ class _Function:
             return True
         is_owned = is_slot(path) and path[-1] != paths.SHARED and self._places.owns(path) and self._is_holder(path)
         is_kept = any(source == path for kind in (may.STORE, may.DELETE) for source, _, _ in self._each(kind))
+        # What the function has just put there is what it reads back.
+        is_kept |= last_field(path) in self._filled or any(
+            plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE)
+        )
         is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
         return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
 
