@@ -239,7 +239,7 @@ int consume(Call& call) {
 #define METHOD(name, body) {name "()", [](Call& call) -> int { body; }, 0, 3, gb::kMethod}
 #define FUNCTION(name, body) {name "()", []([[maybe_unused]] Call& call) -> int { body; }, 0, 2}
 
-const gb::Overload kMethods[] = {
+constexpr gb::Overload kMethods[] = {
     {"new()", construct, 1, 2, gb::kConstructor},
     METHOD("add", return add(call)),
     METHOD("addAll", return addAll(call)),
@@ -272,7 +272,7 @@ const gb::Overload kMethods[] = {
     METHOD("post", return post(call)),
 };
 
-const gb::Overload kFunctions[] = {
+constexpr gb::Overload kFunctions[] = {
     FUNCTION("alive", return call.result(alive)),
     FUNCTION("deaths", return call.result(std::exchange(deaths, ""))),
     FUNCTION("setCurrent", return setCurrent(call)),
@@ -288,13 +288,13 @@ const gb::Overload kFunctions[] = {
     FUNCTION("flush", return flush(call)),
 };
 
-const gb::ClassInfo kNode{"Node",   "Node", gb::typeKey<Node>,  sizeof(Node),     gb::kExtensible, {},
-                          kMethods, {},     gb::identify<Node>, &gb::onHeap<Node>};
-const gb::ClassInfo* const kClasses[] = {&kNode};
-const gb::TableInfo kTables[] = {{"", "api", kFunctions, {}, {}}};
-const gb::ModulePart kPart{kClasses, kTables};
-const gb::ModulePart* const kParts[] = {&kPart};
-const gb::ModuleInfo kModule{kParts};
+constexpr gb::ClassInfo kNode{"Node",   "Node", gb::typeKey<Node>,  sizeof(Node),     gb::kExtensible, {},
+                              kMethods, {},     gb::identify<Node>, &gb::onHeap<Node>};
+constexpr const gb::ClassInfo* kClasses[] = {&kNode};
+constexpr gb::TableInfo kTables[] = {{"", "api", kFunctions, {}, {}}};
+constexpr gb::ModulePart kPart{kClasses, kTables};
+constexpr const gb::ModulePart* kParts[] = {&kPart};
+constexpr gb::ModuleInfo kModule{kParts};
 
 }  // namespace
 

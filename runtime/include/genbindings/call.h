@@ -65,7 +65,7 @@ enum class NoteKind : std::uint8_t {
     Permitted,
     Disturbed,
     Lingering,
-    Listener,
+
     CatchUp
 };
 

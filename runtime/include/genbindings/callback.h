@@ -23,9 +23,10 @@ public:
     /// Refers to the value at a stack index.
     Reference(Call& call, int index);
     Reference(const Reference& other) noexcept;
-    Reference(Reference&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)) {}
+    Reference(Reference&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)), extra_(other.extra_) {}
     Reference& operator=(Reference other) noexcept {
         std::swap(slot_, other.slot_);
+        std::swap(extra_, other.extra_);
         return *this;
     }
     ~Reference();
@@ -41,6 +42,7 @@ public:
 
 private:
     detail::Slot* slot_ = nullptr;
+    bool extra_ = false;  // a copy of a listener, made after that had settled in its holder
 };
 
 /// A Lua error on its way through C++ frames. A script that catches it gets the original value.

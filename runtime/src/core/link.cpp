@@ -135,13 +135,24 @@ Reference::Reference(Call& call, int index) {
 Reference::Reference(const Reference& other) noexcept : slot_(other.slot_) {
     if (slot_ == nullptr) return;
     slot_->uses.fetch_add(1, std::memory_order_relaxed);
+    extra_ = slot_->settled.load(std::memory_order_relaxed);
     if (!slot_->hung.load(std::memory_order_relaxed) || !detail::onStateThread(*slot_->link)) return;
     if (detail::State* state = slot_->link->state.load(std::memory_order_relaxed))
         state->listenerHooks->copied(*state, *slot_);
 }
 
 Reference::~Reference() {
-    if (slot_ != nullptr && slot_->uses.fetch_sub(1, std::memory_order_acq_rel) == 1) detail::drop(slot_);
+    if (slot_ == nullptr) return;
+    const bool isListener = detail::onStateThread(*slot_->link) && slot_->holder != 0;
+    const int left = slot_->uses.fetch_sub(1, std::memory_order_acq_rel) - 1;
+    if (left == 0) detail::drop(slot_);
+    detail::State* state = isListener && left != 0 ? slot_->link->state.load(std::memory_order_relaxed) : nullptr;
+    if (state == nullptr) return;
+    if (!extra_ && slot_->settled.load(std::memory_order_relaxed)) {
+        state->listenerHooks->dropped(*state, *slot_);
+    } else if (left == 1) {
+        state->listenerHooks->alone(*state, *slot_);
+    }
 }
 
 void Reference::push(Call& call) const {

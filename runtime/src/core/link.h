@@ -21,10 +21,11 @@ struct Slot {
     Slot* nextDropped;
 
     // For a listener; see listeners.h.
-    std::atomic<bool> hung{false};  // only its holder has the function, and `ref` leads to false
-    bool noticed = false;           // its holder's death has been dealt with
-    std::uint32_t listed = 0;       // its position from 1 in Ledger::listeners
-    std::uint32_t holder = 0;       // the slot of that record
+    std::atomic<bool> hung{false};     // only its holder has the function, and `ref` leads to false
+    std::atomic<bool> settled{false};  // it has been hung before
+    bool noticed = false;              // its holder's death has been dealt with
+    std::uint32_t listed = 0;          // its position from 1 in Ledger::listeners
+    std::uint32_t holder = 0;          // the slot of that record
     std::uint32_t edge = 0;
 };
 

@@ -95,7 +95,8 @@ inline RecordId idOf(const Record& record) { return {record.slot, record.generat
 struct ListenerHooks {
     void (*push)(State&, lua_State*, const Slot&) noexcept;
     void (*copied)(State&, Slot&) noexcept;
-    void (*dropped)(State&, Slot&) noexcept;
+    void (*alone)(State&, Slot&) noexcept;
+    void (*dropped)(State&, Slot&) noexcept;  // from its holder, at least
 };
 
 struct State {
@@ -143,6 +144,7 @@ struct State {
     std::size_t watchers = 0;            // loans that cannot look into their place
     std::size_t uncharged = 0;           // bytes; see pacing.h
     std::size_t unchargedWeight = 0;     // what objects hold of those
+    std::uint32_t tablesToCharge = 0;
     unsigned invocations = 0;
     int callbackDepth = 0;
     int deferring = 0;  // while positive, the collector destroys nothing

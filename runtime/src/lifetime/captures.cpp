@@ -125,7 +125,8 @@ GB_COLD bool spareCaptured(State& state, const Slot& callback) noexcept {
     bool found = false;
     ++state.deferring;
     const auto trace = [&] { found = Trace(state, state.mainThread).from(callback); };
-    if (!tryLua(state, state.mainThread, kPassNothing, trace)) state.sparesAll = state.ledger->traceFound = true;
+    if (!tryLua(state, state.mainThread, kPassNothing, trace))
+        state.sparesAll = state.ledger->holderWaits = state.ledger->traceFound = true;
     --state.deferring;
     return found;
 }

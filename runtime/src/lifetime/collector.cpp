@@ -1,7 +1,5 @@
 #include "collector.h"
 
-#include <algorithm>
-
 #include "../core/link.h"
 #include "../core/protect.h"
 #include "listeners.h"
@@ -92,7 +90,7 @@ bool isGarbage(const State& state, const Record& record) {
            !isNeeded(state, record);
 }
 
-/// Each keeper stands after all that it keeps. What leads to a listener stands last, since that may need the rest.
+/// Each keeper stands after all that it keeps. What leads to a listener is `early`, since that may need the rest.
 GB_COLD std::vector<RecordId> garbageInOrder(State& state) {
     std::vector<RecordId> order;
     Walk walk(state);
@@ -101,8 +99,6 @@ GB_COLD std::vector<RecordId> garbageInOrder(State& state) {
         if (!isGarbage(state, record) || !walk.from(record, &order)) return;
         for (std::size_t i = first; i < order.size(); ++i) state.find(order[i])->early = true;
     });
-    if (state.listening)
-        std::stable_partition(order.begin(), order.end(), [&](RecordId id) { return !state.find(id)->early; });
     return order;
 }
 
@@ -135,6 +131,7 @@ GB_COLD int sweep(lua_State* L) {
 [[gnu::noinline]] bool lookOutForListeners(State& state, lua_State* L, const Handle& handle) {
     claimThread(*state.link);
     noticeCycle(state);
+    if (state.ledger->traceDue) traceDetached(state);
     Record* record = state.recordOf(&handle);
     if (record == nullptr || record->anchored) return false;
     if (hasListeners(*record) && !isReachable(state, *record) && resurrect(state, L, 1, *record)) {
@@ -142,7 +139,7 @@ GB_COLD int sweep(lua_State* L) {
         armSweep(state);
         return false;
     }
-    record->spared = record->spared || state.sparesAll;
+    if (state.sparesAll) state.ledger->sparing = record->spared = true;
     return true;
 }
 
@@ -191,22 +188,29 @@ GB_COLD void destroyGarbage(State& state) noexcept {
     } catch (const std::bad_alloc&) {
         return;
     }
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-        Record* record = state.find(*id);
-        if (record != nullptr && !record->adopted && isGarbage(state, *record))
-            releaseRecord(state, *record, Death::Finalized);
+    for (const bool early : {true, false}) {
+        for (auto id = order.rbegin(); id != order.rend(); ++id) {
+            Record* record = state.find(*id);
+            if (record != nullptr && record->early != early) continue;
+            if (record != nullptr && !record->adopted && isGarbage(state, *record))
+                releaseRecord(state, *record, Death::Finalized);
+        }
     }
 }
 
 void catchUp(State& state) noexcept {
     if (state.deferring == 0) {
+        if (state.listening && state.ledger->holdersDue) endDeadHolders(state);
         if (state.listening && state.ledger->reviewDue) reviewSpared(state);
         if (state.sweepDue) destroyGarbage(state);
         return destroyReleased(state);
     }
     if (state.current == nullptr || hasLatestNote(*state.current, NoteKind::CatchUp)) return;
     const auto finish = [](Call& call, void*, bool) {
-        if (call.state->deferring == 0 && !call.state->closing) catchUp(*call.state);
+        State& ended = *call.state;
+        if (ended.deferring != 0 || ended.closing) return;
+        if (ended.uncharged >= kChargeBatch) tryLua(ended, call.L, kPassNothing, [&] { payCharges(ended, call.L); });
+        catchUp(ended);
     };
     try {
         atEndOfCall(*state.current, 0, finish, NoteKind::CatchUp);
@@ -225,6 +229,7 @@ int finalizeHandle(lua_State* L) {
     if (GB_UNLIKELY(state.listening) && !lookOutForListeners(state, L, *handle)) return 0;
     Record& record = state.record(handle->slot);
     if (record.anchored) return 0;  // the state is closing, and will see to it last
+    if (GB_UNLIKELY(record.hasTable)) noteDeadTable(state);
     if (GB_UNLIKELY(state.link->hasCallbacks) && record.destroy != nullptr) {
         claimThread(*state.link);
         noticeClosing(state, L, record);

@@ -10,6 +10,7 @@ std::uint32_t Edges::insert(const Edge& edge, std::string_view key) {
         firstFree_ = std::exchange(edges_[at], edge).count;
     } else {
         if (edges_.size() == edges_.capacity()) indices_.reset();
+        if (edges_.empty()) edges_.reserve(kUsual);
         edges_.push_back(edge);
     }
     ++used_;

@@ -35,6 +35,8 @@ enum class Group : std::uint8_t { Region, Place, Key, Kept, Exact };
 
 class Edges {
 public:
+    static constexpr std::uint32_t kUsual = 3;
+
     bool empty() const { return used_ == 0; }
     /// Above every index. Some edges below it are free.
     std::uint32_t end() const { return static_cast<std::uint32_t>(edges_.size()); }

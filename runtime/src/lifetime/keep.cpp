@@ -1,5 +1,7 @@
 #include "keep.h"
 
+#include <algorithm>
+
 #include "../core/protect.h"
 #include "adoption.h"
 #include "listeners.h"
@@ -57,7 +59,7 @@ bool hasRoom(State& state, Record& holder, const Kept& kept) {
     bool reached = false;
     call.protect([&, L = call.L] {
         Record* holder = state.find(holderId);
-        if (holder != nullptr && pushHandle(state, L, *holder)) pushTableOf(state, L, *holder, 1);
+        if (holder != nullptr && pushHandle(state, L, *holder)) pushTableOf(state, L, *holder, 1, Edges::kUsual);
         holder = state.find(holderId);
         reached = holder != nullptr && lua_gettop(L) == 2;
         const auto reserve = [L](int key) {
@@ -67,7 +69,8 @@ bool hasRoom(State& state, Record& holder, const Kept& kept) {
         };
         if (reached) {
             Ties& ties = *holder->ties;
-            while (ties.reservedEdges <= ties.edges.next()) {
+            const std::uint32_t next = ties.edges.next();
+            while (ties.reservedEdges < std::max(next + 1 + next / 2, Edges::kUsual)) {
                 reserve(keyOfEdge(ties.reservedEdges));
                 ++ties.reservedEdges;
             }

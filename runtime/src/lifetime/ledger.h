@@ -46,7 +46,8 @@ struct Ledger {
     int holders = LUA_NOREF;            // weak keys: the handles that have had a listener
     int sentinelMetatable = LUA_NOREF;  // of the garbage that shows when a cycle has ended
     int traced = LUA_NOREF;             // weak keys: what this cycle's traces have seen; or false
-    bool sentinelIsSure = false;
+    bool holderWaits = false;           // one that has died in this cycle
+    bool holdersDue = false;
     bool sparing = false;  // this cycle has left something to review
     bool reviewDue = false;
     bool traceFound = false;

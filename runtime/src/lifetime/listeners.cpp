@@ -35,7 +35,11 @@ void unlist(Ledger& ledger, Slot& callback) noexcept {
     callback.listed = 0;
 }
 
+/// For a callback of which C++ has one copy, which is then the holder's own.
 void leaveRegistry(State& state, Slot& callback) noexcept {
+    const Record* holder = isHung(callback) ? nullptr : holderOf(state, callback);
+    if (holder == nullptr || holder->finalized || holder->handle == nullptr || !isReachable(state, *holder)) return;
+    callback.settled.store(true, std::memory_order_relaxed);
     callback.hung.store(true, std::memory_order_relaxed);
     lua_pushboolean(state.spare, 0);
     lua_rawseti(state.spare, LUA_REGISTRYINDEX, callback.ref);
@@ -55,13 +59,6 @@ void onCopied(State& state, Slot& callback) noexcept {
     if (holder != nullptr && !holder->finalized) enterRegistry(state, *holder, callback);
 }
 
-void onDropped(State& state, Slot& callback) noexcept {
-    Record* holder = holderOf(state, callback);
-    if (holder == nullptr) return unlist(*state.ledger, callback);
-    eraseEdge(state, *holder, callback.edge);
-    settleHolder(state, *holder);
-}
-
 /// Weak keys outlast weak values, so a holder can still be found while its finalizer is due.
 void anchorDeadHolders(State& state) noexcept {
     lua_State* spare = state.spare;
@@ -72,10 +69,19 @@ void anchorDeadHolders(State& state) noexcept {
             lua_pushvalue(spare, 2);
             lua::eraseKey(spare, 1);
         } else if (!isReachable(state, *record)) {
+            noteDeadTable(state);
             resurrect(state, spare, 2, *record);  // its anchor is reserved, so nothing is allocated
         }
     }
     lua_settop(spare, 0);
+}
+
+void onDropped(State& state, Slot& callback) noexcept {
+    Record* holder = holderOf(state, callback);
+    if (holder == nullptr) return unlist(*state.ledger, callback);
+    if (usesOf(callback) > 0 && !isReachable(state, *holder)) anchorDeadHolders(state);
+    eraseEdge(state, *holder, callback.edge);
+    settleHolder(state, *holder);
 }
 
 int finalizeSentinel(lua_State* L) {
@@ -107,7 +113,7 @@ bool cycleHasEnded(State& state) {
 
 /// Needs Lua errors to be allowed.
 void startListening(State& state, lua_State* L) {
-    static constexpr ListenerHooks kHooks{pushCallback, onCopied, onDropped};
+    static constexpr ListenerHooks kHooks{pushCallback, onCopied, leaveRegistry, onDropped};
     Ledger& ledger = *state.ledger;
     if (state.listenerHooks == nullptr) {
         ledger.holders = newTableRef(L, "k");
@@ -119,26 +125,9 @@ void startListening(State& state, lua_State* L) {
         state.listenerHooks = &kHooks;
         forgetTraces(state);
     }
-    // Outside a finalizer, the collector may see the sentinel on the stack, and let it outlive the cycle.
-    ledger.sentinelIsSure = false;
-    leaveSentinel(state, L);
+    // If making the first runs the collector, that may see it on the stack and let it outlive the cycle.
+    for (int made = 0; made < 2; ++made) leaveSentinel(state, L);
     state.listening = true;
-}
-
-/// Runs after the call's own copies are gone. The note is one more use.
-void finishHanging(Call& call, void* note, bool succeeded) {
-    const std::unique_ptr<Reference, void (*)(void*)> function(static_cast<Reference*>(note), destruct<Reference>);
-    Slot& callback = *function->slot();
-    if (succeeded && callback.holder != 0 && usesOf(callback) == 2 && call.state->ledger->sentinelIsSure) {
-        leaveRegistry(*call.state, callback);
-    }
-}
-
-void finishLast(Call& call) {
-    Temporary* latest = std::exchange(call.temporaries, call.temporaries->next);
-    Temporary** end = &call.temporaries;
-    while (*end != nullptr && (*end)->kind != NoteKind::Listener) end = &(*end)->next;
-    latest->next = std::exchange(*end, latest);
 }
 
 /// Whether the runtime will see the object's end.
@@ -155,8 +144,7 @@ void hangFrom(Call& call, Record& record, const Reference& function) {
     Slot& callback = *function.slot();
     const Keeper keeper = keeperOf(record);
     call.reserveStack(1);
-    atEndOfCall(call, function, finishHanging, NoteKind::Listener);
-    finishLast(call);
+    call.temporary<Reference>([&] { return function; });  // it leaves the registry once the call's copies are gone
     if (!state.listening || !hasListeners(rootOf(record))) {
         call.protect([&, L = call.L] {
             if (!state.listening) startListening(state, L);
@@ -185,7 +173,7 @@ void hangFrom(Call& call, Record& record, const Reference& function) {
 
 /// Moves the marks of the cycle that has ended to where the review will clear them.
 void ageSpared(State& state) noexcept {
-    state.sparesAll = false;
+    state.sparesAll = state.ledger->holderWaits = false;
     if (!std::exchange(state.ledger->sparing, false)) return;
     state.ledger->reviewDue = true;
     forEachRecord(state, [](Record& record) {
@@ -233,7 +221,7 @@ void detachListener(State& state, Record& holder, Slot& callback) noexcept {
     callback.holder = 0;
     if (!survives || !holder.finalized) return unlist(*state.ledger, callback);
     callback.noticed = false;
-    state.ledger->traceDue = true;
+    state.ledger->traceDue = state.ledger->sparing = true;
 }
 
 GB_COLD void traceDetached(State& state) noexcept {
@@ -247,22 +235,23 @@ void noticeCycle(State& state) noexcept {
     if (state.closing || !cycleHasEnded(state)) return;
     Ledger& ledger = *state.ledger;
     state.listening = !ledger.listeners.empty() || ledger.sparing || ledger.reviewDue || state.deferring > 0;
-    ledger.sentinelIsSure = state.listening && tryLua(state, state.mainThread, kPassNothing,
-                                                      [&] { leaveSentinel(state, state.mainThread); });
+    if (state.listening) tryLua(state, state.mainThread, kPassNothing, [&] { leaveSentinel(state, state.mainThread); });
     forgetTraces(state);
     ageSpared(state);
     freeDropped(*state.link);
     endDeadHolders(state);
     forEachListener(ledger, [&](Slot& callback) {
-        const Record* holder = isHung(callback) ? nullptr : holderOf(state, callback);
-        if (holder != nullptr && !holder->finalized && usesOf(callback) == 1) leaveRegistry(state, callback);
+        if (usesOf(callback) == 1) leaveRegistry(state, callback);  // other threads have dropped their copies
     });
     if (ledger.reviewDue) catchUp(state);
 }
 
 void endDeadHolders(State& state) noexcept {
     anchorDeadHolders(state);
-    bool waits = std::exchange(state.sparesAll, true);  // a destructor's callback may run the collector
+    Ledger& ledger = *state.ledger;
+    state.sparesAll = true;  // also meanwhile, since a destructor's callback may run the collector
+    ledger.holdersDue = state.deferring > 0;
+    if (ledger.holdersDue) return catchUp(state);
     try {
         const std::vector<RecordId> dead = newlyDeadHolders(state);
         const auto canEnd = [&](RecordId id) {
@@ -274,14 +263,14 @@ void endDeadHolders(State& state) noexcept {
             if (allCanEnd && canEnd(id)) releaseRecord(state, *state.find(id), Death::Finalized);
         }
         for (const RecordId id : dead) {
-            if (Record* holder = state.find(id)) waits = holder->spared = true;
+            if (Record* holder = state.find(id)) ledger.holderWaits = holder->spared = true;
         }
     } catch (const std::bad_alloc&) {
-        waits = true;
+        ledger.holderWaits = true;
     }
-    state.sparesAll = waits;
-    if (!waits) return;
-    state.ledger->sparing = true;
+    state.sparesAll = ledger.holderWaits;
+    if (!ledger.holderWaits) return;
+    ledger.sparing = true;
     armSweep(state);
 }
 

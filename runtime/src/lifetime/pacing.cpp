@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../core/protect.h"
+#include "collector.h"
 #include "genbindings/weights.h"
 #include "records.h"
 
@@ -28,6 +29,7 @@ void chargeGrowth(Call& call, void* note, bool /*succeeded*/) {
 }  // namespace
 
 [[gnu::noinline]] void payCharges(State& state, lua_State* L) {
+    if (state.deferring > 0 && state.current != nullptr) return catchUp(state);  // where finalizers can do their work
     const auto kilobytes = [](std::size_t& bytes) { return static_cast<int>(std::exchange(bytes, 0) >> 10U); };
     const int weight = kilobytes(state.unchargedWeight);
     lua::chargeCollector(L, kilobytes(state.uncharged), weight);

@@ -1,6 +1,8 @@
 // Tells Lua's collector of the memory that it cannot see, so that dead objects do not pile up.
 #pragma once
 
+#include <algorithm>
+
 #include "../core/classes.h"
 
 namespace genbindings::detail {
@@ -25,7 +27,14 @@ void chargeFor(State& state, std::size_t weight) noexcept;
 /// For a record's Lua table, and all that hangs from it and so outlives its finalizer.
 inline void chargeForTable(State& state) {
     constexpr std::size_t kSurcharge = 32 * sizeof(Record);
-    if (objectsDie(state)) chargeFor(state, kSurcharge);
+    if (state.tablesToCharge == 0) return;
+    --state.tablesToCharge;
+    chargeFor(state, kSurcharge);
+}
+
+/// Tables cost more for a while after some have died, so that a heap which only grows pays nothing.
+inline void noteDeadTable(State& state) {
+    state.tablesToCharge = std::min(state.tablesToCharge + 4, 2 * state.slotCount);
 }
 
 /// The bytes that the object holds outside itself, as far as its class can tell.

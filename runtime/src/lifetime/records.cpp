@@ -168,11 +168,11 @@ void reserveAnchor(State& state, lua_State* L, const Record& record) {
     lua_pop(L, 1);
 }
 
-void pushTableOf(State& state, lua_State* L, Record& record, int index) {
+void pushTableOf(State& state, lua_State* L, Record& record, int index, int edges) {
     if (record.hasTable) return lua::pushUserValue(L, index);
     index = lua::absoluteIndex(L, index);
     reserveAnchor(state, L, record);
-    lua_createtable(L, kFirstEdgeKey, 0);
+    lua_createtable(L, kPeerKey + edges, 0);
     if (lua::kAnyUserValue) {  // until now the user value was the parent itself
         lua::pushUserValue(L, index);
         lua_rawseti(L, -2, kParentKey);

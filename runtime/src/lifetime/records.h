@@ -66,7 +66,7 @@ void forEachRecord(State& state, Visit visit) {
 /// Gives the handle on top of the stack a record, and with it a finalizer.
 Record& attachRecord(State& state, lua_State* L, Handle& handle);
 /// Pushes the Lua table of the record whose handle is at `index`.
-void pushTableOf(State& state, lua_State* L, Record& record, int index);
+void pushTableOf(State& state, lua_State* L, Record& record, int index, int edges = 0);
 /// Makes a borrowed record, with its fields, last as long as its root.
 void holdByOwner(State& state, lua_State* L, Record& record);
 /// Makes sure that the record can be anchored without allocating.
