@@ -59,14 +59,12 @@ def test_scopes(ini):
 
 
 def test_meanings_have_a_member_a_target_and_an_argument(ini):
-    rules = ini.settings("arrays = A::[f (?:g|h):@2 i:data:size j:return:B::count *:(?:x|y):3]\n").meanings[
-        Meaning.ARRAY
-    ]
+    rules = ini.settings("arrays = A::[f (?:g|h):@2 i:data:size j:return:count *:(?:x|y):3]\n").meanings[Meaning.ARRAY]
     assert [(rule.member.text, rule.target and rule.target.text, rule.argument) for rule in rules] == [
         ("f", None, ""),
         ("(?:g|h)", "@2", ""),
         ("i", "data", "size"),
-        ("j", "return", "B::count"),
+        ("j", "return", "count"),
         ("*", "(?:x|y)", "3"),
     ]
     assert not rules[0].member.matches("fx")

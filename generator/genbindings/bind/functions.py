@@ -8,7 +8,7 @@ from genbindings.bind.planner import Planner
 from genbindings.conversions.arguments import Arguments
 from genbindings.conversions.resolver import implicit_source
 from genbindings.conversions.results import length_named, plan_result
-from genbindings.lifetimes.call import Call
+from genbindings.lifetimes.call import Call, evidence_at
 from genbindings.lifetimes.policy import escapes
 from genbindings.model.api import CallStyle, Signature, Value
 from genbindings.model.binding import (
@@ -31,9 +31,9 @@ from genbindings.model.binding import (
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Kind, Unbindable, combined, header, not_compiling
 from genbindings.model.declarations import Function, FunctionKind, Record
-from genbindings.model.effects import RESULT, SELF, Outlast
+from genbindings.model.effects import RESULT, SELF, Outlast, Source
 from genbindings.model.lua_types import STRING, named
-from genbindings.model.meanings import Meaning, length_in
+from genbindings.model.meanings import Meaning, Saying, length_in
 from genbindings.model.naming import origin_of, qualified_name
 from genbindings.model.questions import CanCall
 from genbindings.model.type_queries import decayed, is_c_string, is_void, referent_of, type_arguments
@@ -75,6 +75,8 @@ class _Binder:
         self.said = context.lifetimes.meanings(function)
         if isinstance(action, AssignElement):  # the rules about the whole are for reading
             self.said[RESULT] = self.said[SELF] = {}
+            if Meaning.NOT_NULL not in self.said[1]:  # an element takes nil, as a field does
+                self.said.add(1, Meaning.NULLABLE, Saying(evidence_at(function, Source.SIGNATURE)))
         self.whole = self.said[RESULT]
         self.notes: list[str] = []
         self.receiver = None

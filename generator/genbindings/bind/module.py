@@ -19,6 +19,7 @@ from genbindings.model.questions import Question
 from genbindings.model.settings import Omission, Settings
 from genbindings.model.type_queries import referent_of
 from genbindings.model.types import RecordType
+from genbindings.select.annotations import check_annotations
 
 
 def plan_module(settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]) -> Plan:
@@ -39,6 +40,7 @@ class _ModulePlanner:
 
     def plan(self) -> Plan:
         context = self.context
+        check_annotations(context.declarations)
         for record in context.records.values():
             if context.selection.selects(record):
                 self._want(record, Detail.BOUND)
@@ -52,15 +54,15 @@ class _ModulePlanner:
         enums = [context.declarations.enums[key] for key in sorted(self.mentioned_enums)]
         for enum in enums:
             self.tables.mention_enum(enum)
-        if context.claims.conflicts:
-            raise InputError(*context.claims.conflicts.values())
+        if problems := [*context.claims.conflicts.values(), *context.rules.misspelt()]:
+            raise InputError(*problems)
         records = map(context.records.__getitem__, self.mentioned_records)
         return Plan(
             classes=tuple(
                 plan for key in sorted(self.classes) if self._is_described(key) for plan in self.classes[key].plans
             ),
             tables=self.tables.plans(),
-            facts=(*enum_facts(enums), *record_facts(context, records)),
+            facts=(*enum_facts(context, enums), *record_facts(context, records)),
             includes=context.declarations.includes,
             api=self._api(),
             entries=self._entries(),

@@ -11,7 +11,7 @@ from genbindings.model.binding import AssignElement, Binding, Giving, Iterate, P
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Crossing, Kind, Unbindable, header
 from genbindings.model.declarations import Access, Function, Parameter, Record
-from genbindings.model.effects import RESULT, SELF, Borrow
+from genbindings.model.effects import RESULT, SELF, Borrow, CheckIndex
 from genbindings.model.lua_types import INTEGER
 from genbindings.model.meanings import Meaning
 from genbindings.model.naming import origin_of, symbol_of
@@ -64,13 +64,26 @@ def bind_indexing(context: Planner, function: Function, siblings: Sequence[Funct
         setter = bind_function(context, assignment, action=AssignElement(rivals=len(siblings) > 2))
         signature = replace(setter.signature, origin=origin_of(function))
         found.append(("newindex", replace(setter, declared=function, signature=signature)))
-    return [(name, _from_one(one)) for name, one in found] if _is_sequence(context, record, function) else found
+    if _is_sequence(context, record, function):
+        return [(name, _from_one(one)) for name, one in found]
+    return [(name, _by_key(context, one, reads=name == "index")) for name, one in found]
 
 
 def _from_one(binding: Binding) -> Binding:
     key, *others = binding.arguments
     arguments = (replace(key, passing=Passing.POSITION), *others)
-    return replace(binding, arguments=arguments, needs=binding.needs | header("ranges.h"))
+    effects = tuple(one for one in binding.effects if not isinstance(one, CheckIndex))
+    return replace(binding, arguments=arguments, effects=effects, needs=binding.needs | header("ranges.h"))
+
+
+def _by_key(context: Planner, binding: Binding, reads: bool) -> Binding:
+    """Where there is no such element, a read gives nil."""
+    function = binding.declared
+    checks = context.lifetimes.indices.of_key(context.records[function.parent], function, reads)
+    effects = [*(checks if binding.arguments[0].passing in (Passing.VALUE, Passing.OBJECT) else ()), *binding.effects]
+    return replace(
+        binding, effects=tuple(replace(one, or_nil=reads) if isinstance(one, CheckIndex) else one for one in effects)
+    )
 
 
 def _element_type(context: Planner, record: Record) -> Type | None:

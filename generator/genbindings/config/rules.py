@@ -7,6 +7,7 @@ from typing import NamedTuple
 from genbindings.config.patterns import literal_pattern, name_pattern
 from genbindings.config.text import Context, Text
 from genbindings.config.values import NAME, NAME_REMEDY
+from genbindings.model.meanings import Meaning
 from genbindings.model.settings import Pattern, RefCount, Rule
 
 # An item may hold escapes, character classes, counts such as {1,2}, and `operator[]`.
@@ -16,6 +17,7 @@ _ENTRY = re.compile(rf"{_OPENING}(?P<body>(?:[\s,]|{_ITEM})*+)\]")
 _BETWEEN_ENTRIES = re.compile(r"(?:[\s,]|#.*)*")
 _REMARK = re.compile(r" *#.*|(?![^\n]*?::)[^\n,]*")
 _FIELD_COLON = re.compile(r"\(\?[a-zA-Z-]*:|\[[^\]]*\]|\\.|(?P<colon>:)")
+_TAKES = {meaning.value: meaning.takes for meaning in Meaning}
 
 
 class _Entry(NamedTuple):
@@ -56,7 +58,10 @@ def read_meanings(text: Text, context: Context) -> tuple[Rule, ...]:
                 rules.append(Rule(entry.scope, _member(item, entry, context)))
             elif all(field.string for field in fields):
                 member, target = (name_pattern(field, context) for field in fields[:2])
-                rules.append(Rule(entry.scope, member, target, fields[2].string if len(fields) == 3 else ""))
+                argument, takes = fields[2].string if len(fields) == 3 else "", _TAKES[context.key]
+                if argument and not re.fullmatch(takes.value, argument):
+                    context.problems.error(item.where, f"{context.key} does not take '{argument}'", takes.remedy)
+                rules.append(Rule(entry.scope, member, target, argument))
             else:
                 remedy = "write member, member:target or member:target:argument"
                 context.problems.error(item.where, f"'{item.string}' in {context.key} has an empty part", remedy)

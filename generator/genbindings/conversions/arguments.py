@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from genbindings.conversions.readings import Reading, Role, is_end_pointer, read_parameters
-from genbindings.conversions.resolver import Resolver
+from genbindings.conversions.resolver import Resolver, as_part
 from genbindings.model import lua_types as lua
 from genbindings.model.api import Value
 from genbindings.model.binding import Argument, Passing
-from genbindings.model.catalog import Family, family_of
+from genbindings.model.catalog import Family, family_of, is_pointer_like
 from genbindings.model.crossing import MISFIT, Crossing, Kind, Unbindable, header
 from genbindings.model.declarations import Function
 from genbindings.model.lua_types import LuaType, list_of, or_nil
@@ -70,8 +70,7 @@ class Arguments:
                 declared = isinstance(cpp_type, Array) and cpp_type.length == reading.count
                 return self._whole_array(index, cpp_type if declared else array, reading)
             case Role.LIGHT:
-                nullable = Meaning.NOT_NULL not in self._said[index]
-                value = self._value(index, lua.LIGHT)
+                value, nullable = self._nilable(index, cpp_type, lua.LIGHT)
                 return Argument(Passing.LIGHT, cpp_type, value, target=reading.target, nullable=nullable)
             case Role.PLACE:
                 return self._place(index, cpp_type, reading.target, reading.out)
@@ -98,6 +97,14 @@ class Arguments:
     def _value(self, index: int, lua_type: LuaType) -> Value:
         name = self._function.parameters[index].name
         return Value(lua_name(name.replace("$", "_") or f"arg{index + 1}"), lua_type, cpp_name=name)
+
+    def _nilable(self, index: int, cpp_type: Type, lua_type: LuaType) -> tuple[Value, bool]:
+        """The value for a type that has a null, and whether nil stands for that."""
+        meanings = self._said[index]
+        allowed = Meaning.NOT_NULL not in meanings
+        nullable = allowed and (Meaning.NULLABLE in meanings or not is_pointer_like(cpp_type))
+        passes = nullable or (allowed and self._resolver.context.settings.lenient_arguments)
+        return self._value(index, lua_type if passes else lua.without_nil(lua_type)), nullable
 
     def _resolve(self, index: int, cpp_type: Type) -> Crossing:
         return self._resolver.resolve(cpp_type, Meaning.LIGHT in self._said[index])
@@ -133,15 +140,17 @@ class Arguments:
                 )
             crossing, passing = replace(crossing, moves=False), Passing.LENT
         crossing.readable()
-        whole = crossing.never_nil() if Meaning.NOT_NULL in self._said[index] and crossing.nullable else crossing
+        value, nullable = self._value(index, crossing.lua_in), False
+        if crossing.nullable:
+            value, nullable = self._nilable(index, crossing.type, crossing.lua_in)
         return Argument(
             passing,
             cpp_type,
-            self._value(index, whole.lua_in),
+            value,
             crossing=crossing,
             needs=crossing.needs,
-            nullable=whole.nullable,
-            may_omit=whole.nullable and family_of(crossing.type) is Family.OPTIONAL,
+            nullable=nullable,
+            may_omit=nullable and family_of(crossing.type) is Family.OPTIONAL,
             exact=self._exact,
         )
 
@@ -208,7 +217,7 @@ class Arguments:
         buffer = self._buffer(index, Passing.ELEMENTS, cpp_type, reading)
         if not buffer.filled:
             whole = replace(element, kind=Kind.COPIED, record=None, is_key=False)
-            buffer = replace(buffer, value=self._value(index, list_of(element.readable().lua_in)), crossing=whole)
+            buffer = replace(buffer, value=self._value(index, list_of(as_part(element.readable()))), crossing=whole)
         output = None if reading.target.const else self._value(index, list_of(element.pushable().lua_out))
         return replace(buffer, output=output, element=element, needs=element.needs | _BUFFERS)
 
@@ -230,9 +239,10 @@ class Arguments:
         slot = slots[0] if slots[0] == 0 and slots[-1] != len(signature.parameters) - 1 else slots[-1]
         others = tuple(one for i, one in enumerate(signature.parameters) if i != slot)
         visible = self._resolver.callback(replace(signature, parameters=others), light=True).readable()
-        if Meaning.NOT_NULL in self._said[index]:
-            visible = visible.never_nil()
-        value, needs = self._value(index, visible.lua_in), visible.needs | header("c_callback.h")
+        (value, nullable), needs = (
+            self._nilable(index, cpp_type, visible.lua_in),
+            visible.needs | header("c_callback.h"),
+        )
         return Argument(
-            Passing.C_CALLBACK, cpp_type, value, target=signature, needs=needs, nullable=visible.nullable, count=slot
+            Passing.C_CALLBACK, cpp_type, value, target=signature, needs=needs, nullable=nullable, count=slot
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from genbindings.conversions.contents import Contents
 from genbindings.model import lua_types as lua
 from genbindings.model.api import Form
-from genbindings.model.catalog import CONTAINERS, MAPS, SMART_POINTERS, Family, Row, family_of, row_of
+from genbindings.model.catalog import CONTAINERS, MAPS, SMART_POINTERS, Family, Row, family_of, is_pointer_like, row_of
 from genbindings.model.crossing import Crossing, Kind, Needs, Unbindable, combined, header
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.lua_types import LuaType, list_of, named, one_of, or_nil
@@ -192,12 +192,20 @@ class Resolver:
             if record.standard and (needy := next(filter(self._needs_value, arguments[count:]), None)):
                 return replace(whole, cannot_read=f"a table cannot supply its {needy.display}", has_default=False)
             return whole
+        if family is Family.NOT_NULL and arguments:
+            return self._not_null(cpp_type, self.resolve(arguments[0], light))
         if stub_type := self._selection.converter_of(record):
             own = replace(self.object(record), kind=Kind.COPIED, lua_in=named(stub_type), lua_out=named(stub_type))
             return replace(
                 own, needs=_CONTAINERS, points=False, cannot_read=own.cannot_push, cannot_push="", record=None
             )
         return self._standard(cpp_type, row_of(record), arguments, light) or self.object(record)
+
+    def _not_null(self, cpp_type: RecordType, pointer: Crossing) -> Crossing:
+        if pointer.moves or not pointer.nullable:
+            raise Unbindable(f"{cpp_type.display} has no converter", cpp_type.template)
+        needs = pointer.needs | Needs(frozenset([cpp_type.key]))
+        return replace(pointer.never_nil(), type=cpp_type, needs=needs, has_default=False)
 
     def _needs_value(self, policy: Type) -> bool:
         """Whether a container's comparator, hash or allocator is of no use when made by default."""
@@ -208,7 +216,7 @@ class Resolver:
 
     def _container(self, cpp_type: Type, record: Record, family: Family, parts: list[Crossing]) -> Crossing:
         first, last = parts[0], parts[-1]
-        lua_in, lua_out = list_of(last.lua_in), list_of(last.lua_out)
+        lua_in, lua_out = list_of(as_part(last)), list_of(last.lua_out)
         if family is Family.MAP:
             lua_in, lua_out = last.never_nil().lua_in, last.never_nil().lua_out
         if family in MAPS:
@@ -254,12 +262,12 @@ class Resolver:
 
     def _compound(self, cpp_type: Type, family: Family, arguments: list[Type], light: bool) -> Crossing:
         parts = [self.resolve(referent_of(argument), light) for argument in arguments]
-        ins, outs = [part.lua_in for part in parts], [part.lua_out for part in parts]
+        ins, outs = [as_part(part) for part in parts], [part.lua_out for part in parts]
         if family is Family.OPTIONAL:
             whole = replace(_composite(cpp_type, or_nil(ins[0]), or_nil(outs[0]), parts), nullable=True)
         elif family is Family.VARIANT:
             whole = _composite(cpp_type, one_of(ins), one_of(outs), parts)
-            whole = replace(whole, has_default=parts[0].has_default, nullable=any(part.nullable for part in parts))
+            whole = replace(whole, has_default=parts[0].has_default, nullable=any(map(_takes_nil_as_part, parts)))
         else:
             whole = _composite(cpp_type, lua.tuple_of(ins), lua.tuple_of(outs), parts)
             whole = replace(whole, spread=tuple(outs), has_default=all(part.has_default for part in parts))
@@ -308,6 +316,16 @@ class Resolver:
         return crossing
 
 
+def _takes_nil_as_part(crossing: Crossing) -> bool:
+    return crossing.nullable and not (is_pointer_like(crossing.type) or crossing.kind is Kind.FUNCTION)
+
+
+def as_part(crossing: Crossing) -> LuaType:
+    """What a script gives for it inside a list, tuple or variant."""
+    refuses = crossing.nullable and not _takes_nil_as_part(crossing)
+    return lua.without_nil(crossing.lua_in) if refuses else crossing.lua_in
+
+
 def _composite(cpp_type: Type, lua_in: LuaType, lua_out: LuaType, parts: list[Crossing]) -> Crossing:
     """A value that is copied, and made of other values."""
     return Crossing(
@@ -325,7 +343,7 @@ def _composite(cpp_type: Type, lua_in: LuaType, lua_out: LuaType, parts: list[Cr
 
 
 def _fixed(cpp_type: Type, element: Crossing) -> Crossing:
-    whole = _composite(cpp_type, list_of(element.lua_in), list_of(element.lua_out), [element])
+    whole = _composite(cpp_type, list_of(as_part(element)), list_of(element.lua_out), [element])
     if element.has_default and element.assignable:
         return whole
     return replace(whole, cannot_read="its elements cannot be made and then assigned", assignable=False)

@@ -46,7 +46,9 @@ class Homes:
                 given += parts_of(function.result)
             for index, parameter in enumerate(function.parameters):
                 types[id(parameter.type)] = parameter.type
-                if (says_takes or parameter.annotations) and Meaning.TAKES in rules.meanings(function)[index]:
+                if (says_takes or parameter.annotations or parameter.attributes) and Meaning.TAKES in rules.meanings(
+                    function
+                )[index]:
                     given += parts_of(parameter.type)
         for part in (part for whole in types.values() for part in parts_of(whole)):
             given += type_arguments(part)[:1] if family_of(part) in SMART_POINTERS else ()

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.lifetimes import rules
+from genbindings.lifetimes import nulls, rules
 from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.facts import Facts
 from genbindings.lifetimes.homes import Homes
+from genbindings.lifetimes.indices import Indices
 from genbindings.lifetimes.keeping import Keeping
+from genbindings.lifetimes.lengths import lengths_of
 from genbindings.lifetimes.members import Storage
 from genbindings.model.binding import Result, Trait
 from genbindings.model.crossing import Crossing, Kind
-from genbindings.model.declarations import Declaration, Variable
+from genbindings.model.declarations import Declaration, Function, Variable
 from genbindings.model.effects import RESULT, Borrow, Effect, Keep, NoUnwind, RefuseNil, Source
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.type_queries import is_small
@@ -21,15 +24,23 @@ class Lifetimes:
         self._resolver = resolver
         self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
         self.homes = Homes(resolver.context)
+        self._facts = Facts(resolver.context)
+        self.indices = Indices(resolver.context, self._facts)
 
     def meanings(self, declaration: Declaration) -> Said:
         """What its crossings must take into account."""
-        return self._resolver.context.rules.meanings(declaration)
+        said = self._resolver.context.rules.meanings(declaration)
+        if isinstance(declaration, Function):
+            nulls.add_sayings(declaration, said, self._facts)
+        return said
 
     def of_call(self, call: Call, result: Result) -> Iterator[Effect]:
         keeping = Keeping(self._resolver, self._storage, call)
+        yield from self.indices.of_call(call)
+        yield from lengths_of(call, self._facts)
         yield from rules.effects_on_self(call)
         for index, argument in enumerate(call.arguments):
+            yield from nulls.effects_on_argument(call, index, argument, self._facts)
             yield from rules.effects_on_argument(call, index, argument)
             yield from keeping.of_argument(index, argument)
         yield from rules.effects_on_result(call, result)

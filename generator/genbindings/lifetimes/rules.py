@@ -6,7 +6,7 @@ from genbindings.lifetimes.call import Call
 from genbindings.model.binding import Argument, Giving, Passing, Result
 from genbindings.model.crossing import Kind
 from genbindings.model.declarations import FunctionKind
-from genbindings.model.effects import RESULT, SELF, Borrow, Destroy, Effect, NoUnwind, RefuseNil, Release, Transfer
+from genbindings.model.effects import RESULT, SELF, Borrow, Destroy, Effect, NoUnwind, Release, Transfer
 from genbindings.model.meanings import Meaning
 
 _TRANSFERS = {Giving.OWNED: "Lua owns the result", Giving.RETAINED: "Lua takes over one reference"}
@@ -22,9 +22,6 @@ def effects_on_self(call: Call) -> Iterator[Effect]:
 
 def effects_on_argument(call: Call, index: int, argument: Argument) -> Iterator[Effect]:
     meanings, crossing = call.said[index], argument.crossing
-    takes_nil = argument.passing in (Passing.LIGHT, Passing.C_CALLBACK) or (crossing is not None and crossing.nullable)
-    if Meaning.NOT_NULL in meanings and takes_nil and argument.passing is not Passing.ELEMENTS:
-        yield RefuseNil(index, meanings[Meaning.NOT_NULL].evidence)
     if crossing is None:
         return
     if crossing.kind is Kind.FUNCTION and (saying := {**call.said[RESULT], **meanings}.get(Meaning.NO_UNWIND)):

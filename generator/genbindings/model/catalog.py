@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from genbindings.model.declarations import Record
 from genbindings.model.lua_types import NIL, STRING, LuaType
-from genbindings.model.types import RecordType
+from genbindings.model.types import Array, Pointer, RecordType, Type
 
 
 class Family(Enum):
@@ -26,6 +26,7 @@ class Family(Enum):
     UNIQUE = auto()
     SHARED = auto()
     WEAK = auto()
+    NOT_NULL = auto()  # wraps a pointer
     DELETER = auto()
     SHARES_ITSELF = auto()
     REFERENCE = auto()
@@ -71,6 +72,7 @@ _ROWS = {
     "initializer_list": Row(Family.TRANSIENT),
 }
 _BY_NAME = {f"std::{name}": row for names, row in _ROWS.items() for name in names.split()}
+_BY_NAME |= dict.fromkeys(("gsl::not_null", "gsl::strict_not_null"), Row(Family.NOT_NULL, "nulls.h"))
 _OTHER = Row(Family.OTHER)
 
 MAPS = {Family.MAP, Family.MULTIMAP}
@@ -89,3 +91,9 @@ def row_of(subject: object) -> Row:
 
 def family_of(subject: object) -> Family:
     return row_of(subject).family
+
+
+def is_pointer_like(cpp_type: Type) -> bool:
+    """Whether C++ may use a null one unawares, so that nil needs evidence."""
+    unsized = isinstance(cpp_type, Array) and not cpp_type.length
+    return unsized or isinstance(cpp_type, Pointer) or family_of(cpp_type) in (Family.UNIQUE, Family.SHARED)

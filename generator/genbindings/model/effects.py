@@ -92,9 +92,46 @@ class Outlast(Effect):
     boxed: bool = False  # an object that must not become an ordinary one
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RefuseNil(Effect):
     """nil is an error."""
+
+    takes_null: bool = False  # `genbindings.null` is none
+
+
+@dataclass(frozen=True)
+class AllowNil(Effect):
+    """nil is null. The subject's crossing does that."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckIndex(Effect):
+    """The subject must be below a count, a method's result, or the size of the member that it peeks at."""
+
+    count: int | None = None
+    method: str = ""
+    or_nil: bool = False  # otherwise the call gives nil, and is no error
+
+
+@dataclass(frozen=True, kw_only=True)
+class NeedKey(Effect):
+    """The call gives nil unless a method, or the map that it peeks at, knows the subject."""
+
+    method: str = ""
+    to_end: bool = False  # the method finds an iterator
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckLength(Effect):
+    """The subject must not exceed what the pointer leads to."""
+
+    pointer: int
+    or_all: bool = False  # -1 stands for all of it
+
+
+@dataclass(frozen=True)
+class EscapeFormat(Effect):
+    """C++ uses the string as a format, so each `%` in it is doubled."""
 
 
 @dataclass(frozen=True)

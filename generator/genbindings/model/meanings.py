@@ -25,6 +25,14 @@ class Takes(Enum):
     PARAMETER = r"[^\W\d]\w*|@\d+"
     LATEST = "latest"
 
+    @property
+    def remedy(self) -> str:
+        return {
+            Takes.NOTHING: "it takes no argument, so remove that",
+            Takes.LENGTH: "give a count, or the name of the parameter, method or field that has the length",
+            Takes.PARAMETER: "give a parameter's name, or its position as in @2",
+        }.get(self, f"write '{self.value}', or nothing")
+
 
 class Meaning(Enum):
     """What a rule or its annotation says about a signature. The value is the ini key."""
@@ -55,7 +63,9 @@ class Meaning(Enum):
     KEEP = "keep", "GB_KEEP", About.ALL, Takes.LATEST, "keeping"
     NO_KEEP = "no_keep", "GB_NO_KEEP", About.ALL, Takes.NOTHING, "keeping"
     RELEASES = "releases", "GB_RELEASES", About.PARAMETERS
-    NOT_NULL = "not_null", "GB_NOT_NULL"
+    NOT_NULL = "not_null", "GB_NOT_NULL", About.ALL, Takes.NOTHING, "null"
+    NULLABLE = "nullable", "GB_NULLABLE", About.ALL, Takes.NOTHING, "null"
+    UNBOUNDED = "unbounded", "GB_UNBOUNDED"
     NO_UNWIND = "no_unwind", "GB_NO_UNWIND", About.FUNCTION
     AWAIT = "await", "GB_AWAIT", About.FUNCTION
 

@@ -98,6 +98,7 @@ class EnumRange:
     enum: Enumeration
     least: int
     most: int
+    closed: bool = False  # the range is that of its values
 
 
 @dataclass(frozen=True)
@@ -111,8 +112,14 @@ class NotCopyable:
     record: Record
 
 
+@dataclass(frozen=True)
+class NeverNull:
+    record: Record
+    pointer: Type  # that it wraps
+
+
 # What the runtime's templates cannot find out about a type by themselves.
-Fact = EnumRange | OwnContainer | NotCopyable
+Fact = EnumRange | OwnContainer | NotCopyable | NeverNull
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Assignment:
 
 
 class ClassList(Enum):
-    """Keys that list classes by pattern. The value is the ini key."""
+    """Keys that list classes or enums by pattern. The value is the ini key."""
 
     ABSTRACT = "abstract_classes"
     NO_PARENTS = "classes_have_no_parents"
@@ -56,6 +56,7 @@ class ClassList(Enum):
     LIGHT = "light_classes"
     HEAP = "heap_classes"
     TRACKED = "tracked_classes"  # the host owns these and reports their deaths
+    OPEN_ENUMS = "open_enums"
 
 
 class Omission(Enum):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from genbindings.errors import Diagnostic
-from genbindings.model.declarations import Annotation, Declaration, Declarations, Function, Record
+from genbindings.model.declarations import Annotation, Declaration, Declarations, Function, Parameter, Record
 from genbindings.model.effects import RESULT, SELF, Evidence, Source
-from genbindings.model.meanings import About, Meaning, Said, Saying
+from genbindings.model.meanings import About, Meaning, Said, Saying, Takes
 from genbindings.model.settings import Assignment, ClassList, Pattern, RefCount, Rule, Settings
 
 _BY_KEY = {meaning.value: meaning for meaning in Meaning}
@@ -36,6 +36,8 @@ class RuleBook:
         self._settings = settings
         self._records = declarations.records
         self._used: set[int] = set()
+        # By a rule's line and argument: what is wrong with it, or None once it has named something.
+        self._arguments: dict[tuple[str, str], Diagnostic | None] = {}
         self._scoped: dict[tuple[int, str], list[Rule]] = {}
 
     def selects(self, patterns: Iterable[Pattern], *names: str) -> bool:
@@ -43,7 +45,7 @@ class RuleBook:
         self._used.update(hits)
         return bool(hits)
 
-    def lists(self, key: ClassList, record: Record) -> bool:
+    def lists(self, key: ClassList, record: Declaration) -> bool:
         patterns = self._settings.class_lists.get(key, ())
         by_ini = bool(patterns) and self.selects(patterns, *names_of(record))
         return by_ini or annotation(record.annotations, key.value) is not None
@@ -90,28 +92,70 @@ class RuleBook:
         return RefCount(scope, marked["retain"], marked["release"], marked.get("count", ""), starts)
 
     def meanings(self, declaration: Declaration) -> Said:
+        """The ini overrules annotations, and those overrule compilers' attributes."""
+        said = self._in_header(declaration, Source.ATTRIBUTE)
+        for stronger in (self._in_header(declaration, Source.ANNOTATION), self._in_ini(declaration)):
+            for index, meanings in stronger.items():
+                overruled = {meaning.group for meaning in meanings}
+                said[index] = {
+                    **{key: value for key, value in said[index].items() if key.group not in overruled},
+                    **meanings,
+                }
+                if Meaning.NULLABLE in meanings:  # it is the exception, also to a broad `not_null`
+                    said[index] = {key: value for key, value in said[index].items() if key is not Meaning.NOT_NULL}
+        return said
+
+    def _in_header(self, declaration: Declaration, source: Source) -> Said:
+        said = Said()
         parameters = declaration.parameters if isinstance(declaration, Function) else ()
-        said, location = Said(), declaration.location
-        annotated = [(RESULT, declaration.annotations), *enumerate(one.annotations for one in parameters)]
-        for index, annotations in annotated:
-            for found in annotations:
+        holders: list[Declaration | Parameter] = [declaration, *parameters]
+        for index, holder in enumerate(holders, RESULT):
+            for found in holder.attributes if source is Source.ATTRIBUTE else holder.annotations:
                 if meaning := _BY_KEY.get(found.name):
-                    about_self = index == RESULT and meaning.about in (About.OBJECT, About.PARAMETERS)
-                    saying = Saying(Evidence(Source.ANNOTATION, f"{location.file}:{location.line}"), found.argument)
-                    said.add(SELF if about_self else index, meaning, saying)
-        by_ini = Said()
+                    location = found.location or declaration.location
+                    subject = SELF if index == RESULT and meaning.about in (About.OBJECT, About.PARAMETERS) else index
+                    earlier = said[subject].get(meaning) if source is Source.ATTRIBUTE else None  # another holder
+                    argument = f"{earlier.argument} {found.argument}" if earlier else found.argument
+                    self._say(
+                        said,
+                        subject,
+                        meaning,
+                        Saying(Evidence(source, f"{location.file}:{location.line}"), argument),
+                        declaration,
+                    )
+        return said
+
+    def _in_ini(self, declaration: Declaration) -> Said:
+        said = Said()
         for meaning, rules in self._settings.meanings.items():
             for rule in self.matching(rules, declaration):
                 for index in self._targets(rule, meaning.about, declaration):
                     self._used.add(id(rule))
-                    by_ini.add(index, meaning, Saying(Evidence(Source.RULE, rule.scope.where), rule.argument))
-        for index, meanings in by_ini.items():
-            overruled = {meaning.group for meaning in meanings}
-            said[index] = {
-                **{key: value for key, value in said[index].items() if key.group not in overruled},
-                **meanings,
-            }
+                    saying = Saying(Evidence(Source.RULE, rule.scope.where), rule.argument)
+                    self._say(said, index, meaning, saying, declaration)
         return said
+
+    def _say(self, said: Said, subject: int, meaning: Meaning, saying: Saying, declaration: Declaration) -> None:
+        said.add(subject, meaning, saying)
+        name, where = saying.argument, saying.evidence.where
+        if meaning.takes not in (Takes.LENGTH, Takes.PARAMETER) or not name or name.isdigit():
+            return
+        is_parameter = isinstance(declaration, Function) and declaration.index_named(name) is not None
+        if is_parameter or (subject == RESULT and self._has_member(declaration.parent, name)):
+            self._arguments[where, name] = None
+        else:
+            message = f"'{name}' in {meaning.value} names nothing of {declaration.name}"
+            self._arguments.setdefault((where, name), Diagnostic(where, message, meaning.takes.remedy))
+
+    def _has_member(self, key: str, name: str) -> bool:
+        if (record := self._records.get(key)) is None:
+            return False
+        own = any(one.name == name for one in (*record.functions, *record.variables))
+        return own or any(self._has_member(base.key, name) for base in record.bases)
+
+    def misspelt(self) -> Iterator[Diagnostic]:
+        """The arguments that fit none of the declarations that their rule has matched."""
+        return filter(None, self._arguments.values())
 
     def unmatched(self) -> Iterator[Diagnostic]:
         settings = self._settings

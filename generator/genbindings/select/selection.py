@@ -111,6 +111,8 @@ class Selection:
             return self._converters[record.key]
         if self.family(record) is not family_of(record):
             return "table"
+        if family_of(record) is Family.NOT_NULL:
+            return "any"
         return annotation(record.annotations, "converters") or ""
 
     def family(self, record: Record) -> Family:

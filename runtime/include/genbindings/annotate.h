@@ -28,6 +28,8 @@
 #define GB_NO_KEEP GB_ANNOTATE("no_keep")
 #define GB_RELEASES GB_ANNOTATE("releases")
 #define GB_NOT_NULL GB_ANNOTATE("not_null")
+#define GB_NULLABLE GB_ANNOTATE("nullable")
+#define GB_UNBOUNDED GB_ANNOTATE("unbounded")
 #define GB_NO_UNWIND GB_ANNOTATE("no_unwind")
 
 // On a function.
@@ -50,6 +52,9 @@
 #define GB_TRACKED_CLASS GB_ANNOTATE("tracked_classes")
 #define GB_STARTS_RETAINED GB_ANNOTATE("starts_retained")
 #define GB_CONVERTER(stubType) GB_ANNOTATE("converters=" stubType)
+
+// On an enum.
+#define GB_OPEN_ENUM GB_ANNOTATE("open_enums")
 
 // On a template.
 #define GB_INSTANCE(name, ...) GB_ANNOTATE("instance=" name "=" #__VA_ARGS__)

@@ -3,7 +3,7 @@
 
 #include <iterator>
 
-#include "genbindings/convert.h"
+#include "genbindings/nulls.h"
 
 namespace genbindings {
 namespace detail {
@@ -35,8 +35,29 @@ void checkLength(Call& call, int position, Length length, std::uint64_t size) {
     if (static_cast<std::uint64_t>(length) > size) detail::refuseLength(call, position, size);
 }
 
-/// The bytes of the string argument at a position, which has been read.
-inline std::size_t bytesAt(Call& call, int position) { return lua::rawLength(call.L, call.stackIndex(position)); }
+template <class Length>
+bool isAllBits(Length length) {
+    return length == static_cast<Length>(-1);
+}
+
+/// For a string that may have come with a length, but has not.
+inline void requireNoNul(Call& call, int position) { call.cString(call.stackIndex(position), detail::kNullable); }
+
+/// The same as checkLength, for the string argument `text`. With `orAll`, -1 stands for all of it.
+template <class Length>
+void checkTextLength(Call& call, int position, Length length, const char* text, int textPosition, bool orAll = false) {
+    if (orAll && isAllBits(length)) return requireNoNul(call, textPosition);
+    if (text != nullptr) checkLength(call, position, length, lua::rawLength(call.L, call.stackIndex(textPosition)));
+}
+
+template <class Map, class Key>
+bool holdsKey(const Map& map, const Key& key) {
+    if constexpr (std::is_convertible_v<const Key&, const typename Map::key_type&>) {
+        return map.find(key) != map.end();
+    } else {
+        return holdsKey(map, typename Map::key_type(key));
+    }
+}
 
 /// Doubles each `%` of a string argument that has yet to be read, so that as a format it prints itself.
 void escapeFormat(Call& call, int position);

@@ -52,6 +52,7 @@ struct CCallback<UserData, Result(Parameters...)> {
 struct AnyFunction {};
 template <>
 struct Converter<AnyFunction> {
+    static AnyFunction get(Call& /*call*/, int /*index*/) { return {}; }
     static int match(Call& call, int index) { return detail::matchFunction(call, index); }
 };
 

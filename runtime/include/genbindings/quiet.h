@@ -8,3 +8,6 @@
 #pragma GCC diagnostic ignored "-Wunused-result"
 #pragma GCC diagnostic ignored "-Wnonnull"
 #pragma GCC diagnostic ignored "-Wextra"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wnullability-completeness"
+#endif

@@ -8,8 +8,8 @@ from genbindings.model.binding import Argument, Binding, Passing
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Crossing
 from genbindings.model.declarations import Function, FunctionKind
-from genbindings.model.effects import NoUnwind, Outlast, RefuseNil
-from genbindings.model.type_queries import is_char, is_mutable_reference, pointee_of, referent_of
+from genbindings.model.effects import CheckLength, EscapeFormat, NoUnwind, Outlast, RefuseNil
+from genbindings.model.type_queries import is_c_string, is_char, is_mutable_reference, pointee_of, referent_of
 from genbindings.model.types import Array, FunctionType, Reference, Type
 
 _RESERVED = frozenset({"call", "self", "gb", "std", "result", "results", "memory", "stream"})
@@ -47,11 +47,12 @@ class ArgumentPrinter:
         self._argument = binding.arguments[index]
         self._name, self._position = names[index], self._argument.position
         self._effects = {type(one): one for one in binding.effects if one.subject == index}
+        self._has_length = any(isinstance(one, CheckLength) and one.pointer == index for one in binding.effects)
 
     def code(self) -> Code:
         code = self._code(self._argument)
-        if RefuseNil in self._effects:
-            code.reads.insert(0, f"call.refuseNil({self._position});")
+        if EscapeFormat in self._effects:
+            code.reads.insert(0, f"gb::escapeFormat(call, {self._position});")
         if NoUnwind in self._effects:
             code.reads.append(f"gb::noUnwind({self._name});")
         if family_of(span := referent_of(self._declared)) is Family.SPAN:
@@ -78,12 +79,15 @@ class ArgumentPrinter:
             case Passing.BYTES, _, _:
                 return self._same_length(self._bytes(target))
             case Passing.LIGHT, _, _:
-                read = f"auto {name} = call.arg<gb::LightPointer>({position});"
-                return Code(f"static_cast<{target.full_spelling}*>({name}.value)", "gb::LightPointer", [read])
+                cpp = self._screened("gb::LightPointer")
+                read = f"auto {name} = call.arg<{cpp}>({position});"
+                return Code(f"static_cast<{target.full_spelling}*>({name}.value)", cpp, [read])
             case Passing.C_CALLBACK, _, _ if isinstance(target, FunctionType):
                 signature = f"{target.result.full_spelling}({', '.join(one.spelling for one in target.parameters)})"
                 read = f"const gb::CCallback<{argument.count}, {signature}> {name}(call, {position});"
-                return Code(f"{name}.function", "gb::AnyFunction", [read])
+                cpp = self._screened("gb::AnyFunction")
+                screen = [f"call.arg<{cpp}>({position});"] * (RefuseNil in self._effects)
+                return Code(f"{name}.function", cpp, [*screen, read])
         return Code(self._supplied(argument))
 
     def _supplied(self, argument: Argument) -> str:
@@ -95,6 +99,10 @@ class ArgumentPrinter:
             return f"reinterpret_cast<{cpp}>({source}.data() + {source}.size())"
         is_view = _is_view(self._binding.arguments[argument.partner])
         return f"gb::lengthOf<{cpp}>(call, {source})" if is_view else f"{source}.length<{cpp}>(call)"
+
+    def _screened(self, cpp: str) -> str:
+        refusal = self._effects.get(RefuseNil)
+        return f"gb::{'NoNil' if refusal.takes_null else 'NoNull'}<{cpp}>" if isinstance(refusal, RefuseNil) else cpp
 
     def _lasting(self, read: str, how: str = "lasting") -> str:
         if not isinstance(effect := self._effects.get(Outlast), Outlast):
@@ -114,6 +122,9 @@ class ArgumentPrinter:
         else:
             moved = not crossing.is_plain() or argument.exact or isinstance(argument.type, Reference)
             expression = f"std::move({name})" if moved else name
+        cpp = self._screened(cpp)
+        if self._has_length and is_c_string(crossing.type):
+            cpp = f"gb::Sized<{cpp}>"
         declared = "auto" if crossing.is_plain() and Outlast not in self._effects else "auto&&"
         read = f"{declared} {name} = {self._lasting(f'call.arg<{cpp}>({self._position})')};"
         return Code(expression, cpp, move=read) if crossing.moves else Code(expression, cpp, [read])
@@ -167,12 +178,15 @@ class ArgumentPrinter:
         push = f"call.push({'gb::textIn' if is_char(target) else 'std::string_view'}({name}.begin(), {name}.size))"
         code = Code(expression, "int" if argument.filled else "std::string_view", [read], push=push)
         if argument.count is not None and position:
-            code.reads.append(f"gb::requireLength(call, {position}, {_size(argument, name)}, {argument.count});")
+            code.reads.append(f"gb::requireLength(call, {position}, {buffer_size(argument, name)}, {argument.count});")
         return code
 
     def _same_length(self, code: Code) -> Code:
         if (first := self._argument.partner) is not None:
-            sizes = _size(self._argument, self._name), _size(self._binding.arguments[first], self._names[first])
+            sizes = (
+                buffer_size(self._argument, self._name),
+                buffer_size(self._binding.arguments[first], self._names[first]),
+            )
             code.reads.append(f"gb::requireSameLength(call, {self._position}, {', '.join(sizes)});")
         return code
 
@@ -181,5 +195,5 @@ def _is_view(buffer: Argument) -> bool:
     return buffer.passing is Passing.BYTES and buffer.output is None
 
 
-def _size(buffer: Argument, name: str) -> str:
+def buffer_size(buffer: Argument, name: str) -> str:
     return f"{name}.size()" if _is_view(buffer) else f"{name}.size"

@@ -8,11 +8,15 @@ from genbindings.emit.cpp.peeks import grants
 from genbindings.emit.cpp.syntax import flags, quoted
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
-from genbindings.model.effects import Effect, Outlast
-from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, OwnContainer, Plan, TablePlan
+from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, NeedKey, Outlast, RefuseNil
+from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, NeverNull, OwnContainer, Plan, TablePlan
 from genbindings.model.settings import Settings
 
-_EFFECT_HEADERS: dict[type[Effect], str] = {Outlast: "lasting.h"}
+_EFFECT_HEADERS: dict[type[Effect], str] = {
+    Outlast: "lasting.h",
+    RefuseNil: "nulls.h",
+    **dict.fromkeys((CheckIndex, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
+}
 # Each part parses the headers and instantiates the converters again, so a small module stays whole.
 _CLASSES_IN_ONE_FILE = 64
 _CLASSES_PER_PART = 32
@@ -29,7 +33,7 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
         "ini": settings.ini.name,
         **printers,
     }
-    converts = any(isinstance(fact, OwnContainer) for fact in plan.facts)
+    converts = any(isinstance(fact, OwnContainer | NeverNull) for fact in plan.facts)
     files = {
         f"{settings.name}.hpp": render("module.hpp.j2", plan=plan, converts=converts, **shared),
         f"{settings.name}.cpp": render(

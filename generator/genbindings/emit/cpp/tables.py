@@ -15,6 +15,7 @@ from genbindings.model.plan import (
     FieldPlan,
     Home,
     Members,
+    NeverNull,
     OwnContainer,
     TablePlan,
 )
@@ -120,10 +121,13 @@ def specialization(fact: Fact) -> tuple[str, str]:
     """A guard, which lets two modules both state it, and the code."""
     if isinstance(fact, EnumRange):
         trait, key, spelling, base = "EnumRange", fact.enum.key, fact.enum.spelling, f"Range<{fact.least}, {fact.most}>"
+        base = f"ClosedRange<{spelling}, {fact.least}, {fact.most}>" if fact.closed else base
     else:
         trait, key, spelling, base = "Copyable", fact.record.key, fact.record.spelling, "std::false_type"
     if isinstance(fact, OwnContainer):
         trait, parts = "Converter", ", ".join(one.full_spelling for one in fact.parts)
         base = f"{'Map' if len(fact.parts) == 2 else 'Sequence'}Converter<{spelling}, {parts}>"
+    elif isinstance(fact, NeverNull):
+        trait, base = "Converter", f"NotNullConverter<{spelling}, {fact.pointer.spelling}>"
     guard = f"GENBINDINGS_{trait.upper()}_{identifier(key)[:60]}_{crc32(key.encode()):08X}"
     return guard, f"template <>\nstruct {trait}<{spelling}> : {base} {{}};"

@@ -2,6 +2,7 @@
 
 from genbindings.emit.cpp import effects
 from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
+from genbindings.emit.cpp.checks import checks, uses_self
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
 from genbindings.model.binding import Accessors, Binding, CallProtected, Construct, Giving, Iterate, Passing, Storing
@@ -63,7 +64,8 @@ class WrapperPrinter:
         # A setter that falls back on its default has replaced its value all the same.
         in_force = [one for one in binding.effects if one.subject < count or _outlives_omission(one)]
         rules = list(effects.statements(in_force, self._position))
-        lines = [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
+        lines = [*(self._self() if uses_self(binding) else ()), *checks(binding, self._names, count)]
+        lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
         outputs = [code.push for one, code in given if one.output]
         call = call_expression(binding.function, binding.action, [code.expression for code in codes])

@@ -1,0 +1,127 @@
+"""Which arguments pick an element, and how a call finds out whether there is one."""
+
+import re
+from collections.abc import Iterator
+
+from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.facts import Facts, in_body
+from genbindings.model.binding import Argument, Passing
+from genbindings.model.bodies import Change, Member, Subscript
+from genbindings.model.catalog import MAPS, family_of
+from genbindings.model.declarations import Access, Function, FunctionKind, Record, Variable
+from genbindings.model.effects import CheckIndex, Effect, NeedKey, Peek, Source
+from genbindings.model.meanings import Meaning
+from genbindings.model.type_queries import BOOL, decayed, is_c_string, is_integer, referent_of, type_arguments
+from genbindings.model.types import EnumType, Pointer, Type
+from genbindings.select.context import Context
+
+# The likeliest to count elements comes first.
+_SIZES = [
+    re.compile(rf"(get)?(element|item)?{word}(of)?(elements|items)?") for word in ("count", "num", "len(gth)?", "size")
+]
+_TESTS = re.compile(r"(contains|has)(key|member)?|ismember|exists|count")
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _is_text(cpp_type: Type) -> bool:
+    return is_c_string(cpp_type) or cpp_type.spelling in ("std::string", "std::string_view")
+
+
+class Indices:
+    def __init__(self, context: Context, facts: Facts) -> None:
+        self._context = context
+        self._facts = facts
+
+    def of_call(self, call: Call) -> Iterator[CheckIndex]:
+        for index, argument in enumerate(call.arguments):
+            shown = self._facts.of(call.function, index)
+            if shown and shown.subscript and _is_index(argument) and Meaning.UNBOUNDED not in call.said[index]:
+                yield from self._subscript(call, index, shown.subscript)
+
+    def _subscript(self, call: Call, index: int, subscript: Subscript) -> Iterator[CheckIndex]:
+        name = call.function.parameters[index].name or f"@{index + 1}"
+        about = index, in_body(subscript.location), f"checks '{name}' as an index"
+        owner = call.owner if call.function.has_self else None
+        if subscript.length is not None:
+            yield CheckIndex(*about, count=subscript.length)
+        elif owner and any(one.name == subscript.size_method and one.const for one in self._methods(owner, 0)):
+            yield CheckIndex(*about, method=subscript.size_method)
+        elif owner and (member := self._peek(owner, subscript.member)):
+            yield CheckIndex(*about, peeks=(member,))
+
+    def of_key(self, owner: Record, function: Function, reads: bool) -> Iterator[Effect]:
+        """For an `operator[]` that gets its key unchanged."""
+        if Meaning.UNBOUNDED in self._context.rules.meanings(function)[0]:
+            return
+        lineage = list(self._context.hierarchy.lineage(owner))
+        maps = [(record, one) for record in lineage for one in record.variables if family_of(one.type) in MAPS]
+        keyed = maps or any({"key_type", "mapped_type"} & one.member_types for one in lineage)
+        shown = self._facts.of(function, 0)
+        if is_integer(referent_of(function.parameters[0].type)) and (not keyed or (shown and shown.subscript)):
+            yield from self._within_size(owner, function, reads)
+        elif reads and not function.const:
+            yield from self._present(owner, function, maps)
+
+    def _within_size(self, owner: Record, function: Function, reads: bool) -> Iterator[CheckIndex]:
+        summary = self._facts.summary(function)
+        if not reads and summary and any(one.change is Change.GROWS for one in summary.disturbances):
+            return
+        sizes = [
+            method
+            for pattern in _SIZES
+            for method in self._methods(owner, 0)
+            if pattern.fullmatch(_plain(method.name)) and is_integer(referent_of(method.result))
+            if method.const or method.kind is FunctionKind.STATIC or not function.const
+        ]
+        for size in sizes[:1]:
+            yield CheckIndex(
+                0, evidence_at(size, Source.NAME), f"checks the key against {size.name}()", method=size.name
+            )
+
+    def _present(self, owner: Record, function: Function, maps: list[tuple[Record, Variable]]) -> Iterator[NeedKey]:
+        key, note = referent_of(function.parameters[0].type), "gives nil for a missing key"
+        ends = [one.result.spelling for one in self._methods(owner, 0) if one.name == "end"]
+        for method in self._methods(owner, 1):
+            wanted, name = referent_of(method.parameters[0].type), _plain(method.name)
+            if decayed(wanted) != decayed(key) and not (is_c_string(key) and _is_text(wanted)):
+                continue
+            tells = _TESTS.fullmatch(name) and (is_integer(method.result) or method.result.spelling == BOOL.spelling)
+            to_end = name == "find" and method.result.spelling in ends
+            if tells or to_end or (name == "find" and isinstance(method.result, Pointer)):
+                yield NeedKey(0, evidence_at(method, Source.NAME), note, method=method.name, to_end=to_end)
+                return
+        summary = self._facts.summary(function)
+        lent = {loan.member for loan in summary.loans} if summary else set()
+        fitting = [
+            member
+            for record, variable in maps
+            if decayed(own := type_arguments(variable.type)[0]) == decayed(key) or (_is_text(key) and _is_text(own))
+            if (member := Member(record.key, variable.name)) in lent or not lent
+        ]
+        if len(fitting) == 1 and len(lent) < 2 and (peek := self._peek(owner, fitting[0])):
+            yield NeedKey(0, evidence_at(function, Source.MEMBERS), note, peeks=(peek,))
+
+    def _methods(self, owner: Record, arity: int) -> Iterator[Function]:
+        """Those that generated code can call on an object of the class."""
+        hidden: set[str] = set()
+        for record in self._context.hierarchy.lineage(owner):
+            for one in record.functions:
+                usable = not (one.deleted or one.uncallable or one.undefined or one.is_template or one.ref_qualifier)
+                if usable and one.access is Access.PUBLIC and len(one.parameters) == arity and one.name not in hidden:
+                    yield one
+            hidden |= {one.name for one in record.functions}
+
+    def _peek(self, owner: Record, member: Member | None) -> Peek | None:
+        for record in self._context.hierarchy.lineage(owner):
+            for variable in record.variables:
+                if member == Member(record.key, variable.name):
+                    return Peek.at(record, variable)
+        return None
+
+
+def _is_index(argument: Argument) -> bool:
+    value_type = referent_of(argument.type)
+    return argument.passing is Passing.VALUE and (is_integer(value_type) or isinstance(value_type, EnumType))
