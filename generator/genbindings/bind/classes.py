@@ -195,6 +195,7 @@ def _describe(members: MemberSet, record: Record, detail: Detail, paths: list[Pa
         tuple(ancestors),
         finished,
         context.lifetimes.homes.of(record, bool(subclass)),
+        context.lifetimes.upkeep.of_class(record, bool(subclass)),
         count,
         subclass,
     )

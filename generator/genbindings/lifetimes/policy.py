@@ -11,6 +11,7 @@ from genbindings.lifetimes.indices import Indices
 from genbindings.lifetimes.keeping import Keeping
 from genbindings.lifetimes.lengths import lengths_of
 from genbindings.lifetimes.members import Storage
+from genbindings.lifetimes.upkeep import Upkeeper
 from genbindings.model.binding import Result, Trait
 from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Declaration, Function, Variable
@@ -26,6 +27,7 @@ class Lifetimes:
         self.homes = Homes(resolver.context)
         self._facts = Facts(resolver.context)
         self.indices = Indices(resolver.context, self._facts)
+        self.upkeep = Upkeeper(resolver.context, self.homes)
 
     def meanings(self, declaration: Declaration) -> Said:
         """What its crossings must take into account."""
@@ -45,6 +47,7 @@ class Lifetimes:
             yield from keeping.of_argument(index, argument)
         yield from rules.effects_on_result(call, result)
         yield from keeping.of_result()
+        yield from self.upkeep.of_call(call)
 
     def of_assignment(self, variable: Variable, name: str, value: Crossing) -> Iterator[Effect]:
         meanings = self.meanings(variable)[RESULT]

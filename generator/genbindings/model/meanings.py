@@ -67,6 +67,7 @@ class Meaning(Enum):
     NULLABLE = "nullable", "GB_NULLABLE", About.ALL, Takes.NOTHING, "null"
     UNBOUNDED = "unbounded", "GB_UNBOUNDED"
     NO_UNWIND = "no_unwind", "GB_NO_UNWIND", About.FUNCTION
+    SIZE = "object_sizes", "GB_OBJECT_SIZE", About.FUNCTION
     AWAIT = "await", "GB_AWAIT", About.FUNCTION
 
 

@@ -13,6 +13,7 @@ from genbindings.model.questions import Question
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import RefCount
 from genbindings.model.types import Type
+from genbindings.model.upkeep import Upkeep
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class ClassPlan:
     bases: tuple[Ancestor, ...]
     members: Members
     home: Home
+    upkeep: Upkeep
     counting: RefCount | None = None
     subclass: str = ""  # the trampoline that it describes, in place of the record
     trampoline: Trampoline | None = None

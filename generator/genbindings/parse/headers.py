@@ -60,6 +60,8 @@ class Headers:
         self._sources = read_sources(settings)
         self.inputs = tuple(dict.fromkeys((*self.inputs, *self._sources.inputs)))
         self.warnings += self._sources.warnings
+        own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {*libraries}
+        self.declarations = replace(self.declarations, uses_typeid=any(map(_uses_typeid, own)))
 
     @cached_property
     def bodies(self) -> Bodies:
@@ -75,6 +77,10 @@ def _function_macros(inputs: Sequence[Path], libraries: Sequence[Path]) -> froze
     """By text, so it may list a macro that is not in force. That costs a pair of parentheses at most."""
     texts = (path.read_bytes() for path in inputs if path not in libraries and path.is_file())
     return frozenset(name.decode() for text in texts for name in re.findall(rb"define[ \t]+(\w+)\(", text))
+
+
+def _uses_typeid(path: Path) -> bool:
+    return path.is_file() and re.search(rb"typeid\s*\(", path.read_bytes()) is not None
 
 
 def _flag_warnings(settings: Settings, toolchain: Toolchain) -> Iterator[Diagnostic]:

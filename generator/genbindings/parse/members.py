@@ -74,14 +74,18 @@ def _is_virtual(base: Cursor) -> bool:
     return bool(clang.isVirtualBase(base))
 
 
+def read_fields(tag: Tag, entities: Entities) -> list[Variable]:
+    layout = _Layout(clang.Type_getAlignOf(tag.type()), 0, tag.cursor.kind == Kind.UNION)
+    return list(_fields(tag.type(), spelling.members_of(tag), entities, layout))
+
+
 def read_members(tag: Tag, entities: Entities) -> Members:
     scope = spelling.members_of(tag)
     members = Members()
     for method in written_methods(tag):
         if method.kind != Kind.DESTRUCTOR and (method.is_public() or not scope.standard):
             members.functions.append(entities.function(method, scope))
-    alignment = clang.Type_getAlignOf(tag.type())
-    members.variables += _fields(tag.type(), scope, entities, _Layout(alignment, 0, tag.cursor.kind == Kind.UNION))
+    members.variables += read_fields(tag, entities)
     instantiated = tag.is_instantiated()
     for child in tag.children():
         if child.kind not in Kind.FUNCTIONS and (child.is_public() or not scope.standard):

@@ -1,7 +1,7 @@
 """Gathers the declarations, spreading outwards from those that the module selects."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +17,7 @@ from genbindings.model.declarations import (
     Variable,
 )
 from genbindings.model.settings import Settings
-from genbindings.model.types import RecordType, Type
+from genbindings.model.types import Array, RecordType, Type
 from genbindings.parse import spelling, standard
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.constraints import rule_out_overloads
@@ -25,7 +25,7 @@ from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import Entities
 from genbindings.parse.enum_usings import EnumUsings
 from genbindings.parse.instances import complete_members, find_friends
-from genbindings.parse.members import Members, read_members, read_record, written_methods
+from genbindings.parse.members import Members, read_fields, read_members, read_record, written_methods
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.requests import Requests
@@ -77,6 +77,7 @@ class Reader:
         if self._requests.problems:
             raise InputError(*self._requests.problems)
         self._traits.settle(self._compiler.failing)
+        self._read_private_parts()
         return self._assemble()
 
     def _list_tag(self, tag: Tag, wanted: Callable[[Declaration], bool], look_inside: bool) -> None:
@@ -236,6 +237,18 @@ class Reader:
             if nested.cursor.kind != Kind.ENUM and nested.name.spelling:
                 self._reach(nested.key, distance)
 
+    def _read_private_parts(self) -> None:
+        """Of a class that only private fields hold, the fields alone are read, for what they can store and weigh."""
+        held = [key for members in self._members.values() for one in members.variables for key in _held_keys(one.type)]
+        for key in held:
+            tag = self._types.tags[key]
+            if key in self._members or key in self._distances or tag.scope.standard or not tag.is_complete():
+                continue
+            fields = read_fields(tag, self._entities)
+            self._members[key] = Members(variables=fields)
+            held += (inner for one in fields for inner in _held_keys(one.type))
+            held += (self._types.tag(base.type().canonical().declaration()).key for base in tag.type().bases())
+
     def _record(self, key: str) -> Record:
         if key in self._records:
             return self._records[key]
@@ -284,6 +297,14 @@ class Reader:
             class_templates=tuple(self._class_templates),
             converter_types=self._requests.converter_types,
         )
+
+
+def _held_keys(whole: Argument) -> Iterator[str]:
+    if isinstance(whole, Array):
+        yield from _held_keys(whole.element)
+    elif isinstance(whole, RecordType):
+        yield whole.key
+        yield from (key for one in whole.arguments for key in _held_keys(one))
 
 
 def _signature_types(function: Function) -> list[Type]:

@@ -35,6 +35,7 @@
 // On a function.
 #define GB_PRINTF GB_ANNOTATE("printf_like")
 #define GB_AWAIT GB_ANNOTATE("await")
+#define GB_OBJECT_SIZE GB_ANNOTATE("object_sizes")
 #define GB_PROPERTY GB_ANNOTATE("properties")
 #define GB_COMMAND(name) GB_ANNOTATE("commands=" name)
 #define GB_RETAIN GB_ANNOTATE("retain")

@@ -139,7 +139,11 @@ private:
 /// For ClassInfo::weigh. The tags name the members to look at, of T and of all that it holds; see peek.h.
 template <class T, class... Tags>
 std::size_t weigh(const void* object) {
-    return detail::Scale<Tags...>().weigh(*static_cast<const T*>(object));
+    try {
+        return detail::Scale<Tags...>().weigh(*static_cast<const T*>(object));
+    } catch (const std::exception&) {  // from a method that gives the weight
+        return 0;
+    }
 }
 
 /// Charges the collector for what `self` gains during this call. It goes before the C++ call.

@@ -117,11 +117,11 @@ void adoptCounted(State& state, Record& record) {
 [[gnu::noinline]] void adoptSpecial(Call& call, Record& record) {
     const Class& cls = *record.handle->cls;
     const HeapInfo* heap = cls.info->heap;
-    chargeFor(*call.state, weightOf(record));
     if (heap != nullptr) record.destroy = heap->destroy;
     if (cls.counted != nullptr) adoptCounted(*call.state, record);
     if ((cls.flags & kHasAliases) != 0) indexAliases(*call.state, record);
     if (heap != nullptr && heap->share != nullptr) convertToShared(*call.state, record);
+    if ((cls.flags & kHasWeight) != 0) chargeFor(*call.state, weightOf(record));
     presentHandle(call, record);
 }
 

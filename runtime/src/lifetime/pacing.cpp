@@ -5,6 +5,7 @@
 #include "../core/protect.h"
 #include "collector.h"
 #include "genbindings/weights.h"
+#include "ownership.h"
 #include "records.h"
 
 namespace genbindings {
@@ -20,6 +21,7 @@ struct Weighed {
 
 void chargeGrowth(Call& call, void* note, bool /*succeeded*/) {
     const Weighed& weighed = *static_cast<Weighed*>(note);
+    if ((call.flags & kDestroying) != 0) settleDestroyed(call);
     const Record* record = call.state->find(weighed.id);
     if (record == nullptr || !record->handle->alive()) return;
     const std::size_t now = weightOf(*record);
@@ -45,7 +47,7 @@ void chargeFor(State& state, std::size_t weight) noexcept {
 
 void mayGrow(Call& call) {
     detail::Record* record = call.state->recordOf(call.selfHandle);
-    if (record == nullptr || !detail::rootOf(*record).ownsOrAdopted()) return;
+    if (record == nullptr || !record->ownsOrAdopted()) return;
     detail::atEndOfCall(call, detail::Weighed{detail::idOf(*record), detail::weightOf(*record)}, detail::chargeGrowth);
 }
 

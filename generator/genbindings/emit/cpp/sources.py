@@ -6,14 +6,18 @@ from zlib import crc32
 from genbindings.emit.cpp import overrides, tables
 from genbindings.emit.cpp.peeks import grants
 from genbindings.emit.cpp.syntax import flags, quoted
+from genbindings.emit.cpp.upkeep import gauge_grants, upkeep_headers
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, NeedKey, Outlast, RefuseNil
 from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, NeverNull, OwnContainer, Plan, TablePlan
 from genbindings.model.settings import Settings
+from genbindings.model.upkeep import MayGrow, ReportEnd
 
 _EFFECT_HEADERS: dict[type[Effect], str] = {
     Outlast: "lasting.h",
+    MayGrow: "weights.h",
+    ReportEnd: "reporting.h",
     RefuseNil: "nulls.h",
     **dict.fromkeys((CheckIndex, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
 }
@@ -71,10 +75,13 @@ def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
 def _preamble(owners: Sequence[ClassPlan | TablePlan]) -> dict[str, list[str]]:
     effects = [effect for one in owners for effect in _effects(one.members)]
     granted = grants(peek for effect in effects for peek in effect.peeks)
+    upkeeps = [one.upkeep for one in owners if isinstance(one, ClassPlan)]
+    granted |= gauge_grants(gauge for one in upkeeps for gauge in one.gauges)
     names = {"ownership.h" for one in owners if isinstance(one, ClassPlan) and one.home is Home.SHARED}
+    names |= {name for one in upkeeps for name in upkeep_headers(one)}
     names |= {name for one in owners for name in one.members.headers}
     names |= {_EFFECT_HEADERS[kind] for kind in set(map(type, effects)) & _EFFECT_HEADERS.keys()}
-    return {"headers": sorted([*names, *["peek.h"] * bool(granted)]), "grants": granted}
+    return {"headers": sorted([*names, *["peek.h"] * bool(granted)]), "grants": sorted(granted)}
 
 
 def _effects(members: Members) -> Iterator[Effect]:

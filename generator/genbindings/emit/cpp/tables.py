@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from genbindings.emit.cpp.syntax import flag_names, flags, quoted
+from genbindings.emit.cpp.upkeep import upkeep_parts
 from genbindings.emit.cpp.wrappers import WrapperPrinter, accessor_lines
 from genbindings.emit.luals.syntax import parameter_list, type_text
 from genbindings.model.binding import Accessors, Binding, Trait
@@ -94,6 +95,7 @@ def optional_parts(plan: ClassPlan) -> list[tuple[str, str]]:
         ("identify", plan.record.has_rtti and f"gb::identify<{spelling}>"),
         ("heap", plan.home in _HEAPS and f"&gb::{_HEAPS[plan.home]}<{spelling}>"),
         ("counting", plan.counting and f"&{name}_counting"),
+        *upkeep_parts(plan.upkeep, spelling),
     ]
     while parts and not parts[-1][1]:
         parts.pop()

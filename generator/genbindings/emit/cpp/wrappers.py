@@ -5,6 +5,7 @@ from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
+from genbindings.emit.cpp.upkeep import action_of, upkeep_statements
 from genbindings.model.binding import Accessors, Binding, CallProtected, Construct, Giving, Iterate, Passing, Storing
 from genbindings.model.crossing import Kind
 from genbindings.model.effects import SELF, Borrow, Effect, Keep, NoUnwind, RefuseNil
@@ -63,12 +64,12 @@ class WrapperPrinter:
         given = list(zip(binding.arguments, codes, strict=False))
         # A setter that falls back on its default has replaced its value all the same.
         in_force = [one for one in binding.effects if one.subject < count or _outlives_omission(one)]
-        rules = list(effects.statements(in_force, self._position))
+        rules = list(effects.statements(in_force, self._position)) + upkeep_statements(binding)
         lines = [*(self._self() if uses_self(binding) else ()), *checks(binding, self._names, count)]
         lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
         outputs = [code.push for one, code in given if one.output]
-        call = call_expression(binding.function, binding.action, [code.expression for code in codes])
+        call = call_expression(binding.function, action_of(binding), [code.expression for code in codes])
         alone = not outputs and not any(isinstance(one, Borrow) for one in in_force)
         if result.giving is Giving.MADE:
             made, push = self._construction(call, rules, moves)
