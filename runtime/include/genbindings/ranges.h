@@ -25,11 +25,17 @@ void pushVisited(Call& call, Element&& element, bool stays) {
     call.protect([&] { Converter<Plain<Element>>::push(call, std::forward<Element>(element)); });
 }
 
-template <class Key, class Value>
-void addEntry(Call& call, int table, lua_Integer entry, Key&& key, Value&& value, bool stays, bool views) {
+struct NoTies {
+    void operator()() const {}
+};
+
+template <class Key, class Value, class Tie>
+void addEntry(Call& call, int table, lua_Integer entry, Key&& key, Value&& value, bool stays, bool views, Tie tie) {
     pushVisited(call, std::forward<Key>(key), stays);
+    tie();
     pushVisited(call, std::forward<Value>(value), stays);
     if (views) call.view(0, 1);
+    tie();
     lua::rawSetIndex(call.L, table, 2 * entry);
     lua::rawSetIndex(call.L, table, 2 * entry - 1);
 }
@@ -55,9 +61,9 @@ int finishSnapshot(Call& call, lua_Integer entries);
 }  // namespace detail
 
 /// The results of `__pairs`. The loop runs over a snapshot, so that a script cannot invalidate a C++ iterator.
-/// `views` says that the elements point into the range.
-template <bool HasKeys, class Range>
-int iterate(Call& call, Range& range, bool views = false) {
+/// `views` says that the elements point into the range. `tie` runs with each key and element on top of the stack.
+template <bool HasKeys, class Range, class Tie = detail::NoTies>
+int iterate(Call& call, Range& range, bool views = false, Tie tie = {}) {
     const detail::DeferDestruction defer(call);
     call.flags |= kHoldsObjects;
     lua_Integer capacity = 8;
@@ -70,23 +76,24 @@ int iterate(Call& call, Range& range, bool views = false) {
             std::is_lvalue_reference_v<decltype(*at)> && !detail::isInside(at, detail::addressOf(element));
         if (++entries > capacity) detail::growSnapshot(call, capacity *= 2);
         if constexpr (HasKeys) {
-            detail::addEntry(call, table, entries, std::as_const(element.first), element.second, stays, views);
+            detail::addEntry(call, table, entries, std::as_const(element.first), element.second, stays, views, tie);
         } else {
-            detail::addEntry(call, table, entries, entries, std::forward<decltype(element)>(element), stays, views);
+            detail::addEntry(call, table, entries, entries, std::forward<decltype(element)>(element), stays, views,
+                             tie);
         }
     }
     return detail::finishSnapshot(call, entries);
 }
 
 /// The same for a class with size() and operator[].
-template <class Index, class Sequence>
-int iterateByIndex(Call& call, Sequence& sequence, bool views = false) {
+template <class Index, class Sequence, class Tie = detail::NoTies>
+int iterateByIndex(Call& call, Sequence& sequence, bool views = false, Tie tie = {}) {
     const detail::DeferDestruction defer(call);
     call.flags |= kHoldsObjects;
     const auto entries = static_cast<lua_Integer>(sequence.size());
     const int table = detail::newSnapshot(call, entries);
     for (lua_Integer entry = 1; entry <= entries; ++entry) {
-        detail::addEntry(call, table, entry, entry, sequence[static_cast<Index>(entry - 1)], true, views);
+        detail::addEntry(call, table, entry, entry, sequence[static_cast<Index>(entry - 1)], true, views, tie);
     }
     return detail::finishSnapshot(call, entries);
 }

@@ -8,6 +8,7 @@ namespace genbindings {
 // How a view is handed to Lua, beside kMutable and the like.
 inline constexpr unsigned kKeepsNothing = 1U << 16U;
 inline constexpr unsigned kOwnsPointees = 1U << 17U;
+inline constexpr unsigned kOfSelf = 1U << 18U;  // a field, which is const if its object is
 
 namespace detail {
 

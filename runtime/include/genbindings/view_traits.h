@@ -2,7 +2,7 @@
 #pragma once
 
 #include "genbindings/containers.h"
-#include "genbindings/parts.h"
+#include "genbindings/shapes.h"
 
 namespace genbindings::detail {
 

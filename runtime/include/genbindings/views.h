@@ -232,7 +232,7 @@ struct MapView {
     }
 
     static constexpr void fill(ViewOps& ops) {
-        ops.shape = &shapeOf<C, true>;
+        ops.shape = &shapeOf<C, true, true>;
         ops.kind = ViewKind::Map;
         ops.keyPoints = anyWithin<Points, K>();
         ops.valuePoints = anyWithin<Points, V>();
@@ -307,7 +307,7 @@ constexpr ViewOps makeViewOps() {
     } else {
         TupleView<C, Readable>::fill(ops);
     }
-    if constexpr (!kHas<AsMap, C>) ops.shape = &shapeOf<C>;
+    if constexpr (!kHas<AsMap, C>) ops.shape = &shapeOf<C, true, false>;
     if constexpr (!anyWithin<CannotCopy, C>()) ops.copy = copyOf<C>;
     return ops;
 }
@@ -319,16 +319,22 @@ struct Viewed<T, std::enable_if_t<hasView<T>()>> : std::true_type {
 
 /// Whether a view of it could outlast what it looks at.
 bool isTransient(Call& call, const void* address);
+void prepareAssignment(Call& call, void* container, TypeKey type);
+void keepAs(Record& view, const char* place);
 
 }  // namespace detail
 
 /// Pushes a container, or a box such as an optional, so that writes reach it. `name` is the member's, if it is one.
-/// Unless it is `Readable`, a script can change the elements but not replace them.
+/// Unless it is `Readable`, a script can change the elements but not replace them. `keptAs` is the place, as in
+/// effects.h, of a field that lets go of what it no longer points to.
 template <bool Readable = true, class Value>
-int live(Call& call, Value& value, const char* name = nullptr, unsigned how = detail::kMutable) {
+int live(Call& call, Value& value, const char* name = nullptr, unsigned how = 0, const char* keptAs = nullptr) {
     if constexpr (detail::isLive<detail::Plain<Value>>()) {
         if (!detail::isTransient(call, detail::addressOf(value))) {
-            detail::pushLive<Readable>(call, value, how, name);
+            const bool isConst = (how & kOfSelf) != 0 && call.selfIsConst();
+            detail::Record* view =
+                detail::pushLive<Readable>(call, value, isConst ? how : how | detail::kMutable, name);
+            if (keptAs != nullptr) detail::keepAs(*view, keptAs);
             return 1;
         }
     }
@@ -336,10 +342,10 @@ int live(Call& call, Value& value, const char* name = nullptr, unsigned how = de
     return 1;
 }
 
-/// Likewise for a member of `self`, which is const if `self` is.
-template <bool Readable = true, class Value>
-int liveMember(Call& call, Value& value, const char* name, unsigned how = 0) {
-    return live<Readable>(call, value, name, call.selfIsConst() ? how : how | detail::kMutable);
+/// Goes first in the setter of a field that has a view, so that `a.x, a.y = a.y, a.x` swaps.
+template <class Container>
+void beforeAssigning(Call& call, Container& field) {
+    detail::prepareAssignment(call, detail::addressOf(field), typeKey<Container>);
 }
 
 }  // namespace genbindings

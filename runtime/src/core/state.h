@@ -138,6 +138,8 @@ struct State {
     void (*createValueMetatable)(Class&, lua_State*) = nullptr;
     const Class* viewClass = nullptr;  // null until there is a live view
     lua_CFunction viewAsArgument = nullptr;
+    RecordId overwritten{};  // a view, and a reference to its old contents; see prepareAssignment
+    int oldContents = LUA_NOREF;
 
     std::shared_ptr<Lending> anyHolder;  // what has happened to parts whose holder a call could not name
     std::uint64_t clock = 0;             // counts disturbances

@@ -8,6 +8,7 @@
 #include "../lifetime/places.h"
 #include "../lifetime/records.h"
 #include "../lifetime/relocation.h"
+#include "../lifetime/view_keeping.h"
 #include "dispatch.h"
 #include "genbindings/views.h"
 #include "members.h"
@@ -19,8 +20,6 @@ namespace {
 struct View {
     explicit View(Record& view)
         : record(view), place(*placeIn(view)), ops(*place.view), container(view.handle->object) {}
-    /// The call's object.
-    explicit View(const Call& call) : View(call.state->record(call.selfHandle->slot)) {}
 
     std::size_t size() const { return ops.size(container); }
 
@@ -37,13 +36,24 @@ std::size_t indexInView(const Call& call) {
     return isPosition ? static_cast<std::size_t>(position - 1) : SIZE_MAX;
 }
 
+void forgetOldContents(State& state) {
+    state.overwritten = {};
+    if (state.oldContents != LUA_NOREF) releaseRef(state, std::exchange(state.oldContents, LUA_NOREF));
+}
+
+/// The call's object.
+View viewOf(const Call& call) {
+    if (call.state->overwritten.slot == call.selfHandle->slot) forgetOldContents(*call.state);
+    return View(call.state->record(call.selfHandle->slot));
+}
+
 int viewLength(Call& call) {
-    lua::pushInteger(call.L, static_cast<std::int64_t>(View(call).size()));
+    lua::pushInteger(call.L, static_cast<std::int64_t>(viewOf(call).size()));
     return 1;
 }
 
 int readView(Call& call) {
-    const View view(call);
+    const View view = viewOf(call);
     const std::size_t index = view.ops.kind == ViewKind::Map ? 0 : indexInView(call);
     if (view.ops.kind == ViewKind::Map ? call.isNil(kKeyIndex) : index >= view.size()) return call.push(nullptr);
     view.ops.get(call, view.record, view.container, index);
@@ -66,18 +76,6 @@ void requireIdle(Call& call, const View& view, const void* part) {
     }
 }
 
-void keepWritten(Call& call, const View& view) {
-    if ((view.place.how & kKeepsNothing) != 0 || call.isNil(kValueIndex)) return;
-    for (const int position : {1, 2}) {
-        const int type = lua_type(call.L, call.stackIndex(position));
-        if (type == LUA_TTABLE || (position == 1 ? view.ops.keyPoints : view.ops.valuePoints)) {
-            call.keep(position);
-        } else if (type == LUA_TUSERDATA) {
-            call.keepContents(position);
-        }
-    }
-}
-
 /// Runs the write, and tells the handles of the parts.
 template <class Write>
 void changeView(Call& call, const View& view, unsigned change, Write write) {
@@ -90,6 +88,7 @@ void changeView(Call& call, const View& view, unsigned change, Write write) {
         stampHolders(state, view.record.parent, {view.place.name, nullptr, 0, false, {}}, change);
     }
     settleChange(call, view.record, before, change);
+    if (state.find(id) != nullptr) releaseAbsent(state, view.record);
 }
 
 void eraseFromView(Call& call, const View& view, std::size_t index) {
@@ -129,8 +128,9 @@ void setInView(Call& call, const View& view, std::size_t index, unsigned change)
 }
 
 [[noreturn]] GB_COLD void refusePosition(Call& call, std::size_t last) {
-    if (last == 0) call.refuse(kKeyIndex, "the array is empty");
-    call.mismatch(kKeyIndex, join({"a position from 1 to ", std::to_string(last)}).c_str());
+    call.refuse(kKeyIndex,
+                join({"expected a position from 1 to ", std::to_string(last), ", got ", describe(call, kKeyIndex),
+                      " (this writes to C++; for a table, use genbindings.copy or the rule copied_containers)"}));
 }
 
 void writeList(Call& call, const View& view) {
@@ -150,7 +150,7 @@ void writeList(Call& call, const View& view) {
 }
 
 int writeView(Call& call) {
-    const View view(call);
+    const View view = viewOf(call);
     if (view.ops.kind != ViewKind::Map) {
         writeList(call, view);
     } else if (call.isNil(kValueIndex)) {
@@ -180,7 +180,7 @@ int nextInView(lua_State* L) {
 
 /// No C++ iterator is held, so the loop's body may change the container.
 int iterateView(Call& call) {
-    const View view(call);
+    const View view = viewOf(call);
     const bool isIndexed = view.ops.kind == ViewKind::Fixed || view.ops.jumps;
     protectWith(call, 1, [&, L = call.L] {
         lua_pushvalue(L, 1);
@@ -196,6 +196,14 @@ int iterateView(Call& call) {
 
 /// A null element would leave a hole, which is no list.
 int viewAsArgument(lua_State* L) {
+    const Handle& handle = *toHandle(L, 1);
+    State& state = *handle.cls->state;
+    if (const Record* overwritten = state.find(state.overwritten);
+        overwritten != nullptr && overwritten->handle == &handle) {
+        lua::pushRef(L, state.oldContents);
+        forgetOldContents(state);
+        return 1;
+    }
     copyView(L);
     const ViewOps* ops = viewAt(L, 1);
     const std::size_t size = ops != nullptr && ops->kind != ViewKind::Map ? ops->size(toHandle(L, 1)->object) : 0;
@@ -228,6 +236,8 @@ GB_COLD void describeViews(State& state, lua_State* L) {
         pushClosure(L, entryFor(*binding), binding);
         lua_setfield(L, -2, kOperatorNames[which]);
     }
+    lua_pushstring(L, "container (genbindings.copy makes a table of it)");  // for Lua's own errors
+    lua_setfield(L, -2, "__name");
     lua_pop(L, 1);
     state.viewClass = &cls;
     state.viewAsArgument = viewAsArgument;
@@ -263,7 +273,7 @@ int copyView(lua_State* L) {
     lua_settop(L, 1);
     guarded(L, [](Call& call) {
         call.takeSelf(typeKey<Container>, 0);
-        const View view(call);
+        const View view = viewOf(call);
         if (view.ops.copy != nullptr) call.protect([&] { view.ops.copy(call, view.container); });
     });
     if (lua_gettop(L) == 1) copyElementwise(L);
@@ -274,12 +284,13 @@ Record* pushView(Call& call, void* container, const ViewOps& ops, unsigned how, 
     if (GB_UNLIKELY(call.state->viewClass == nullptr)) call.protect([&] { describeViews(*call.state, call.L); });
     Record* record = pushPlace(call, container, *ops.shape, how, name);
     placeIn(*record)->view = &ops;
+    if (call.state->overwritten.slot == record->slot) forgetOldContents(*call.state);
     return record;
 }
 
 void beforeWrite(Call& call, Record& view, void* old, void* element, Extracted (*extract)(void* element)) {
-    if (call.outer != nullptr) requireIdle(call, View(call), old);
-    keepWritten(call, View(call));
+    if (call.outer != nullptr) requireIdle(call, viewOf(call), old);
+    keepWritten(call, view);
     if (old != nullptr) vacatePart(call, view, old, element, extract);
 }
 
@@ -291,9 +302,31 @@ void* viewedContainer(Call& call, int position, TypeKey type) {
     Record& record = call.state->record(toHandle(call.L, index)->slot);
     if (call.outer != nullptr) requireIdle(call, View(record), nullptr);
     const char* name = placeIn(record)->name;
-    disturb(call, position, name != nullptr ? name : "", container, *ops->shape, kFrees);
+    if (ops->shape->walk != nullptr || name != nullptr)
+        disturb(call, {position, name != nullptr ? name : "", container, ops->shape, 1}, kFrees);
     return container;
 }
+
+/// A view whose field is assigned from another one may be assigned next, and then stands for what it had.
+void prepareAssignment(Call& call, void* container, TypeKey type) {
+    State& state = *call.state;
+    if (viewAt(call.L, call.stackIndex(1)) == nullptr) return;
+    requireView(call, call.stackIndex(1));
+    forgetOldContents(state);
+    const Shape shape{type, nullptr, 0, 0, nullptr, nullptr, nullptr};
+    const Record* old = findPlace(state, container, shape);
+    const int top = lua_gettop(call.L);
+    if (old != nullptr && placeIn(*old)->view != nullptr && pushHandle(state, call.L, *old)) {
+        const RecordId id = idOf(*old);
+        requireView(call, top + 1);
+        state.oldContents = tryAcquireRef(state, call.L, top + 1);
+        if (state.oldContents == LUA_NOREF) throw std::bad_alloc();
+        state.overwritten = id;
+    }
+    lua_settop(call.L, top);
+}
+
+void keepAs(Record& view, const char* place) { placeIn(view)->keptAs = place; }
 
 bool isTransient(Call& call, const void* address) {
     return (call.flags & kInTable) != 0 || call.ownsTemporary(address);

@@ -115,12 +115,22 @@ void finishDisturbed(Call& call, void* note, bool /*succeeded*/) {
 Disturbed& beginDisturbance(Call& call, int position, const Stamp& stamp, unsigned change) {
     State& state = *call.state;
     Record* holder = state.recordOf(holderAt(call, position));
-    const bool anyHolder = position == kAnyHolder;
+    const bool anyHolder = position == kState;
     if (holder != nullptr || anyHolder) stampHolders(state, holder, stamp, change);  // for callbacks in its midst
     call.flags |= kDestroying;
     const Disturbed note{
         holder != nullptr ? idOf(*holder) : RecordId{}, anyHolder, stamp, change, nullptr, nullptr, {}, {}};
     return atEndOfCall(call, note, finishDisturbed, NoteKind::Disturbed);
+}
+
+/// An argument that the place has adopted may be given back to Lua, which its absence must not forestall.
+void spareAdopted(Call& call, const Member& member, const Record& place) {
+    for (int position = 1; position <= call.count && call.operandMask != 0; ++position) {
+        Record* argument = call.state->recordOf(holderAt(call, position));
+        if (argument == nullptr || !argument->adopted || argument->parent != &place) continue;
+        endLoan(*argument);
+        lendArgument(call, member, position);
+    }
 }
 
 }  // namespace
@@ -185,23 +195,26 @@ void settleDisturbed(Call& call) noexcept {
     });
 }
 
-void disturb(Call& call, int holder, const char* name, void* member, const Shape& shape, unsigned change) {
-    Record* place = shape.walk != nullptr ? findPlace(*call.state, member, shape) : nullptr;
+void disturb(Call& call, const Member& member, unsigned change) {
+    const bool looks = member.address != nullptr && member.shape->walk != nullptr;
+    Record* place = looks ? findPlace(*call.state, member.address, *member.shape) : nullptr;
+    if (place != nullptr) spareAdopted(call, member, *place);
     const Outline before = place != nullptr ? outlineOf(call, *place) : Outline{};
-    Disturbed& note = beginDisturbance(call, holder, {name, nullptr, 0, false, {}}, change);
-    if (shape.walk == nullptr) return;
-    note.member = member;
-    note.shape = &shape;
+    Disturbed& note =
+        beginDisturbance(call, member.holder, {member.name, nullptr, 0, member.address == nullptr, {}}, change);
+    if (!looks) {  // it may be an object, with members of its own
+        if (member.address != nullptr)
+            beginDisturbance(call, member.holder, {"", member.address, member.size, true, {}}, change);
+        return;
+    }
+    note.member = member.address;
+    note.shape = member.shape;
     note.before = before;
-    place = findPlace(*call.state, member, shape);
+    place = findPlace(*call.state, member.address, *member.shape);
     if (place == nullptr) return;
     ++placeIn(*place)->running;
     placeIn(*place)->changes.note(change, ++call.state->clock);
     note.running = idOf(*place);
-}
-
-void disturbInside(Call& call, int holder, const char* name, const void* member, std::size_t size, unsigned change) {
-    beginDisturbance(call, holder, {name, member, size, true, {}}, change);
 }
 
 }  // namespace genbindings::detail

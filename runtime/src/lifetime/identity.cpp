@@ -272,7 +272,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
         if (scope != nullptr) *scope = idOf(*record);
         if (scope != nullptr && known != nullptr) record->scoped = !record->ownsOrAdopted();
         if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
-        tieToOwner(call, *record, how);
+        tieToOwner(call, *record, how, state.recordOf(call.selfHandle));
     });
     presentHandle(call, *record);
     return record;
@@ -280,12 +280,12 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
 
 }  // namespace
 
-void tieToOwner(Call& call, Record& record, unsigned how) {
+void tieToOwner(Call& call, Record& record, unsigned how, Record* source) {
     if (record.ownsOrAdopted() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
     State& state = *call.state;
     Record* container = containerOf(call, record.handle->object, &record);
     const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;
-    Record* owner = container != nullptr || independent ? container : lifetimeRoot(state.recordOf(call.selfHandle));
+    Record* owner = container != nullptr || independent ? container : lifetimeRoot(source);
     if (owner == nullptr || descendsFrom(record.parent, *owner) || descendsFrom(owner, record)) return;
     if (loanOf(record) != nullptr && record.parent == nullptr) return;
     if ((container != nullptr && loanOf(record) == nullptr) ||

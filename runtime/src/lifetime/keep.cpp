@@ -27,6 +27,15 @@ std::uint32_t findEdge(Edges& edges, const EdgeName& name, std::string_view key,
     return found;
 }
 
+/// Of the edges that have lost their keeper, one for each object will do.
+bool hasUnsettledTwin(Edges& edges, std::uint32_t at) {
+    bool found = false;
+    edges.forEach(Group::Kept, {nullptr, nullptr, edges[at].name.kept}, {}, [&](std::uint32_t other) {
+        found = found || (edges[other].kind < EdgeKind::Owning && isSame(edges[other].owner, edges[at].owner));
+    });
+    return found && edges[at].kind < EdgeKind::Owning;
+}
+
 bool hasEntry(lua_State* L, int table, int key) {
     const bool found = lua::rawGetIndex(L, table, key) != LUA_TNIL;
     lua_pop(L, 1);
@@ -306,6 +315,7 @@ void moveKeepers(Record& holder, const void* start, std::size_t size, const void
     if (!keepsAnything(holder)) return;
     Edges& edges = holder.ties->edges;
     edges.forEachWithin(start, size, [&](std::uint32_t at) {
+        if (to == nullptr && hasUnsettledTwin(edges, at)) return eraseEdge(*holder.handle->cls->state, holder, at);
         const std::uintptr_t offset = numberOf(edges[at].name.keeper) - numberOf(start);
         edges.setKeeper(at, to != nullptr ? static_cast<const char*>(to) + offset : nullptr);
         holder.ties->unsettled = holder.ties->unsettled || to == nullptr;

@@ -33,6 +33,10 @@ bool fitsKey(const Loan& loan, const PartKey& key) {
     return !loan.located || !isKeyed(*loan.place->shape) || (loan.number == key.number && loan.text == key.text);
 }
 
+bool loanShifts(const Loan& loan) {
+    return loan.place != nullptr ? (loan.place->shape->flags & kShifts) != 0 : loan.movable;
+}
+
 bool isInDoubt(const Loan& loan) {
     return (loan.movable ? loan.place->changes.any : loan.place->changes.freed) > loan.seen;
 }
@@ -62,9 +66,9 @@ Changes changesAbove(const State& state, const Record& record, const char* name,
 }
 
 bool escapesNotice(const State& state, const Record& record, const Loan& loan) {
-    return loan.seen == state.clock || std::none_of(loan.watched.begin(), loan.watched.end(), [&](const char* name) {
-               const Changes changes = changesAbove(state, record, name, false);
-               return (loan.movable ? changes.any : changes.freed) > loan.seen;
+    return loan.seen == state.clock || std::none_of(loan.watched.begin(), loan.watched.end(), [&](const Watch& watch) {
+               const Changes changes = changesAbove(state, record, watch.name, false);
+               return (watch.movable ? changes.any : changes.freed) > loan.seen;
            });
 }
 
@@ -197,9 +201,7 @@ void endLoan(Record& record) noexcept {
 bool mayShift(const Record& record) {
     for (const Record* at = &record; at != nullptr && isLent(*at); at = at->parent) {
         const Loan* loan = loanOf(*at);
-        if (loan != nullptr && (loan->place != nullptr ? (loan->place->shape->flags & kShifts) != 0 : loan->movable)) {
-            return true;
-        }
+        if (loan != nullptr && loanShifts(*loan)) return true;
     }
     return false;
 }
@@ -259,6 +261,7 @@ bool search(const Record& place, Loan& loan, bool everywhere) {
 void endPart(State& state, Record& part) noexcept {
     if (!part.ownsOrAdopted() && mayShift(part)) unsettleKeepers(part);
     endLoan(part);
+    if (part.heldByOwner) detachFromParent(state, part);
     if (part.owns()) return destroyRecord(state, part, Death::Displaced);
     abandonRecord(state, part, Death::Displaced);  // the object may live on elsewhere, and need what it keeps
 }
@@ -305,7 +308,9 @@ void noticeChanges(State& state, Record& lender) {
     ends.size = shape.size(lender.handle->object);
     if (shape.find == nullptr && place.view != nullptr && ends.size > kShortList) ends = endsOf(lender);
     if (ends.size != place.ends.size || ends.first != place.ends.first || ends.last != place.ends.last) {
-        change |= ends.size < place.ends.size && place.running == 0 ? kFrees : kOverwrites;
+        const bool grew =
+            ends.size > place.ends.size && (ends.first == place.ends.first || ends.last == place.ends.last);
+        change |= grew ? kAppends : (ends.size < place.ends.size && place.running == 0 ? kFrees : kOverwrites);
         place.ends = ends;
     }
     if (change != 0) place.changes.note(change, ++state.clock);

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "../core/classes.h"
+#include "genbindings/parts.h"
 #include "genbindings/view_elements.h"
 
 namespace genbindings::detail {
@@ -52,6 +53,7 @@ struct Place {
     const Shape* shape = nullptr;
     const ViewOps* view = nullptr;  // null until a script has seen it
     const char* name = nullptr;
+    const char* keptAs = nullptr;  // see live()
     unsigned how = 0;
     PartsByAddress parts;
     Changes changes;
@@ -59,17 +61,22 @@ struct Place {
     std::uint64_t stampsSeen = 0;
     std::uint64_t swept = 0;
     std::size_t changesSinceSweep = 0;
-    std::size_t removalsSinceRelease = 0;
+    std::size_t writesSinceRelease = 0;
     std::int64_t recentKey = 0;  // the next part is often at this key or the next
     int running = 0;             // calls that disturb it
     Duplicate duplicate{};
     RecordId displaced{};  // the last element that a write has made the script's own
 };
 
+struct Watch {
+    const char* name;
+    bool movable;
+};
+
 struct Loan {
     Place* place = nullptr;  // null where it cannot be looked into
     PartsByAddress::iterator entry;
-    std::vector<const char*> watched;  // without a place: the names whose disturbance ends the loan
+    std::vector<Watch> watched;  // without a place: the names whose disturbance ends the loan
     std::int64_t number = 0;
     std::string text;
     std::uint64_t seen = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
 #include "disturbances.h"
@@ -15,13 +16,17 @@ namespace genbindings {
 namespace detail {
 namespace {
 
-/// A result that is being tied to what it is a part of.
-struct Lender {
-    int holder;
-    const char* name;
-    void* member;  // null if it cannot be looked into
-    const Shape* shape;
+/// A member, and how something depends on it.
+struct Lender : Member {
+    Lender(const Member& member, unsigned dependence) : Member(member), how(dependence) {
+        if (address != nullptr && shape->walk == nullptr) address = nullptr;
+    }
     unsigned how;
+};
+
+struct Received {
+    Lender lender;
+    int position;
 };
 
 Record* holderRecord(Call& call, int position) {
@@ -71,12 +76,6 @@ bool adoptPart(Call& call, Record& part, Record& parent) {
     return reachable;
 }
 
-/// The address that the place knows the object by, which is that of a base if it holds pointers to bases.
-std::uintptr_t addressIn(const Shape& shape, const Handle& handle) {
-    const Ancestor* base = handle.cls->ancestor(shape.part);
-    return numberOf(base != nullptr ? base->locate(handle.object) : handle.object);
-}
-
 /// Null if the part cannot be tied to the place.
 Loan* beginLoan(Call& call, Record& lender, Record& part) {
     Place& place = *placeIn(lender);
@@ -114,7 +113,7 @@ bool holdsPart(const Lender& from, const Handle& handle) {
         wanted.found = part != nullptr && wanted.address - numberOf(part) < wanted.size;
         return !wanted.found;
     };
-    from.shape->walk(from.member, false, look, &sought);
+    from.shape->walk(from.address, false, look, &sought);
     return sought.found;
 }
 
@@ -122,7 +121,7 @@ void lendFromPlace(Call& call, const Lender& from, Record& part) {
     const RecordId id = idOf(part);
     const int top = lua_gettop(call.L);
     Record* holder = holderRecord(call, from.holder);
-    Record& lender = *pushPlace(call, from.member, *from.shape, kUnrooted, from.name);
+    Record& lender = *pushPlace(call, from.address, *from.shape, kUnrooted, from.name);
     if (holder != nullptr && loanOf(lender) == nullptr && adoptPart(call, lender, *holder)) lender.scoped = false;
     if (Loan* loan = call.state->find(id) != nullptr ? beginLoan(call, lender, part) : nullptr) {
         loan->movable = loan->movable || (from.how & kMovable) != 0;
@@ -139,7 +138,7 @@ bool isIndependent(Call& call, const Lender& from, const Record& record) {
     if (record.owns()) return (from.how & kPointsInto) == 0 || record.ownership >= Ownership::Shared;
     const Handle* holder = holderAt(call, from.holder);
     const bool isMember = holder != nullptr && numberOf(handle.object) - numberOf(holder->object) < holder->cls->size;
-    return isMember && (from.member == nullptr || !holdsPart(from, handle));
+    return isMember && (from.address == nullptr || !holdsPart(from, handle));
 }
 
 void lendResult(Call& call, const Lender& from, int index) {
@@ -148,44 +147,63 @@ void lendResult(Call& call, const Lender& from, int index) {
     Record& record = recordAt(call, *handle, index);
     const Loan* known = loanOf(record);
     if ((known != nullptr && known->found) || handle == holderAt(call, from.holder)) return;
-    if (isIndependent(call, from, record)) return;
-    if (from.member != nullptr && !record.owns()) {
-        if ((from.how & kPerhaps) == 0 || holdsPart(from, *handle)) return lendFromPlace(call, from, record);
-        if ((from.shape->flags & kByPointer) != 0 || handle->cls->ancestor(from.shape->part) != nullptr) return;
-    }
+    const Handle* lender = holderAt(call, from.holder);
+    if ((lender != nullptr && !lender->alive()) || isIndependent(call, from, record)) return;
+    const bool looks = from.address != nullptr && !record.owns();
+    if ((from.how & kPerhaps) != 0 && !(looks && holdsPart(from, *handle))) return;
+    if (looks) return lendFromPlace(call, from, record);
     Record* holder = holderRecord(call, from.holder);
     if (known != nullptr ? known->place == nullptr : holder == nullptr || adoptPart(call, record, *holder)) {
         watchName(record, from.name, (from.how & kMovable) != 0, call.state->clock);
     }
 }
 
-int lendResults(Call& call, const Lender& from, int results) {
+template <class Visit>
+int forEachResult(Call& call, int results, Visit visit) {
     if ((call.flags & kDestroying) != 0) settleDestroyed(call);
     if ((call.flags & kDeferredText) != 0) return results;
     call.reserveStack(4);
     const int top = lua_gettop(call.L);
     for (int index = top - results + 1; index <= top; ++index) {
-        if (lua_type(call.L, index) == LUA_TTABLE) {
-            forEachHandleIn(call, index, index, [&](int inner) { lendResult(call, from, inner); });
-        } else {
-            lendResult(call, from, index);
-        }
+        lua_type(call.L, index) == LUA_TTABLE ? forEachHandleIn(call, index, index, visit) : visit(index);
     }
     return results;
+}
+
+void finishReceived(Call& call, void* note, bool /*succeeded*/) {
+    const Received& received = *static_cast<Received*>(note);
+    const Handle* holder = holderAt(call, received.lender.holder);
+    const Record* argument = call.state->recordOf(holderAt(call, received.position));
+    if (argument == nullptr || !argument->adopted) return;
+    if (received.lender.holder != kState && (holder == nullptr || !holder->alive())) return;
+    const int top = lua_gettop(call.L);
+    try {
+        lendResult(call, received.lender, call.stackIndex(received.position));
+    } catch (...) {
+        reportError(*call.state, std::current_exception());
+    }
+    lua_settop(call.L, top);
 }
 
 }  // namespace
 
 void watchName(Record& part, const char* name, bool movable, std::uint64_t seen) {
     Loan& loan = lendingOf(part).loan;
-    const auto isSame = [&](const char* other) { return std::strcmp(other, name) == 0; };
+    const auto isSame = [&](const Watch& other) {
+        return other.movable == movable && std::strcmp(other.name, name) == 0;
+    };
     if (std::none_of(loan.watched.begin(), loan.watched.end(), isSame)) {
-        loan.watched.push_back(name);
+        loan.watched.push_back({name, movable});
         if (loan.watched.size() == 1) ++part.handle->cls->state->watchers;
     }
     loan.movable = loan.movable || movable;
     loan.seen = seen;
     markLent(part);
+}
+
+std::uintptr_t addressIn(const Shape& shape, const Handle& handle) {
+    const Ancestor* base = handle.cls->ancestor(shape.part);
+    return numberOf(base != nullptr ? base->locate(handle.object) : handle.object);
 }
 
 Handle* holderAt(Call& call, int position) {
@@ -208,7 +226,7 @@ Record* findPlace(State& state, const void* member, const Shape& shape) {
 void inheritLoan(Record& copy, const Record& original) {
     const Loan* loan = loanOf(original);
     if (loan == nullptr || copy.parent != original.parent) return;
-    for (const char* name : loan->watched) watchName(copy, name, loan->movable, loan->seen);
+    for (const Watch& watch : loan->watched) watchName(copy, watch.name, watch.movable, loan->seen);
 }
 
 Record* pushPlace(Call& call, void* box, const Shape& shape, unsigned how, const char* name) {
@@ -233,7 +251,7 @@ Record* pushPlace(Call& call, void* box, const Shape& shape, unsigned how, const
     const bool isTied =
         record->parent != nullptr && (record->parent->handle == call.selfHandle || loanOf(*record) != nullptr);
     if (!isTied && (how & (kUnrooted | kScoped)) == 0) {
-        protectWith(call, -1, [&] { tieToOwner(call, *record, how); });
+        protectWith(call, -1, [&] { tieToOwner(call, *record, how, state.recordOf(call.selfHandle)); });
         if (record->parent != nullptr) record->scoped = false;
     }
     return record;
@@ -259,14 +277,28 @@ void lendElement(Call& call, Record& place, Record* part, const PartKey& key, bo
     }
 }
 
-int lend(Call& call, int results, int holder, const char* name, void* member, const Shape& shape, unsigned how) {
-    return lendResults(call, {holder, name, shape.walk != nullptr ? member : nullptr, &shape, how}, results);
+void* holderAs(Call& call, int holder, TypeKey key) {
+    Handle* handle = holderAt(call, holder);
+    const Ancestor* part = handle != nullptr && handle->alive() ? handle->cls->ancestor(key) : nullptr;
+    return part != nullptr ? part->locate(handle->object) : nullptr;
+}
+
+int lend(Call& call, const Member& member, unsigned how, int results) {
+    return forEachResult(call, results, [&, from = Lender(member, how)](int index) { lendResult(call, from, index); });
+}
+
+void lendArgument(Call& call, const Member& member, int position) {
+    atEndOfCall(call, Received{{member, 0}, position}, finishReceived);
 }
 
 }  // namespace detail
 
-int lends(Call& call, int holder, const char* name, unsigned how, int results) {
-    return detail::lendResults(call, {holder, name, nullptr, nullptr, how}, results);
+int borrows(Call& call, int results, int holder) {
+    return detail::forEachResult(call, results, [&](int index) {
+        detail::Record* record = call.state->recordOf(detail::toHandle(call.L, index));
+        detail::Record* owner = record != nullptr && !record->owns() ? detail::holderRecord(call, holder) : nullptr;
+        if (owner != nullptr) detail::protectWith(call, index, [&] { detail::tieToOwner(call, *record, 0, owner); });
+    });
 }
 
 }  // namespace genbindings

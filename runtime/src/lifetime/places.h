@@ -8,6 +8,8 @@ namespace genbindings::detail {
 /// The class of every place.
 struct Container {};
 
+/// The address that the place knows the object by, which is that of a base if it holds pointers to bases.
+std::uintptr_t addressIn(const Shape& shape, const Handle& handle);
 /// The handle of `self` or an argument, or null.
 Handle* holderAt(Call& call, int position);
 /// Null unless the place is known and still stands.

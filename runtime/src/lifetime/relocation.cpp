@@ -108,6 +108,7 @@ void vacatePart(Call& call, Record& lender, void* part, void* element, Extracted
         place.displaced = idOf(*whole);
         if (extract != nullptr) {
             const Extracted value = extract(element);
+            if (value.object != part) moveKeepers(owner, part, size, nullptr);
             giveObject(call, *whole, value.object, value.destroy);
             if (keepsAnything(owner)) holdOwner(call, *whole, owner);
             if (value.object != part) {

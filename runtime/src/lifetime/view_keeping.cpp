@@ -1,0 +1,78 @@
+#include "view_keeping.h"
+
+#include <algorithm>
+
+#include "keep.h"
+#include "places.h"
+#include "records.h"
+
+namespace genbindings::detail {
+namespace {
+
+/// The object whose field the view is, if its edges are the field's own.
+Record* fieldHolder(const Record& view) {
+    Record* holder = placeIn(view)->keptAs != nullptr ? view.parent : nullptr;
+    const bool isInside = holder != nullptr &&
+                          numberOf(view.handle->object) - numberOf(holder->handle->object) < holder->handle->cls->size;
+    return isInside ? holder : nullptr;
+}
+
+std::vector<std::uintptr_t> pointeesOf(const Record& view) {
+    std::vector<std::uintptr_t> pointees;
+    const auto add = [](void* context, const PartKey&, void* pointee) {
+        static_cast<std::vector<std::uintptr_t>*>(context)->push_back(numberOf(pointee));
+        return true;
+    };
+    placeIn(view)->shape->walk(view.handle->object, false, add, &pointees);
+    std::sort(pointees.begin(), pointees.end());
+    return pointees;
+}
+
+}  // namespace
+
+void keepWritten(Call& call, Record& view) {
+    const Place& place = *placeIn(view);
+    if ((place.how & kKeepsNothing) != 0 || call.isNil(kValueIndex)) return;
+    for (const int position : {1, 2}) {
+        const int type = lua_type(call.L, call.stackIndex(position));
+        const bool points = position == 1 ? place.view->keyPoints : place.view->valuePoints;
+        if (!points && type != LUA_TTABLE && type != LUA_TUSERDATA) continue;
+        const int top = lua_gettop(call.L);
+        const int count = call.count;
+        Record* holder = points ? fieldHolder(view) : nullptr;
+        const bool asField = holder != nullptr && pushHandle(*call.state, call.L, *holder);
+        call.count = lua_gettop(call.L) - call.base;  // the holder stands in as a last argument
+        const Effect effects[] = {asField ? adds(call.count, position, place.keptAs)
+                                          : (points ? adds(kSelf, position) : copies(kSelf, position))};
+        apply(call, effects);
+        call.count = count;
+        lua_settop(call.L, top);
+    }
+}
+
+void releaseAbsent(State& state, Record& view) {
+    constexpr std::size_t kShort = 32;
+    Place& place = *placeIn(view);
+    const Shape& shape = *place.shape;
+    Record* holder = fieldHolder(view);
+    if (holder == nullptr || (shape.flags & kByPointer) == 0 || place.view->keyPoints) return;
+    Record& root = rootOf(*holder);
+    const std::size_t size = place.view->size(view.handle->object);
+    if (!keepsAnything(root) || (size > kShort && 2 * ++place.writesSinceRelease < size)) return;
+    place.writesSinceRelease = 0;
+    const std::vector<std::uintptr_t> pointees = pointeesOf(view);
+    Edges& edges = root.ties->edges;
+    const EdgeName name{holder->handle->object, placeNamed(*state.ledger, place.keptAs), nullptr};
+    edges.forEach(Group::Place, name, {}, [&](std::uint32_t at) {
+        const Edge& edge = edges[at];
+        const Record* kept = state.find(edge.part.slot != 0 ? edge.part : edge.owner);
+        if (kept == nullptr || edge.kind >= EdgeKind::Owning || kept->handle->object != edge.name.kept) return;
+        if (!std::binary_search(pointees.begin(), pointees.end(), addressIn(shape, *kept->handle))) {
+            releaseEdge(state, root, at);
+        }
+    });
+    settleHolder(state, root);
+    destroyReleased(state);
+}
+
+}  // namespace genbindings::detail
