@@ -8,6 +8,7 @@ from genbindings.bind.planner import Planner
 from genbindings.conversions.arguments import Arguments
 from genbindings.conversions.resolver import implicit_source
 from genbindings.conversions.results import length_named, plan_result
+from genbindings.conversions.views import as_view
 from genbindings.lifetimes.call import Call, evidence_at
 from genbindings.lifetimes.policy import escapes
 from genbindings.model.api import CallStyle, Signature, Value
@@ -36,7 +37,14 @@ from genbindings.model.lua_types import STRING, named
 from genbindings.model.meanings import Meaning, Saying, length_in
 from genbindings.model.naming import origin_of, qualified_name
 from genbindings.model.questions import CanCall
-from genbindings.model.type_queries import decayed, is_c_string, is_void, referent_of, type_arguments
+from genbindings.model.type_queries import (
+    decayed,
+    is_c_string,
+    is_mutable_reference,
+    is_void,
+    referent_of,
+    type_arguments,
+)
 from genbindings.model.types import FunctionType, Pointer, RecordType, Reference
 
 _MOST_PARAMETERS = 100
@@ -188,6 +196,9 @@ class _Binder:
         given = index is not None and index < count
         length = Length(parameter=index) if given else length_named(self.context, function, name)
         result = plan_result(resolver, function, function.result, self.whole, length)
+        if is_mutable_reference(function.result) and not (result.crossing and result.crossing.spread):
+            result = as_view(resolver, function, result, Meaning.LIGHT in self.whole)
+            return self.context.lifetimes.parts.describe_view(function, result)
         referent = referent_of(function.result)
         if referent is function.result or not isinstance(referent, RecordType) or not referent.const:
             return result
@@ -246,6 +257,8 @@ class _Binder:
             Trait.AWAIT: self._awaits(arguments),
             Trait.IMPLICIT: bool(implicit_source(function)) and bool(arguments) and arguments[0].position == 1,
             Trait.HOLDS_OBJECTS: temporaries or any(map(_has_destructor, arguments)),
+            Trait.COPIES_CONTAINERS: any("views.h" in one.needs.headers for one in arguments)
+            and self.context.rules.copies_containers(function),
             Trait.LENIENT: self.context.settings.lenient_arguments,
         }
         return Trait.those(traits)

@@ -6,14 +6,15 @@ from dataclasses import replace
 from genbindings.bind.functions import bind_function
 from genbindings.bind.members import MemberSet
 from genbindings.bind.planner import Planner
+from genbindings.lifetimes.call import Call
 from genbindings.model import api
 from genbindings.model.binding import AssignElement, Binding, Giving, Iterate, Passing, Receiver, Result, Trait
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Crossing, Kind, Unbindable, header
 from genbindings.model.declarations import Access, Function, Parameter, Record
-from genbindings.model.effects import RESULT, SELF, Borrow, CheckIndex
+from genbindings.model.effects import RESULT, SELF, Borrow, CheckIndex, Effect
 from genbindings.model.lua_types import INTEGER
-from genbindings.model.meanings import Meaning
+from genbindings.model.meanings import Meaning, Said
 from genbindings.model.naming import origin_of, symbol_of
 from genbindings.model.questions import CanIterate
 from genbindings.model.type_queries import VOID, is_integer, is_mutable_reference, is_small, referent_of, type_arguments
@@ -56,7 +57,8 @@ def bind_indexing(context: Planner, function: Function, siblings: Sequence[Funct
     found = []
     # Reading must not insert, so the const overload serves where the value is copied anyway.
     has_const_twin = any(other.const and other.parameters == function.parameters for other in siblings)
-    if function.const or element.kind is Kind.OBJECT or not has_const_twin:
+    in_place = element.kind is Kind.OBJECT or context.resolver.contents.has_view(element.type)
+    if function.const or in_place or not has_const_twin:
         found.append(("index", bind_function(context, function, siblings)))
     if is_mutable_reference(function.result) and element.assignable and not (element.cannot_read or element.moves):
         value = Parameter("value", replace(referent_of(function.result), const=False))
@@ -131,10 +133,11 @@ def _iteration(context: Planner, record: Record, own: set[str]) -> list[Binding]
         item, action = referent_of(begins[0].result), Iterate(referent_of(begins[0].parameters[0].type))
     source = begins[0]
     view = context.rules.meanings(source)[RESULT].get(Meaning.VIEW)
-    effects = (Borrow(SELF, view.evidence),) if view else ()
     crossings = [_visited(context, part) for part in (type_arguments(item) if action.keyed else [item])]
     lua_types = (*[INTEGER] * (not action.keyed), *(one.lua_out for one in crossings))
     result = Result(Giving.ITERATION, lua_types, header("ranges.h") | crossings[0].needs | crossings[-1].needs)
+    effects: tuple[Effect, ...] = (Borrow(SELF, view.evidence),) if view else ()
+    effects += tuple(context.lifetimes.parts.of_result(Call(source, record, Said(), ()), result))
     signature = api.Signature(
         api.CallStyle.METHOD, (), tuple(api.Value("", one) for one in lua_types), origin_of(source)
     )

@@ -120,6 +120,8 @@ def _override(context: Planner, class_name: str, function: Function) -> Override
     traits = {
         OverrideTrait.CANNOT_UNWIND: function.noexcept or Meaning.NO_UNWIND in said[RESULT],
         OverrideTrait.NEVER_NIL: Meaning.NOT_NULL in said[RESULT] and not is_void(function.result),
+        OverrideTrait.GETS_COPIES: any("views.h" in one.needs.headers for one in arguments)
+        and context.rules.copies_containers(function),
         OverrideTrait.DESTROYS_SELF: destroys,
         OverrideTrait.LEAVES_SELF_TO_LUA: destroys and function.pure and not counted,
     }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from genbindings.bind.planner import Planner
 from genbindings.conversions.results import length_named, plan_result
+from genbindings.conversions.views import as_view
 from genbindings.model.api import Form
 from genbindings.model.binding import Accessors, Giving, Result, Storing, Trait
 from genbindings.model.catalog import Family, family_of
@@ -29,15 +30,17 @@ def bind_variable(context: Planner, variable: Variable, lua_name: str) -> Access
         context.require(CanRead(variable.expression, owner.as_type() if owner else None))
     result = _reading(context, variable, meanings)
     storing, stored, needs = _writing(context, variable, meanings)
-    effects = context.lifetimes.of_assignment(variable, lua_name, stored) if stored and storing is Storing.VALUE else ()
+    stores = context.lifetimes.of_assignment(variable, lua_name, stored) if stored and storing is Storing.VALUE else ()
+    effects = (*stores, *context.lifetimes.parts.of_field(variable, result, storing is not None))
+    result = context.lifetimes.parts.describe_view(variable, result, effects)
     get_traits = set_traits = Trait.METHOD if owner else Trait.NONE
     if owner:
         get_traits |= Trait.CONST | (Trait.SELF_ESCAPES if result.borrows and is_small(owner) else Trait.NONE)
         get_traits |= Trait.ONLY_READS if not meanings and _always_fits(variable.type) else Trait.NONE
     set_traits |= Trait.LENIENT if context.settings.lenient_arguments else Trait.NONE
-    return Accessors(
-        variable, owner, result, storing, stored, tuple(effects), get_traits, set_traits, result.needs | needs
-    )
+    if stored and "views.h" in stored.needs.headers and context.rules.copies_containers(variable):
+        set_traits |= Trait.COPIES_CONTAINERS
+    return Accessors(variable, owner, result, storing, stored, effects, get_traits, set_traits, result.needs | needs)
 
 
 def _always_fits(cpp_type: Type) -> bool:
@@ -75,10 +78,10 @@ def _reading(context: Planner, variable: Variable, meanings: Meanings) -> Result
         return replace(result, giving=Giving.COPY, borrows=False)
     if crossing.spread:
         needs = result.needs | header("buffers.h")
-        return replace(result, giving=Giving.WHOLE, lua_types=(crossing.lua_out,), needs=needs)
+        result = replace(result, giving=Giving.WHOLE, lua_types=(crossing.lua_out,), needs=needs)
     if crossing.kind is Kind.OBJECT and not isinstance(variable.type, Reference):
         return replace(result, giving=Giving.MEMBER)
-    return result
+    return result if in_table else as_view(context.resolver, variable, result, Meaning.LIGHT in meanings)
 
 
 def _writing(context: Planner, variable: Variable, meanings: Meanings) -> tuple[Storing | None, Crossing | None, Needs]:

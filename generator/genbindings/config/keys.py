@@ -33,6 +33,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "remove_prefix": values.read_regex,
     "properties": rules.read_members,
     "commands": rules.read_renames,
+    "copied_containers": rules.read_selection,
     "ref_counted": rules.read_ref_counts,
     "templates": assignments.read_templates,
     "converters": assignments.read_converters,

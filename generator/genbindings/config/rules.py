@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from genbindings.config.patterns import literal_pattern, name_pattern
 from genbindings.config.text import Context, Text
-from genbindings.config.values import NAME, NAME_REMEDY
+from genbindings.config.values import NAME, NAME_REMEDY, SWITCH, read_switch
 from genbindings.model.meanings import Meaning
 from genbindings.model.settings import Pattern, RefCount, Rule
 
@@ -46,6 +47,18 @@ def read_skips(text: Text, context: Context) -> tuple[Rule, ...]:
 def read_members(text: Text, context: Context) -> tuple[Rule, ...]:
     entries = _split_entries(text, context)
     return tuple(Rule(entry.scope, _member(item, entry, context)) for entry in entries for item in entry.items)
+
+
+def read_selection(text: Text, context: Context) -> tuple[Rule, ...]:
+    """`yes`, `no`, or a list of classes and of `Scope::[member ...]`."""
+    if text.string.strip().lower() in SWITCH:
+        everywhere = replace(name_pattern(Text.at(text.where, "*"), context), warn_unmatched=False)
+        return (Rule(everywhere, None, argument="" if read_switch(text, context) else "no"),)
+    rules: list[Rule] = []
+    for item in re.finditer(rf"{_ENTRY.pattern}|[^\s,]+", text.string):
+        entry = text.slice(*item.span())
+        rules += read_members(entry, context) if item["body"] else [Rule(name_pattern(entry, context), None)]
+    return tuple(rules)
 
 
 def read_meanings(text: Text, context: Context) -> tuple[Rule, ...]:

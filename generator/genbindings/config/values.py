@@ -16,7 +16,7 @@ NAME_REMEDY = "use letters, digits and underscores, and no digit first"
 _ITEM = re.compile(r"""#.*|'(?P<single>[^'\n]*)'(?!\S)|(?:"[^"\n]*"|\S)+""")
 _LIBRARY_FILE = re.compile(r"[/\\]|\.(?:a|o|lib|dylib|so(?:\.\d+)*)$")
 _GROUPED = re.compile(r"\\.|\[[^\]]*\]|\(.*\)")
-_SWITCH = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
+SWITCH = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
 
 
 def split_items(text: Text, context: Context) -> list[Text]:
@@ -67,9 +67,9 @@ def read_condition(text: Text, context: Context) -> str:
 
 def read_switch(text: Text, context: Context) -> bool:
     value = read_text(text, context) or "no"
-    if value.lower() not in _SWITCH:
+    if value.lower() not in SWITCH:
         context.problems.error(text.where, f"{context.key} is '{value}'", "write yes or no")
-    return _SWITCH.get(value.lower(), False)
+    return SWITCH.get(value.lower(), False)
 
 
 def read_omissions(text: Text, context: Context) -> frozenset[Omission]:

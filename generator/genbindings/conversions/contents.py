@@ -1,9 +1,11 @@
 """What a class's members mean for its copies. Each class is looked at once."""
 
-from genbindings.model.catalog import Family, family_of
+from collections.abc import Iterator
+
+from genbindings.model.catalog import BOXES, CONTAINERS, MAPS, Family, family_of
 from genbindings.model.declarations import Access, Record
-from genbindings.model.type_queries import innermost, parts_of
-from genbindings.model.types import Pointer, RecordType
+from genbindings.model.type_queries import innermost, is_char, parts_of, type_arguments
+from genbindings.model.types import Array, Pointer, RecordType, Type
 from genbindings.select.context import Context
 
 
@@ -12,6 +14,30 @@ class Contents:
         self._context = context
         self._points: dict[str, bool] = {}
         self._frees_twice: dict[str, bool] = {}
+
+    def family(self, cpp_type: Type) -> Family:
+        """With the user's own containers."""
+        record = self._context.records.get(cpp_type.key) if isinstance(cpp_type, RecordType) else None
+        return self._context.selection.family(record) if record else family_of(cpp_type)
+
+    def has_view(self, cpp_type: Type) -> bool:
+        is_text = isinstance(cpp_type, Array) and is_char(cpp_type.element)
+        return bool(self.held_directly(cpp_type)) and not is_text and self.family(cpp_type) not in BOXES
+
+    def held_directly(self, cpp_type: Type) -> list[Type]:
+        """The types of the keys and elements of a container, a tuple or a box."""
+        if isinstance(cpp_type, Array):
+            return [cpp_type.element]
+        family, arguments = self.family(cpp_type), type_arguments(cpp_type)
+        if family in (Family.PAIR, Family.TUPLE, *BOXES):
+            return arguments
+        return arguments[: 2 if family in MAPS else family in (*CONTAINERS, Family.ARRAY)]
+
+    def held_within(self, cpp_type: Type) -> Iterator[Type]:
+        """The type, and those at any depth."""
+        yield cpp_type
+        for held in self.held_directly(cpp_type):
+            yield from self.held_within(held)
 
     def has_pointers(self, record: Record) -> bool:
         """Whether a script can store an address in one of its fields."""

@@ -300,6 +300,8 @@ class Resolver:
         if crossing.kind is Kind.OBJECT and isinstance(cpp_type, Reference) and not cpp_type.rvalue:
             return replace(crossing, cannot_read="", cannot_push=""), False
         in_out = is_mutable_reference(cpp_type)
+        if in_out and self.contents.has_view(crossing.type) and crossing.assignable and not crossing.moves:
+            return replace(crossing, lua_in=or_nil(crossing.lua_in), needs=crossing.needs | header("views.h")), True
         if in_out and (crossing.points or crossing.moves or not crossing.assignable):
             raise Unbindable(f"the callback's {cpp_type.display} cannot be assigned safely", "a callback's reference")
         return crossing, in_out

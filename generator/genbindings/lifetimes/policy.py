@@ -11,6 +11,7 @@ from genbindings.lifetimes.indices import Indices
 from genbindings.lifetimes.keeping import Keeping
 from genbindings.lifetimes.lengths import lengths_of
 from genbindings.lifetimes.members import Storage
+from genbindings.lifetimes.parts import Parts
 from genbindings.lifetimes.upkeep import Upkeeper
 from genbindings.model.binding import Result, Trait
 from genbindings.model.crossing import Crossing, Kind
@@ -24,6 +25,7 @@ class Lifetimes:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
+        self.parts = Parts(resolver)
         self.homes = Homes(resolver.context)
         self._facts = Facts(resolver.context)
         self.indices = Indices(resolver.context, self._facts)
@@ -48,6 +50,8 @@ class Lifetimes:
         yield from rules.effects_on_result(call, result)
         yield from keeping.of_result()
         yield from self.upkeep.of_call(call)
+        yield from self.parts.of_result(call, result)
+        yield from self.parts.of_call(call)
 
     def of_assignment(self, variable: Variable, name: str, value: Crossing) -> Iterator[Effect]:
         meanings = self.meanings(variable)[RESULT]

@@ -36,6 +36,7 @@ class Trait(Traits):
     HOLDS_OBJECTS = auto()
     LENIENT = auto()
     PROPERTY = auto()
+    COPIES_CONTAINERS = auto()
     ONLY_READS = auto()
 
 
@@ -109,6 +110,24 @@ class Giving(Enum):
     COPY = auto()  # of a variable that has no usable address
     WHOLE = auto()  # a variable's tuple, as one table
     MEMBER = auto()  # an object inside `self`
+    LIVE = auto()  # a container or a box, in place
+
+
+class ViewTrait(Traits):
+    """As in the runtime's view_elements.h."""
+
+    NONE = 0
+    KEEPS_NOTHING = auto()
+    OWNS_POINTEES = auto()
+    OF_SELF = auto()
+
+
+@dataclass(frozen=True)
+class View:
+    readable: bool  # a script can supply an element
+    name: str = ""  # of the member that it shows
+    traits: ViewTrait = ViewTrait.NONE
+    kept_as: str = ""  # the slot of a field whose setter replaces what it keeps
 
 
 @dataclass(frozen=True)
@@ -120,6 +139,7 @@ class Result:
     length: Length = Length()
     borrows: bool = False
     copied_up_to: int = -1  # with at most this many arguments it may refer to a default one, and so is copied
+    view: View | None = None
 
 
 @dataclass(frozen=True)
@@ -251,6 +271,7 @@ class OverrideTrait(Traits):
     NEVER_NIL = auto()
     DESTROYS_SELF = auto()
     LEAVES_SELF_TO_LUA = auto()
+    GETS_COPIES = auto()
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,7 @@ _OTHER = Row(Family.OTHER)
 
 MAPS = {Family.MAP, Family.MULTIMAP}
 CONTAINERS = {Family.SEQUENCE, Family.SET, *MAPS}
+BOXES = {Family.OPTIONAL, Family.VARIANT}
 SMART_POINTERS = {Family.UNIQUE, Family.SHARED, Family.WEAK}
 VIEWS = {Family.STRING_VIEW, Family.SPAN, Family.REFERENCE}
 

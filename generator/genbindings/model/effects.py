@@ -34,9 +34,10 @@ class Evidence:
 class Peek:
     """A field of any access that generated code looks at."""
 
-    owner: str  # as Record.spelling
+    owner: str  # as Record.spelling; "" for a namespace's variable, whose name is qualified
     name: str
     public: bool
+    through: "Peek | None" = None  # in place of an owner that has no name outside: a field of that class
 
     @classmethod
     def at(cls, record: Record, field: Variable) -> Self | None:

@@ -124,6 +124,7 @@ class Settings:
     commands: tuple[Rule, ...] = ()  # the member is literal text
 
     meanings: Mapping[Meaning, tuple[Rule, ...]] = field(default_factory=dict)
+    copied_containers: tuple[Rule, ...] = ()  # the last that matches counts, and the argument "no" means not
     ref_counted: tuple[RefCount, ...] = ()
     templates: tuple[Assignment, ...] = ()  # `LuaName=ns::Template<int, 3>`, for classes and functions
     converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type

@@ -15,7 +15,7 @@ _KNOWN = {
     **{meaning.value: f"{meaning.takes.value}|" for meaning in Meaning},
     **{kind.value: "" for kind in ClassList},
     **dict.fromkeys(("export", "skip", "properties", "sequence_templates", "map_templates"), ""),
-    **dict.fromkeys(("retain", "release", "count", "starts_retained"), ""),
+    **dict.fromkeys(("retain", "release", "count", "starts_retained", "copied_containers"), ""),
     **dict.fromkeys(("name", "commands", "converters", "instance"), _TEXT),
 }
 _TAKES = {meaning.value: meaning.takes for meaning in Meaning}

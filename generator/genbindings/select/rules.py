@@ -70,6 +70,11 @@ class RuleBook:
         self._used.update(map(id, whole))
         return bool(whole) or annotation(record.annotations, "skip") is not None
 
+    def copies_containers(self, declaration: Declaration) -> bool:
+        if rules := self.matching(self._settings.copied_containers, declaration):
+            return rules[-1].argument != "no"
+        return annotation(declaration.annotations, "copied_containers") is not None
+
     def renamed(self, declaration: Declaration) -> str | None:
         rules = self.matching(self._settings.rename_functions, declaration, as_item(declaration.name))
         return rules[-1].argument if rules else annotation(declaration.annotations, "name")
@@ -166,6 +171,7 @@ class RuleBook:
             if pattern.warn_unmatched and id(pattern) not in self._used and pattern.text != ".*":
                 yield Diagnostic(pattern.where, f"'{pattern.text}' matches nothing", self._suggest(pattern.text))
         rules = [*settings.skip, *settings.rename_functions, *settings.properties, *settings.commands]
+        rules += settings.copied_containers
         for rule in [*rules, *(rule for listed in settings.meanings.values() for rule in listed)]:
             if rule.scope.warn_unmatched and id(rule) not in self._used:
                 item = ":".join(part.text for part in (rule.member, rule.target) if part) or "*"

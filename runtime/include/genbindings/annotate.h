@@ -30,6 +30,7 @@
 #define GB_NOT_NULL GB_ANNOTATE("not_null")
 #define GB_NULLABLE GB_ANNOTATE("nullable")
 #define GB_UNBOUNDED GB_ANNOTATE("unbounded")
+#define GB_COPIED GB_ANNOTATE("copied_containers")
 #define GB_NO_UNWIND GB_ANNOTATE("no_unwind")
 
 // On a function.

@@ -64,6 +64,7 @@ enum class NoteKind : std::uint8_t {
     Destroyed,
     Permitted,
     Disturbed,
+    Offered,
     Lingering,
 
     CatchUp

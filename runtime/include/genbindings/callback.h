@@ -183,7 +183,9 @@ template <class Parameter>
 void readBack(Invocation& call, std::remove_reference_t<Parameter>& value, int& position) {
     if constexpr (kIsInOut<Parameter>) {
         const int index = call.stackIndex(++position);
-        if (!call.isNil(index)) value = fetch<Plain<Parameter>>(call, index);
+        if (call.isNil(index)) return;
+        if constexpr (Viewed<Plain<Parameter>>::value) call.holdResult(position);  // its elements may point
+        value = fetch<Plain<Parameter>>(call, index);
     }
 }
 

@@ -121,7 +121,7 @@ inline unsigned scopeOf(const Call& call) { return (call.flags & kInvocation) !=
 
 template <class T>
 void* erased(T* pointer) {
-    return const_cast<void*>(static_cast<const volatile void*>(pointer));
+    return (void*)pointer;  // no named cast drops __restrict on every compiler
 }
 
 template <class T>

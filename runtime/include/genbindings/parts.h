@@ -10,8 +10,8 @@
 namespace genbindings {
 
 // What a call may do to a member.
-inline constexpr unsigned kAppends = 1U << 0U;    // every element keeps its index
-inline constexpr unsigned kTruncates = 1U << 1U;  // likewise for those that are left
+inline constexpr unsigned kAppends = 1U << 0U;    // at either end
+inline constexpr unsigned kTruncates = 1U << 1U;  // likewise
 inline constexpr unsigned kMoves = 1U << 2U;      // frees nothing, unless the runtime is told
 inline constexpr unsigned kFrees = 1U << 3U;
 inline constexpr unsigned kClears = 1U << 4U;  // surely leaves nothing
@@ -35,6 +35,7 @@ struct Member {
 void* holderAs(Call& call, int holder, TypeKey key);
 int lend(Call& call, const Member& member, unsigned how, int results);
 void lendArgument(Call& call, const Member& member, int position);
+void offer(Call& call, const Member& member, unsigned how);
 void disturb(Call& call, const Member& member, unsigned change);
 
 template <class T, class Class>
@@ -75,6 +76,12 @@ int borrows(Call& call, int results, int holder);
 template <class... Path>
 void receives(Call& call, int position, int holder, const char* name, Path... path) {
     detail::lendArgument(call, detail::memberAt(call, holder, name, path...), position);
+}
+
+/// Says that what callbacks get by pointer during the call, where its class fits, is a part of the member.
+template <class... Path>
+void offers(Call& call, unsigned how, int holder, const char* name, Path... path) {
+    detail::offer(call, detail::memberAt(call, holder, name, path...), how);
 }
 
 /// Says what the call is about to do to the member. It goes last before C++ is called.

@@ -23,6 +23,11 @@ struct Grant {
 };
 #pragma GCC diagnostic pop
 
+template <class Tag>
+constexpr auto granted() {
+    return memberOf(Granted<Tag>());
+}
+
 template <class Tag, class Object>
 auto& peek(Object& object) {
     return object.*memberOf(Granted<Tag>());

@@ -111,7 +111,10 @@ Record* pushLive(Call& call, Value& value, unsigned how, const char* name) {
 template <class T>
 struct Movable {
     using Type = T;
-    static void assign(T& target, T& value) { target = std::move(value); }
+    template <class Target>
+    static void assign(Target& target, T& value) {
+        target = std::move(value);
+    }
 };
 template <class T, std::size_t N>
 struct Movable<T[N]> {

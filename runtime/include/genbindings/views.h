@@ -298,7 +298,7 @@ template <class C, bool Readable>
 constexpr ViewOps makeViewOps() {
     ViewOps ops{};
     if constexpr (std::is_array_v<C>) {
-        SequenceView<C, std::remove_extent_t<C>, Readable>::fill(ops);
+        SequenceView<C, Plain<std::remove_extent_t<C>>, Readable>::fill(ops);
     } else if constexpr (kHas<AsSequence, C>) {
         SequenceView<C, std::remove_cv_t<decltype(untag(AsSequence<C>()))>, Readable>::fill(ops);
     } else if constexpr (kHas<AsMap, C>) {

@@ -102,7 +102,7 @@ bool swapInView(Call& call, const View& view, std::size_t index, Record* source)
     Loan* loan = source != nullptr && view.ops.swap != nullptr && confirm(*source->handle) ? loanOf(*source) : nullptr;
     if (loan == nullptr || loan->place != &view.place || !loan->located) return false;
     if (index >= view.size()) call.refuse(kValueIndex, "it is in the container already, and cannot be copied");
-    const PartKey from{loan->number, {}};
+    const PartKey from = keyOf(*loan);
     view.ops.swap(view.container, index, static_cast<std::size_t>(from.number));
     locate(*loan, {static_cast<std::int64_t>(index), {}});
     Record* other = wholePartAt(view.record, view.place.shape->find(view.container, from));

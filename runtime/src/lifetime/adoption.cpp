@@ -198,7 +198,7 @@ void watchAdoptee(Call& call, RecordId id, const char* place) noexcept {
     if (record == nullptr || !record->adopted || record->orphan || *place == '\0') return;
     try {
         if (!record->subclassed && !record->reports && loanOf(*record) == nullptr)
-            watchName(*record, place, false, call.state->clock);
+            watchName(*record, place + (std::string_view(place).find_last_of(":.") + 1), false, call.state->clock);
     } catch (const std::bad_alloc&) {
         abandonRecord(*call.state, *record, Death::Moved);
     }

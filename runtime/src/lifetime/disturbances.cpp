@@ -43,9 +43,7 @@ void settleElements(State& state, Record& lender, const Outline& before, const E
     const unsigned ways = change & ~kOverwrites;
     if (ways != kAppends && ways != kTruncates && ways != 0) return endAllParts(state, idOf(lender));
     if (before.place.slot == 0) return;
-    if (now.size + 1 == before.ends.size) {
-        endPartsAt(state, idOf(lender), before.ends.last, shape.partSize);
-    } else if (now.size < before.ends.size) {
+    if (now.size < before.ends.size) {
         sweepParts(state, lender);
     } else if ((shape.flags & kContiguous) != 0 && now.first != before.ends.first && before.ends.size != 0) {
         relocateElements(state, lender, before.ends.first, before.ends.size * shape.partSize, now.first);
@@ -163,14 +161,26 @@ Outline outlineOf(Call& call, Record& lender) {
 void settleChange(Call& call, Record& lender, const Outline& before, unsigned change) {
     State& state = *call.state;
     Place& place = *placeIn(lender);
-    place.changes.note(change, ++state.clock);
-    if (place.parts.empty()) return;
+    if (place.parts.empty()) return place.changes.note(change, ++state.clock);
     const Ends now = place.ends = endsOf(lender);
-    if ((change & kClears) != 0) {
+    const Ends& old = before.ends;
+    const bool isKnown = before.place.slot == lender.slot;
+    const bool atFront = now.first != old.first && now.last == old.last;
+    if (isKnown && atFront && (place.shape->flags & kIndexed) != 0) {
+        place.origin += static_cast<std::int64_t>(old.size - now.size);
+    }
+    const bool isOnePop = isKnown && change == kTruncates && now.size + 1 == old.size && old.last != nullptr;
+    place.changes.note(isOnePop ? kAppends : change, ++state.clock);
+    if (isOnePop) {
+        place.popped = state.clock;
+        void* gone = atFront ? old.first : old.last;
+        if (gone != now.last)
+            endPartsAt(state, idOf(lender), gone, place.shape->partSize);  // a pointer may stand twice
+    } else if ((change & kClears) != 0) {
         endAllParts(state, idOf(lender));
     } else if ((place.shape->flags & kShifts) != 0) {
         settleElements(state, lender, before, now, change);
-    } else if (before.place.slot == lender.slot) {
+    } else if (isKnown) {
         settleNodes(call, lender, before, now, change);
     }
 }
@@ -213,7 +223,9 @@ void disturb(Call& call, const Member& member, unsigned change) {
     place = findPlace(*call.state, member.address, *member.shape);
     if (place == nullptr) return;
     ++placeIn(*place)->running;
-    placeIn(*place)->changes.note(change, ++call.state->clock);
+    // A part that a pop may have taken is looked for while the call runs.
+    placeIn(*place)->changes.note(change == kTruncates ? kAppends : change, ++call.state->clock);
+    if (change == kTruncates) placeIn(*place)->popped = call.state->clock;
     note.running = idOf(*place);
 }
 

@@ -274,6 +274,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
         if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
         tieToOwner(call, *record, how, state.recordOf(call.selfHandle));
     });
+    if ((call.flags & kInvocation) != 0 && call.outer != nullptr) lendOffered(call, *record);
     presentHandle(call, *record);
     return record;
 }

@@ -18,10 +18,7 @@ bool isLent(const Record& record) { return (record.handle->tag & kLentHandle) !=
 
 template <class Visit>
 void walkParts(const Record& place, bool lastOnly, Visit visit) {
-    const auto each = [](void* context, const PartKey& key, void* part) {
-        return (*static_cast<Visit*>(context))(key, part);
-    };
-    placeIn(place)->shape->walk(place.handle->object, lastOnly, each, &visit);
+    walkParts(*placeIn(place)->shape, place.handle->object, lastOnly, visit);
 }
 
 bool liesIn(const Loan& loan, const void* part) {
@@ -38,7 +35,9 @@ bool loanShifts(const Loan& loan) {
 }
 
 bool isInDoubt(const Loan& loan) {
-    return (loan.movable ? loan.place->changes.any : loan.place->changes.freed) > loan.seen;
+    const Place& place = *loan.place;
+    return (loan.movable ? place.changes.any : place.changes.freed) > loan.seen ||
+           (!loan.found && place.popped > loan.seen);
 }
 
 void gatherStamps(Changes& into, const std::vector<Stamp>& stamps, const char* name, const void* child, bool deepOnly) {
@@ -88,7 +87,7 @@ bool isInItsPlace(State& state, Record& record, Loan& loan) {
     noticeChanges(state, lender);
     if (state.find(id) == nullptr || loan.place != &place) return false;
     if (loan.located) {
-        if (liesIn(loan, place.shape->find(lender.handle->object, {loan.number, loan.text}))) return true;
+        if (liesIn(loan, place.shape->find(lender.handle->object, keyOf(loan)))) return true;
         if (isKeyed(*place.shape)) return false;
     } else if (!isInDoubt(loan)) {
         const bool exposed = place.view != nullptr && place.ends.size <= kShortList;
@@ -190,7 +189,7 @@ void endLoan(Record& record) noexcept {
     Loan* loan = loanOf(record);
     if (loan == nullptr) return;
     if (loan->place != nullptr) {
-        if (loan->located) loan->place->recentKey = loan->number;
+        if (loan->located) loan->place->recentKey = keyOf(*loan).number;
         loan->place->parts.erase(loan->entry);
     } else {
         --record.handle->cls->state->watchers;
@@ -221,7 +220,7 @@ void locate(Loan& loan, const PartKey& key) {
     loan.found = true;
     if (loan.place->shape->find == nullptr) return;
     loan.text = key.text;
-    loan.number = key.number;
+    loan.number = key.number + loan.place->origin;
     loan.located = true;
 }
 

@@ -62,6 +62,8 @@ struct Place {
     std::uint64_t swept = 0;
     std::size_t changesSinceSweep = 0;
     std::size_t writesSinceRelease = 0;
+    std::uint64_t popped = 0;    // when one end last went, which leaves no doubt about the parts that have been found
+    std::int64_t origin = 0;     // how many elements have left at the front, less those that have come
     std::int64_t recentKey = 0;  // the next part is often at this key or the next
     int running = 0;             // calls that disturb it
     Duplicate duplicate{};
@@ -101,6 +103,16 @@ Place* placeIn(const Record& record);
 
 inline std::uintptr_t numberOf(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 inline bool isKeyed(const Shape& shape) { return (shape.flags & (kNumberKeys | kTextKeys)) != 0; }
+
+inline PartKey keyOf(const Loan& loan) { return {loan.number - loan.place->origin, loan.text}; }
+
+template <class Visit>
+void walkParts(const Shape& shape, void* member, bool lastOnly, Visit visit) {
+    const auto each = [](void* context, const PartKey& key, void* part) {
+        return (*static_cast<Visit*>(context))(key, part);
+    };
+    shape.walk(member, lastOnly, each, &visit);
+}
 
 /// Has the record and its borrowers checked on each use.
 void markLent(Record& record) noexcept;

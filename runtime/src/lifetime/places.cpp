@@ -24,6 +24,12 @@ struct Lender : Member {
     unsigned how;
 };
 
+struct Offered {
+    Lender lender;
+    RecordId place;
+    int ref;  // holds the place
+};
+
 struct Received {
     Lender lender;
     int position;
@@ -102,33 +108,32 @@ bool findByArguments(Call& call, const Record& lender, Loan& loan) {
     return false;
 }
 
-bool holdsPart(const Lender& from, const Handle& handle) {
-    struct Sought {
-        std::uintptr_t address;
-        std::size_t size;
-        bool found;
-    } sought{addressIn(*from.shape, handle), from.shape->partSize, false};
-    const auto look = [](void* context, const PartKey&, void* part) {
-        Sought& wanted = *static_cast<Sought*>(context);
-        wanted.found = part != nullptr && wanted.address - numberOf(part) < wanted.size;
-        return !wanted.found;
-    };
-    from.shape->walk(from.address, false, look, &sought);
-    return sought.found;
+bool holdsPart(const Call& call, const Lender& from, const Handle& handle) {
+    const Shape& shape = *from.shape;
+    const std::uintptr_t address = addressIn(shape, handle);
+    const auto isIt = [&](const void* part) { return part != nullptr && address - numberOf(part) < shape.partSize; };
+    if ((shape.flags & kContiguous) != 0) {
+        return address - numberOf(shape.find(from.address, {})) < shape.size(from.address) * shape.partSize;
+    }
+    if (PartKey key; argumentAsKey(call, shape, 1, key) && isIt(shape.find(from.address, key))) return true;
+    bool found = false;
+    walkParts(shape, from.address, false, [&](const PartKey&, void* part) { return !(found = isIt(part)); });
+    return found;
 }
 
-void lendFromPlace(Call& call, const Lender& from, Record& part) {
-    const RecordId id = idOf(part);
-    const int top = lua_gettop(call.L);
+Record& pushLender(Call& call, const Lender& from) {
     Record* holder = holderRecord(call, from.holder);
     Record& lender = *pushPlace(call, from.address, *from.shape, kUnrooted, from.name);
     if (holder != nullptr && loanOf(lender) == nullptr && adoptPart(call, lender, *holder)) lender.scoped = false;
-    if (Loan* loan = call.state->find(id) != nullptr ? beginLoan(call, lender, part) : nullptr) {
-        loan->movable = loan->movable || (from.how & kMovable) != 0;
-        if (!findByArguments(call, lender, *loan)) search(lender, *loan, (from.how & kPerhaps) != 0);
-        if (loan->located) loan->place->recentKey = loan->number;
-    }
-    lua_settop(call.L, top);
+    return lender;
+}
+
+void lendFromPlace(Call& call, Record& lender, unsigned how, Record& part) {
+    Loan* loan = beginLoan(call, lender, part);
+    if (loan == nullptr) return;
+    loan->movable = loan->movable || (how & kMovable) != 0;
+    if (!findByArguments(call, lender, *loan)) search(lender, *loan, (how & kPerhaps) != 0);
+    if (loan->located) loan->place->recentKey = keyOf(*loan).number;
 }
 
 /// Whether the object's end is known anyway, or it is evidently something else than a part.
@@ -138,7 +143,7 @@ bool isIndependent(Call& call, const Lender& from, const Record& record) {
     if (record.owns()) return (from.how & kPointsInto) == 0 || record.ownership >= Ownership::Shared;
     const Handle* holder = holderAt(call, from.holder);
     const bool isMember = holder != nullptr && numberOf(handle.object) - numberOf(holder->object) < holder->cls->size;
-    return isMember && (from.address == nullptr || !holdsPart(from, handle));
+    return isMember && (from.address == nullptr || !holdsPart(call, from, handle));
 }
 
 void lendResult(Call& call, const Lender& from, int index) {
@@ -150,8 +155,13 @@ void lendResult(Call& call, const Lender& from, int index) {
     const Handle* lender = holderAt(call, from.holder);
     if ((lender != nullptr && !lender->alive()) || isIndependent(call, from, record)) return;
     const bool looks = from.address != nullptr && !record.owns();
-    if ((from.how & kPerhaps) != 0 && !(looks && holdsPart(from, *handle))) return;
-    if (looks) return lendFromPlace(call, from, record);
+    if ((from.how & kPerhaps) != 0 && !(looks && holdsPart(call, from, *handle))) return;
+    if (looks) {
+        const RecordId id = idOf(record);
+        Record& place = pushLender(call, from);
+        if (call.state->find(id) != nullptr) lendFromPlace(call, place, from.how, record);
+        return lua_pop(call.L, 1);
+    }
     Record* holder = holderRecord(call, from.holder);
     if (known != nullptr ? known->place == nullptr : holder == nullptr || adoptPart(call, record, *holder)) {
         watchName(record, from.name, (from.how & kMovable) != 0, call.state->clock);
@@ -285,6 +295,33 @@ void* holderAs(Call& call, int holder, TypeKey key) {
 
 int lend(Call& call, const Member& member, unsigned how, int results) {
     return forEachResult(call, results, [&, from = Lender(member, how)](int index) { lendResult(call, from, index); });
+}
+
+void offer(Call& call, const Member& member, unsigned how) {
+    const Lender from(member, how);
+    if (from.address == nullptr) return;
+    const auto release = [](Call& ended, void* note, bool) {
+        if (const int ref = static_cast<Offered*>(note)->ref; ref != LUA_NOREF) releaseRef(*ended.state, ref);
+    };
+    const RecordId place = idOf(pushLender(call, from));
+    atEndOfCall(call, Offered{from, place, LUA_NOREF}, release, NoteKind::Offered).ref =
+        tryAcquireRef(*call.state, call.L, -1);
+    lua_pop(call.L, 1);
+}
+
+void lendOffered(Call& call, Record& record) {
+    const Handle& handle = *record.handle;
+    if (record.owns() || record.subclassed || record.scoped || (handle.cls->flags & kTracked) != 0) return;
+    anyNote<Offered>(*call.outer, NoteKind::Offered, [&](const Offered& offered) {
+        const Lender& from = offered.lender;
+        Record* place = call.state->find(offered.place);
+        if (loanOf(record) != nullptr) return true;
+        if (place == nullptr || handle.cls->ancestor(from.shape->part) == nullptr || !confirm(*place->handle))
+            return false;
+        if ((from.how & kPerhaps) != 0 && !holdsPart(call, from, handle)) return false;
+        lendFromPlace(call, *place, from.how, record);
+        return true;
+    });
 }
 
 void lendArgument(Call& call, const Member& member, int position) {

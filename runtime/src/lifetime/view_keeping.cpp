@@ -19,11 +19,10 @@ Record* fieldHolder(const Record& view) {
 
 std::vector<std::uintptr_t> pointeesOf(const Record& view) {
     std::vector<std::uintptr_t> pointees;
-    const auto add = [](void* context, const PartKey&, void* pointee) {
-        static_cast<std::vector<std::uintptr_t>*>(context)->push_back(numberOf(pointee));
+    walkParts(*placeIn(view)->shape, view.handle->object, false, [&](const PartKey&, void* pointee) {
+        pointees.push_back(numberOf(pointee));
         return true;
-    };
-    placeIn(view)->shape->walk(view.handle->object, false, add, &pointees);
+    });
     std::sort(pointees.begin(), pointees.end());
     return pointees;
 }

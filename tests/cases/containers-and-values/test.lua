@@ -20,10 +20,10 @@ raises("from 0 to 3", api.flags, { 4 })
 assert(api.upper("a") == 65 and api.upper(98) == 66)
 assert(#api.either("") == 40)
 
-local grid = api.Grid()
-same({ grid.cells, grid.name, grid.mark }, { { { 1, 2 }, { 3, 4 } }, "abcd", { 1, true } })
+local grid, copy = api.Grid(), require("genbindings").copy
+same({ copy(grid.cells), grid.name, copy(grid.mark) }, { { { 1, 2 }, { 3, 4 } }, "abcd", { 1, true } })
 grid.cells, grid.name, grid.mark = { { 5, 6 }, { 7, 8 } }, "xy", { 2, false }
-same({ grid.cells, grid.name, grid.mark }, { { { 5, 6 }, { 7, 8 } }, "xy", { 2, false } })
+same({ copy(grid.cells), grid.name, copy(grid.mark) }, { { { 5, 6 }, { 7, 8 } }, "xy", { 2, false } })
 raises("too long", function() grid.name = "wxyz" end)
 raises("api.Grid.fixed is read-only", function() grid.fixed = 1 end)
 raises("no field 'nmae'", function() grid.nmae = 1 end)

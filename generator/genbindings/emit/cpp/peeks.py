@@ -7,17 +7,26 @@ from genbindings.model.effects import Peek
 from genbindings.model.naming import identifier
 
 
+def _qualified(peek: Peek) -> str:
+    owner = f"std::remove_cv_t<decltype({_qualified(peek.through)})>" if peek.through else peek.owner
+    return f"{owner}::{peek.name}" if owner else peek.name
+
+
 def tag_of(peek: Peek) -> str:
-    return f"genbindings_{identifier(peek.name)}_{crc32(peek.owner.encode()):08X}"
+    return f"genbindings_{identifier(peek.name)}_{crc32(_qualified(peek).encode()):08X}"
 
 
 def peeking(peek: Peek, holder: str = "self") -> str:
     return f"{holder}.{peek.owner}::{peek.name}" if peek.public else f"gb::peek<{tag_of(peek)}>({holder})"
 
 
+def member_pointer(peek: Peek) -> str:
+    return f"&{_qualified(peek)}" if peek.public else f"gb::granted<{tag_of(peek)}>()"
+
+
 def grant(peek: Peek, member_type: str = "") -> str:
     """What a source file must say first, outside all namespaces."""
-    tag, member = tag_of(peek), f"&{peek.owner}::{peek.name}"
+    tag, member = tag_of(peek), f"&{_qualified(peek)}"
     chosen = f"static_cast<{member_type}>({member})" if member_type else member
     return f"namespace {{ struct {tag}; }}\ntemplate struct genbindings::Grant<{tag}, {chosen}>;"
 

@@ -1,5 +1,6 @@
 """Prints how a result, or a variable's value, is pushed."""
 
+from genbindings.emit.cpp.parts import live
 from genbindings.emit.cpp.syntax import converted
 from genbindings.model.binding import Giving, Length, Result
 from genbindings.model.type_queries import pointee_of
@@ -34,6 +35,8 @@ def pushing(result: Result, value: str, length: str, alone: bool = True) -> tupl
     if result.giving in _HELD:
         held = f"auto{'*' * (result.giving is not Giving.SPAN)} result = {value};"
         return [held], _HELD[result.giving].format(length=length)
+    if result.view is not None:
+        return [], live(result.view, value)
     if result.giving not in _DIRECT:
         return [f"{value};"], ""
     cpp = ""

@@ -10,6 +10,7 @@ from genbindings.emit.cpp.upkeep import gauge_grants, upkeep_headers
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, NeedKey, Outlast, RefuseNil
+from genbindings.model.parts import Disturb, Lend, Offer, Receive, Tie
 from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, NeverNull, OwnContainer, Plan, TablePlan
 from genbindings.model.settings import Settings
 from genbindings.model.upkeep import MayGrow, ReportEnd
@@ -20,6 +21,7 @@ _EFFECT_HEADERS: dict[type[Effect], str] = {
     ReportEnd: "reporting.h",
     RefuseNil: "nulls.h",
     **dict.fromkeys((CheckIndex, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
+    **dict.fromkeys((Lend, Offer, Receive, Disturb, Tie), "parts.h"),
 }
 # Each part parses the headers and instantiates the converters again, so a small module stays whole.
 _CLASSES_IN_ONE_FILE = 64

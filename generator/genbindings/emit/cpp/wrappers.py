@@ -1,6 +1,6 @@
 """Prints the body of the wrapper for a binding, or for a variable."""
 
-from genbindings.emit.cpp import effects
+from genbindings.emit.cpp import effects, parts
 from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
 from genbindings.emit.cpp.results import length_of, pushing
@@ -33,7 +33,7 @@ class WrapperPrinter:
             how = (
                 f"iterateByIndex<{action.index.spelling}>" if action.index else f"iterate<{str(action.keyed).lower()}>"
             )
-            return [*self._self(), f"return gb::{how}(call, self{', true' * bool(binding.effects)});"]
+            return [*self._self(), f"return gb::{how}(call, self{parts.for_loop(binding.effects)});"]
         if isinstance(action, CallProtected):
             subclass = f"call.arg<{'const ' * binding.function.const}{action.subclass}&>(0)"
             lines += [*self._self(), "static_cast<void>(self);", f"auto& genbindingsSubclass = {subclass};"]
@@ -68,6 +68,7 @@ class WrapperPrinter:
         lines = [*(self._self() if uses_self(binding) else ()), *checks(binding, self._names, count)]
         lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
+        moves += parts.statements(in_force, self._position, count)
         outputs = [code.push for one, code in given if one.output]
         call = call_expression(binding.function, action_of(binding), [code.expression for code in codes])
         alone = not outputs and not any(isinstance(one, Borrow) for one in in_force)
@@ -82,9 +83,10 @@ class WrapperPrinter:
                 call = f"static_cast<{referent_of(binding.function.result).spelling}>({call})"
             statements, push = pushing(result, call, self._length(), alone)
             lines += [*rules, *moves, *self._self(), *statements]
-        return lines + self._return(
-            [effects.around_result(push, in_force, self._position), *outputs] if push else outputs
+        push = push and parts.around_result(
+            effects.around_result(push, in_force, self._position), in_force, self._position
         )
+        return lines + self._return([push, *outputs] if push else outputs)
 
     def _construction(self, call: str, rules: list[str], moves: list[str]) -> tuple[list[str], str]:
         action, made = self._binding.action, self._binding.result.crossing
@@ -133,7 +135,8 @@ def accessor_lines(accessors: Accessors) -> list[list[str]]:
     start = [f"auto& self = call.self<{owner.spelling}>();"] if owner else []
     place = "self." * bool(owner) + accessors.variable.expression
     statements, push = pushing(result, place, length_of(result.length))
-    getter = [*start, *statements, f"return {push};"]
+    getter = [*start, *statements, f"return {parts.around_result(push, accessors.effects, lambda _: 0)};"]
+    start += [f"gb::beforeAssigning(call, {place});"] * (result.view is not None)
     return [getter, [*start, *_storing(accessors, place), "return 0;"]] if accessors.storing else [getter]
 
 
@@ -147,12 +150,14 @@ def _storing(accessors: Accessors, place: str) -> list[str]:
     read = f"call.arg<{f'const {cpp}&' if stored.kind is Kind.OBJECT else cpp}>(1)"
     if accessors.storing is Storing.BITS:
         return [f"{place} = gb::bitField<{cpp}>(call, {accessors.variable.bits});"]
+    disturbs = list(parts.statements(accessors.effects, lambda _: 0))
     if accessors.storing is Storing.MOVED:
         unused, gone = f"gb::requireUnused(call, {place}.get());", f"gb::objectDestroyed(call.L, {place}.get());"
-        return [unused, f"auto& value = {read};", gone, f"{place} = std::move(value);"]
+        return [unused, f"auto& value = {read};", gone, *disturbs, f"{place} = std::move(value);"]
     kinds = set(map(type, accessors.effects))
     guard = ["call.refuseNil(1);"] * (RefuseNil in kinds)
     rules = [*effects.statements(accessors.effects, lambda _: 1), *["gb::noUnwind(value);"] * (NoUnwind in kinds)]
+    rules += disturbs
     owned = stored.kind in (Kind.COPIED, Kind.FUNCTION)
     if not rules and not owned:
         return [*guard, f"{place} = {read};"]

@@ -1,0 +1,115 @@
+"""What calls, assignments and views do to the parts of an object."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from genbindings.conversions.resolver import Resolver
+from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.lenders import Lenders, shown_at
+from genbindings.lifetimes.loans import Loans
+from genbindings.lifetimes.owners import names_in
+from genbindings.model.binding import Giving, Result, View, ViewTrait
+from genbindings.model.bodies import STATIC, Certainty, Change, Disturbance, Member, Summary
+from genbindings.model.catalog import BOXES, family_of
+from genbindings.model.declarations import Function, Variable
+from genbindings.model.effects import RESULT, SELF, Effect, Keep, Source
+from genbindings.model.meanings import Meaning
+from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive
+from genbindings.model.type_queries import parts_of
+from genbindings.model.types import FunctionType, Pointer, Reference
+
+_CHANGES = {
+    Change.APPENDS: Disturbing.APPENDS,
+    Change.GROWS: Disturbing.MOVES,
+    Change.POPS: Disturbing.TRUNCATES,
+    Change.FREES_ARGUMENT: Disturbing.FREES,
+    Change.FREES: Disturbing.FREES,
+}
+
+
+class Parts:
+    def __init__(self, resolver: Resolver) -> None:
+        self._rules = resolver.context.rules
+        self._lenders = Lenders(resolver)
+        self._owners, self._bodies = self._lenders.owners, self._lenders.bodies
+
+    def of_result(self, call: Call, result: Result) -> list[Effect]:
+        return Loans(self._lenders, call, result).effects()
+
+    def of_call(self, call: Call) -> Iterator[Effect]:
+        yield from self._offers(call)
+        if summary := self._bodies.summaries.get(call.function.key):
+            yield from self._receipts(call, summary)
+            for one in summary.disturbances:
+                if one.place.name and self._lenders.reaches(call, one.place):
+                    yield from self._disturbance(call, one, summary)
+
+    def of_field(self, variable: Variable, result: Result, assignable: bool) -> Iterator[Effect]:
+        """For reading it, and for assigning it."""
+        named = self._owners.name(variable, self._owners.records.get(variable.parent))
+        if named is None:
+            return
+        holder, evidence = SELF if variable.is_field else STATIC, evidence_at(variable, Source.MEMBERS)
+        is_pointer, is_copied = isinstance(variable.type, Pointer), result.giving is Giving.VALUE
+        owns = self._owners.has_unique(variable.type)
+        if is_copied and (owns or (is_pointer and variable.name in self._lenders.disturbed)):
+            yield Lend(holder, evidence, name=variable.name, peeks=named.peeks)
+        is_box = result.giving is Giving.LIVE and family_of(variable.type) in BOXES
+        lends = owns or is_box or (self._owners.holds_parts(variable.type) and not is_copied)
+        if assignable and (lends or (variable.name in self._lenders.lent and not is_pointer)):
+            yield Disturb(holder, evidence, name=variable.name, peeks=named.peeks, change=Disturbing.CLEARS)
+
+    def describe_view(self, declaration: Function | Variable, result: Result, storing: Sequence[Effect] = ()) -> Result:
+        """Says which member a view shows. What is written through a field's is kept as its setter would keep it."""
+        if result.view is None or result.crossing is None:
+            return result
+        if isinstance(declaration, Function):
+            return replace(result, view=replace(result.view, name=self._lenders.member_viewed(declaration)))
+        facts = self._bodies.fields.get(Member(declaration.parent, declaration.name))
+        traits = {
+            ViewTrait.KEEPS_NOTHING: Meaning.NO_KEEP in self._rules.meanings(declaration)[RESULT],
+            ViewTrait.OWNS_POINTEES: facts and facts.owning and result.crossing.points and not result.crossing.moves,
+            ViewTrait.OF_SELF: declaration.is_field and not isinstance(declaration.type, Reference),
+        }
+        slot = next((one.slot for one in storing if isinstance(one, Keep)), "")
+        return replace(result, view=View(result.view.readable, declaration.name, ViewTrait.those(traits), slot))
+
+    def _offers(self, call: Call) -> Iterator[Offer]:
+        """A script may save the pointer that its callback is given."""
+        types = (part for one in call.arguments for part in parts_of(one.type))
+        given = (one for signature in types if isinstance(signature, FunctionType) for one in signature.parameters)
+        pointees = (self._owners.users_class(one.pointee) for one in given if isinstance(one, Pointer))
+        for part in {one.key: one for one in pointees if one}.values():
+            for holder, record in self._lenders.holders(call):
+                owning = self._lenders.owning(record, part)
+                is_sure = len(owning) == 1 and not self._owners.are_related(record, part)
+                for one in owning:
+                    how = Dependence.NONE if is_sure else Dependence.PERHAPS
+                    evidence = evidence_at(one.variable, Source.MEMBERS)
+                    yield Offer(holder, evidence, name=one.variable.name, peeks=one.peeks, dependence=how)
+
+    def _receipts(self, call: Call, summary: Summary) -> Iterator[Receive]:
+        for index, (argument, facts) in enumerate(zip(call.arguments, summary.parameters, strict=False)):
+            is_raw = argument.position and isinstance(argument.type, Pointer)
+            for store in (one for one in facts.stores if is_raw and one.owning and not one.copied):
+                named = self._lenders.find(call, store.place) if self._lenders.reaches(call, store.place) else None
+                if named and (name := named.variable.name) in self._lenders.disturbed:
+                    evidence = shown_at(store.location)
+                    yield Receive(store.place.holder, evidence, name=name, peeks=named.peeks, argument=index)
+
+    def _disturbance(self, call: Call, one: Disturbance, summary: Summary) -> Iterator[Disturb]:
+        lenders, name = self._lenders, names_in(one.place)[-1]
+        named = lenders.find(call, one.place)
+        if not (lenders.lends(named.variable) if named else name in lenders.lent or name in lenders.open):
+            return
+        changes = dict(_CHANGES)
+        if not named and {facts.deleted for facts in summary.parameters} - {Certainty.NEVER} == {Certainty.ALWAYS}:
+            changes[Change.FREES_ARGUMENT] = Disturbing.MOVES  # the argument's handle ends anyway, so spare the others
+        change = reduce(
+            or_, map(changes.__getitem__, one.changes), Disturbing.CLEARS if one.clears else Disturbing.NONE
+        )
+        note = f"may {'free' if change & ~(Disturbing.APPENDS | Disturbing.MOVES) else 'move'} parts of {name}"
+        peeks = named.peeks if named else ()
+        yield Disturb(one.place.holder, shown_at(one.location), note, name=name, peeks=peeks, change=change)
