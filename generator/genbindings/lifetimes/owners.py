@@ -9,7 +9,7 @@ from genbindings.model.catalog import SMART_POINTERS, VIEWS, Family, family_of
 from genbindings.model.declarations import Access, Record, Variable
 from genbindings.model.effects import Peek
 from genbindings.model.type_queries import decayed, is_void, parts_of, type_arguments
-from genbindings.model.types import Pointer, RecordType, Reference, Type
+from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 
 _OPAQUE = "?"
 
@@ -78,14 +78,22 @@ class Owners:
         record = self.records.get(cpp_type.key) if isinstance(cpp_type, RecordType) else None
         return record if record is not None and not record.standard else None
 
-    def holds_parts(self, cpp_type: Type, seen: frozenset[str] = frozenset()) -> bool:
-        """Whether changing such a member can move or free what a script has borrowed from it."""
+    def holds_parts(self, cpp_type: Type) -> bool:
+        """Whether a script can borrow an element of such a member, or something that assigning it would free."""
         held = self._contents.held_directly(cpp_type)
+        return any(self.users_class(one) or self._contents.held_directly(one) for one in held) or self.frees_parts(
+            cpp_type
+        )
+
+    def frees_parts(self, cpp_type: Type, seen: frozenset[str] = frozenset()) -> bool:
+        """Whether assigning such a member may move or free what a script has borrowed from it."""
+        held, family = self._contents.held_directly(cpp_type), self._contents.family(cpp_type)
         if record := None if held else self.users_class(cpp_type):
             inner = () if record.key in seen or record.traits.trivially_copyable else self.fields_of(record)
-            return any(self.holds_parts(one.type, seen | {record.key}) for _, one in inner)
-        is_part = (self.users_class(one) or self._contents.held_directly(one) or self.holds_parts(one) for one in held)
-        return family_of(cpp_type) is Family.UNIQUE or any(is_part)
+            return any(self.frees_parts(one.type, seen | {record.key}) for _, one in inner)
+        is_fixed = isinstance(cpp_type, Array) or family in (Family.ARRAY, Family.PAIR, Family.TUPLE)
+        has_parts = not is_fixed and any(self.users_class(one) or self._contents.held_directly(one) for one in held)
+        return family is Family.UNIQUE or has_parts or any(self.frees_parts(one, seen) for one in held)
 
     def may_be_part(self, member: Type, record: Record) -> bool:
         """Whether an element of the member, or what that points to, may be an object of the class."""

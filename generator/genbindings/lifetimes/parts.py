@@ -18,7 +18,7 @@ from genbindings.model.effects import RESULT, SELF, Effect, Keep, Source
 from genbindings.model.meanings import Meaning
 from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive
 from genbindings.model.type_queries import parts_of
-from genbindings.model.types import FunctionType, Pointer, Reference
+from genbindings.model.types import FunctionType, Pointer, RecordType, Reference
 
 _CHANGES = {
     Change.APPENDS: Disturbing.APPENDS,
@@ -57,8 +57,10 @@ class Parts:
         if is_copied and (owns or (is_pointer and variable.name in self._lenders.disturbed)):
             yield Lend(holder, evidence, name=variable.name, peeks=named.peeks)
         is_box = result.giving is Giving.LIVE and family_of(variable.type) in BOXES
-        lends = owns or is_box or (self._owners.holds_parts(variable.type) and not is_copied)
-        if assignable and (lends or (variable.name in self._lenders.lent and not is_pointer)):
+        lends = owns or is_box or (self._owners.frees_parts(variable.type) and not is_copied)
+        record = self._owners.records.get(variable.type.key) if isinstance(variable.type, RecordType) else None
+        is_lent = variable.name in self._lenders.lent and record is not None and not record.traits.trivially_copyable
+        if assignable and (lends or is_lent):
             yield Disturb(holder, evidence, name=variable.name, peeks=named.peeks, change=Disturbing.CLEARS)
 
     def describe_view(self, declaration: Function | Variable, result: Result, storing: Sequence[Effect] = ()) -> Result:

@@ -71,6 +71,7 @@ struct Store {
     std::list<Item> chain;
     std::forward_list<int> trail;
     std::array<Item, 3> slots;
+    Cell cells[2];
     std::vector<bool> flags{true, false};
     std::vector<std::string> words;
     std::vector<std::vector<int>> grid{{1, 2}, {3}};

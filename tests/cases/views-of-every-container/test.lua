@@ -75,6 +75,10 @@ raises("cannot be removed", gb.remove, store.matrix[1], 1)
 store.slots[1].name, store.slots[2].name = "a", "b"
 store.slots[1], store.slots[2] = store.slots[2], store.slots[1]
 assert(store.slots[1].name == "b" and store.slots[2].name == "a")
+local owner = api.Store()
+local firstCell = owner.cells[1]
+owner.cells = { { value = 4 }, { value = 5 } }
+assert(firstCell.value == 4, "an array's elements stay where they are")
 store.flags[2], store.flags[3] = true, false
 same(gb.copy(store.flags), { true, true, false })
 raises("expected integer, got nil", function() store.grid[2][1] = nil end)
