@@ -10,10 +10,12 @@ from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.parse import Headers
 from genbindings.select.selection import wanted_by
+from genbindings.select.templates import wishes_of
 
 
 def generate(settings: Settings, *, reference: bool = False) -> Generated:
     headers = Headers(settings, wanted_by(settings))
+    headers.instantiate(wishes_of(settings, headers.declarations))
     failed: dict[Question, str] = {}
     answers: dict[str, str] = {}
     while True:

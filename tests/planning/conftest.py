@@ -2,6 +2,7 @@ import pytest
 from genbindings.bind.module import plan_module
 from genbindings.config.load import load_config
 from genbindings.parse import Headers
+from genbindings.select.templates import wishes_of
 from harness import DEFAULT_INI, RUNTIME
 
 
@@ -28,6 +29,7 @@ def bind(tmp_path):
         (tmp_path / "api.ini").write_text(DEFAULT_INI.replace("c++17", f"c++17 -I{RUNTIME / 'include'}") + rules)
         settings = load_config([tmp_path / "api.ini"]).modules[0]
         headers = Headers(settings)
+        headers.instantiate(wishes_of(settings, headers.declarations))
         return Module(plan_module(settings, headers.declarations, headers.bodies, {}))
 
     return plan

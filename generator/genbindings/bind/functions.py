@@ -148,7 +148,7 @@ class _Binder:
             raise Unbindable("it takes varargs", "varargs", fix=fix * has_format)
 
     def _needs_exact_arguments(self) -> bool:
-        if any(rival.is_template for rival in self.rivals):
+        if self.function.deduced_from or any(rival.is_template for rival in self.rivals):
             return True
         refers = any(isinstance(one.type, Reference) for rival in self.rivals for one in rival.parameters)
         counts = range(1, len(self.function.parameters) + 1)
@@ -231,7 +231,7 @@ class _Binder:
         if isinstance(action, CallProtected) or (isinstance(action, Construct) and action.subclass):
             return ""  # no question could name generated code
         in_template = self.owner is not None and "<" in self.owner.key
-        indirect = function.hidden_friend or function.inherited_from or function.instance_name
+        indirect = function.hidden_friend or function.inherited_from or function.instance_name or function.deduced_from
         by_syntax = (isinstance(action, Operate) and action.tests) or (
             isinstance(action, AssignElement) and action.rivals
         )

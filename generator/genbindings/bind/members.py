@@ -36,7 +36,8 @@ class MemberSet:
         return combined(self._needs)
 
     def skip(self, declaration: Declaration, problem: Unbindable) -> None:
-        self.entries.append(skipped(declaration, problem))
+        if not isinstance(declaration, Function) or declaration.key not in self.context.instantiated:
+            self.entries.append(skipped(declaration, problem))
 
     def claim(self, name: str, declaration: Declaration, group: str = "") -> None:
         self.context.claims.claim((*self.path, name), declaration, group)
@@ -54,7 +55,10 @@ class MemberSet:
             return self.skip(function, problem)
         # A rename onto another function's name merges the overloads.
         scope = function.parent or "::".join(function.namespaces)
-        self.claim(name, function, f"function {scope} {renamed or function.name}")
+        group = f"function {scope} {renamed or function.name}"
+        if function.deduced_from and not self.context.claims.is_free((*self.path, name), group):
+            return self.skip(function, Unbindable("something that is no template has its Lua name"))
+        self.claim(name, function, group)
         return self.add(name, binding)
 
     def add(self, name: str, binding: Binding, reported: bool = True) -> None:

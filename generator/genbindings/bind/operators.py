@@ -23,6 +23,7 @@ from genbindings.model.type_queries import (
     decayed,
     is_char,
     is_integer,
+    lua_shape,
     reference_to,
     referent_of,
     type_arguments,
@@ -53,7 +54,7 @@ def add_operator(members: MemberSet, function: Function, siblings: Sequence[Func
 
 
 def add_template_operators(members: MemberSet, record: Record) -> None:
-    """Operator templates have no types to read, so the compiler is asked which of the usual forms exist."""
+    """The usual forms of operator templates, for an instance that came too late for them to be deduced."""
     context = members.context
     templates = [one for one in context.operator_templates if one.namespaces == record.namespaces]
     if printer := next((one for one in templates if symbol_of(one) == "<<"), None):
@@ -69,12 +70,20 @@ def add_template_operators(members: MemberSet, record: Record) -> None:
         if symbol in _BINARY:
             forms += [(_BINARY[symbol], shape) for shape in [(own, own), *([] if symbol in _COMPARISONS else mixed)]]
         for name, operands in forms:
+            if _shape(operands) in (
+                _shape(_as_free(context, one.function).parameters) for one in members.overloads.get(f"__{name}", ())
+            ):
+                continue
             result = BOOL if symbol in _COMPARISONS else record.as_type()
             instance = replace(template, kind=FunctionKind.FREE, is_template=False, const=False, callee=template.name)
             if not context.error_in(HasOperator(Operate(symbol), tuple(one.type for one in operands), result)):
                 with suppress(Unbindable):
                     function = replace(instance, parameters=operands, result=result)
                     members.add(f"__{name}", bind_function(context, function, action=Operate(symbol)))
+
+
+def _shape(operands: Sequence[Parameter]) -> list[str]:
+    return [lua_shape(one.type) for one in operands]
 
 
 def _add_printer(members: MemberSet, record: Record, template: Function) -> None:

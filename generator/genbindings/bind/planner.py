@@ -25,6 +25,8 @@ class Planner(Context):
         self.resolver = Resolver(self)
         self.lifetimes = Lifetimes(self.resolver)
         self.operator_templates = [one for one in declarations.functions if one.is_template and symbol_of(one)]
+        members = (one for record in declarations.records.values() for one in record.functions)
+        self.instantiated = {one.deduced_from for one in (*declarations.functions, *members)}  # templates' keys
         self.claims = Claims()
         self.warnings: list[Diagnostic] = []
 

@@ -36,6 +36,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "copied_containers": rules.read_selection,
     "ref_counted": rules.read_ref_counts,
     "templates": assignments.read_templates,
+    "max_instances": values.read_count,
     "converters": assignments.read_converters,
     "sequence_templates": values.read_cpp_names,
     "map_templates": values.read_cpp_names,

@@ -72,6 +72,14 @@ def read_switch(text: Text, context: Context) -> bool:
     return SWITCH.get(value.lower(), False)
 
 
+def read_count(text: Text, context: Context) -> int:
+    value = read_text(text, context)
+    if not re.fullmatch(r"[0-9]{1,6}", value):
+        context.problems.error(text.where, f"{context.key} is '{value}'", "write a whole number, such as 100")
+        return 0
+    return int(value)
+
+
 def read_omissions(text: Text, context: Context) -> frozenset[Omission]:
     kinds = {kind.value: kind for kind in Omission}
     items = _split_names(text, context)

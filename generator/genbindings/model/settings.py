@@ -69,6 +69,7 @@ class Omission(Enum):
     DEPRECATED = "deprecated"
     OVERRIDES = "overrides"
     IMPLICIT_CONSTRUCTORS = "implicit_constructors"
+    TEMPLATES = "templates"
     UNSELECTED_MEMBERS = "unselected_members"
 
 
@@ -127,6 +128,7 @@ class Settings:
     copied_containers: tuple[Rule, ...] = ()  # the last that matches counts, and the argument "no" means not
     ref_counted: tuple[RefCount, ...] = ()
     templates: tuple[Assignment, ...] = ()  # `LuaName=ns::Template<int, 3>`, for classes and functions
+    max_instances: int = 64  # of each function template
     converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type
     sequence_templates: tuple[str, ...] = ()  # qualified template names
     map_templates: tuple[str, ...] = ()

@@ -109,3 +109,17 @@ def is_bytes(cpp_type: Type) -> bool:
     return (
         is_void(cpp_type) or (isinstance(cpp_type, Builtin) and cpp_type.bits == 8) or cpp_type.spelling == "std::byte"
     )
+
+
+def lua_shape(cpp_type: Type, as_float: bool = False) -> str:
+    """Equal for parameter types that take the same Lua values. `as_float` counts integers among the floats."""
+    cpp_type = referent_of(cpp_type)
+    if is_c_string(cpp_type) or cpp_type.spelling in ("std::string", "std::string_view"):
+        return "text"
+    if isinstance(cpp_type, Pointer):
+        return lua_shape(cpp_type.pointee, as_float)
+    if isinstance(cpp_type, RecordType) and cpp_type.template.startswith("std::"):
+        return " ".join([cpp_type.template, *(lua_shape(one, as_float) for one in type_arguments(cpp_type))])
+    if is_integer(cpp_type) or isinstance(cpp_type, EnumType):
+        return Category.FLOAT.name if as_float else Category.INTEGER.name
+    return cpp_type.category.name if isinstance(cpp_type, Builtin) else decayed(cpp_type)

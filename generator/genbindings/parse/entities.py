@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from ctypes import byref, c_int
+from dataclasses import replace
 from typing import Any
 
 from genbindings.model.declarations import (
@@ -87,6 +88,7 @@ class Entities:
         self._redeclarations = redeclarations
         self.has_consteval = has_consteval
         self._key_uses: dict[str, int] = {}
+        self.templates: dict[str, Cursor] = {}  # of functions, by key
 
     def annotations(self, cursors: Sequence[Cursor]) -> tuple[Annotation, ...]:
         found = {}
@@ -148,10 +150,13 @@ class Entities:
         flags = self._method_flags(cursors, name, kind) if kind is not FunctionKind.FREE else {}
         listed = "<...>" if is_template else f"({', '.join(parameter.type.display for parameter in parameters)})"
         qualifiers = " const" * flags.get("const", False) + flags.get("ref_qualifier", "")
+        key = self.unique_key(f"{scope.prefix.key}{name}{listed}{qualifiers}")
+        if is_template:
+            self.templates[key] = cursor
         return Function(
             **self.common(cursors, name, scope),
             **flags,
-            key=self.unique_key(f"{scope.prefix.key}{name}{listed}{qualifiers}"),
+            key=key,
             symbol=cursor.symbol(),
             instantiated=bool(cursor.pattern()),
             kind=kind,
@@ -295,6 +300,16 @@ def callee_of(name: str, kind: FunctionKind, scope: Scope, result: Type) -> str:
     return (
         scope.prefix.spelling.removesuffix("::") if kind is FunctionKind.CONSTRUCTOR else scope.prefix.spelling + name
     )
+
+
+def with_distinct_parameters(function: Function) -> Function:
+    """Those of a pack share one name."""
+    names = [one.name for one in function.parameters]
+    parameters = tuple(
+        replace(one, name=f"{one.name}{index}") if one.name and names.count(one.name) > 1 else one
+        for index, one in enumerate(function.parameters, 1)
+    )
+    return replace(function, parameters=parameters)
 
 
 def _written_parameters(template: Cursor) -> str:

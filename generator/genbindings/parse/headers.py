@@ -10,6 +10,7 @@ from genbindings.errors import Diagnostic
 from genbindings.model.bodies import Bodies
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.settings import Settings
+from genbindings.model.wishes import Wishes
 from genbindings.parse import native
 from genbindings.parse.bodies import summarise
 from genbindings.parse.compiler import Compiler
@@ -47,7 +48,8 @@ class Headers:
         scan = scan_unit(self._compiler.unit.root(), files)
         linker = Linker(libraries, settings, files) if libraries else None
         entities = Entities(files, Types(scan.value_names), scan.redeclarations, linker, toolchain.has_consteval)
-        declarations = Reader(self._compiler, entities, scan).read(settings, wanted)
+        self._reader = Reader(self._compiler, entities, scan)
+        declarations = self._reader.read(settings, wanted)
 
         self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
         read = [files.path_of(name) for name in self._compiler.unit.included_files()]
@@ -62,6 +64,14 @@ class Headers:
         self.warnings += self._sources.warnings
         own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {*libraries}
         self.declarations = replace(self.declarations, uses_typeid=any(map(_uses_typeid, own)))
+
+    def instantiate(self, wishes: Wishes) -> None:
+        """Adds instances of function templates to the declarations. It comes before `bodies` is read."""
+        if wishes.templates or wishes.component_templates:
+            known = self.declarations
+            found, warnings = self._reader.add_instances(wishes, known)
+            self.declarations = replace(known, records=found.records, enums=found.enums, functions=found.functions)
+            self.warnings += tuple(warnings)
 
     @cached_property
     def bodies(self) -> Bodies:

@@ -1,7 +1,7 @@
 """Fills in what libclang does not show of a template instance: deduced results, static members, enums and friends."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,13 +22,13 @@ def _is_undeduced(type_: Type) -> bool:
     return isinstance(type_, Unsupported) and type_.display.removeprefix("const ") in ("auto", "decltype(auto)")
 
 
-def _values(types: list[str]) -> str:
+def values_of(types: Sequence[str]) -> str:
     return ", ".join(f"gb_probe::value<{type_}>()" for type_ in types)
 
 
 def call_of(function: Function, owner: str) -> str:
     arguments = [spelling.write(parameter.type, lambda leaf: leaf.spelling) for parameter in function.parameters]
-    listed = _values(arguments)
+    listed = values_of(arguments)
     if function.kind in (FunctionKind.FREE, FunctionKind.STATIC, FunctionKind.CONSTRUCTOR):
         return f"{function.callee}({listed})"
     receiver = f"{'const ' * function.const}{owner}{function.ref_qualifier or '&'}"
@@ -83,7 +83,9 @@ def _substituted(written: CType, tag: Tag, types: Types) -> str:
 def find_friends(tag: Tag, members: Members, types: Types, probes: Probes, found: Callable[[Cursor], None]) -> None:
     """The friends that a template defines exist once for each instance, and only a call leads to them."""
     for friend in members.friends:
-        if friend.kind == Kind.FUNCTION and tag.name.spelling:
+        if friend.kind == Kind.FUNCTION_TEMPLATE:
+            found(friend)
+        elif tag.name.spelling:
             arguments = [_substituted(parameter.type(), tag, types) for parameter in friend.parameters()]
             if all(arguments):
-                probes.ask_callee(f"{friend.name()}({_values(arguments)})", found)
+                probes.ask_callee(f"{friend.name()}({values_of(arguments)})", found)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from genbindings.errors import InputError
+from genbindings.errors import Diagnostic, InputError
 from genbindings.model.declarations import (
     Access,
     Alias,
@@ -18,10 +18,11 @@ from genbindings.model.declarations import (
 )
 from genbindings.model.settings import Settings
 from genbindings.model.types import Array, RecordType, Type
-from genbindings.parse import spelling, standard
+from genbindings.model.wishes import Wishes
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.constraints import rule_out_overloads
 from genbindings.parse.cursors import Cursor, Kind
+from genbindings.parse.deduction import Deduction
 from genbindings.parse.entities import Entities
 from genbindings.parse.enum_usings import EnumUsings
 from genbindings.parse.instances import complete_members, find_friends
@@ -79,6 +80,20 @@ class Reader:
         self._traits.settle(self._compiler.failing)
         self._read_private_parts()
         return self._assemble()
+
+    def add_instances(self, wishes: Wishes, known: Declarations) -> tuple[Declarations, list[Diagnostic]]:
+        """The declarations again, with the instances of function templates and all that those lead to."""
+        deduction = Deduction(self._compiler, self._entities, self._probes, known.records)
+        instances = deduction.instances(wishes, known.functions)
+        if not instances:
+            return known, deduction.warnings
+        self._requests.function_instances += instances
+        for instance in instances:
+            self._reach_types(_signature_types(instance), 1)
+        self._spread()
+        self._traits.settle(self._compiler.failing)
+        self._records = {}
+        return self._assemble(), deduction.warnings
 
     def _list_tag(self, tag: Tag, wanted: Callable[[Declaration], bool], look_inside: bool) -> None:
         """With `look_inside`, a class is also read for the sake of a type that is nested in it."""

@@ -10,7 +10,7 @@ from genbindings.model.settings import Assignment
 from genbindings.model.types import RecordType
 from genbindings.parse import spelling
 from genbindings.parse.cursors import CType, Cursor, Kind
-from genbindings.parse.entities import Entities
+from genbindings.parse.entities import Entities, with_distinct_parameters
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.tags import Scope
@@ -127,13 +127,8 @@ class Requests:
             if cursor.kind != Kind.CONSTRUCTOR or cursor.pattern().kind != Kind.FUNCTION_TEMPLATE:
                 return refuse("that call reaches no constructor template")
             function = self._entities.function(cursor, self._entities.types.scope(cursor.parent()))
-            names = [one.name for one in function.parameters]
-            parameters = tuple(  # those of a pack share one name
-                replace(one, name=f"{one.name}{index}") if one.name and names.count(one.name) > 1 else one
-                for index, one in enumerate(function.parameters, 1)
-            )
-            function = replace(function, parameters=parameters, instance_name=entry.name, counts=True)
-            return self._choose(function, ", ".join(one.type.display for one in parameters))
+            function = replace(with_distinct_parameters(function), instance_name=entry.name, counts=True)
+            return self._choose(function, ", ".join(one.type.display for one in function.parameters))
 
         self._probes.ask_callee(f"{entry.value[:start]}({values})", add, refuse)
 

@@ -127,10 +127,12 @@ class TraitFinder:
                 for operation, check in _CHECKS.items():
                     special = shape.specials.get(operation)
                     claimed = getattr(self._claims.get(key), operation.value, False)
-                    if claimed and special and not special.defaulted and not self._check((operation, key, False)):
+                    is_new = (operation, key) not in self._compiled
+                    doubtful = is_new and claimed and special and not special.defaulted
+                    if doubtful and not self._check((operation, key, False)):
                         checks[check.format(tag.name.spelling)] = operation, key
         failures = failing(list(checks))
-        self._compiled = {subject: check not in failures for check, subject in checks.items()}
+        self._compiled |= {subject: check not in failures for check, subject in checks.items()}
         self._holds = {need: holds for need, holds in self._holds.items() if holds or need == _IMPOSSIBLE}
 
     def traits(self, tag: Tag) -> Traits:

@@ -26,8 +26,8 @@ class Claims:
         self._owners: dict[Path, tuple[str, Declaration]] = {}
         self.conflicts: dict[Path, Diagnostic] = {}
 
-    def is_free(self, path: Path) -> bool:
-        return path not in self._owners
+    def is_free(self, path: Path, group: str = "") -> bool:
+        return path not in self._owners or self._owners[path][0] == group
 
     def claim(self, path: Path, declaration: Declaration, group: str = "") -> None:
         """Declarations of one group, such as overloads, may share a name."""

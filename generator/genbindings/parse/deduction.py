@@ -1,0 +1,156 @@
+"""Instantiates function templates, wherever the compiler accepts the call and the body."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from os.path import basename
+
+from genbindings.errors import Diagnostic
+from genbindings.model.declarations import Function, FunctionKind, Record
+from genbindings.model.naming import describe
+from genbindings.model.type_queries import C_STRING, lua_shape, referent_of
+from genbindings.model.wishes import Wishes
+from genbindings.parse.compiler import Compiler
+from genbindings.parse.cursors import Cursor, Kind
+from genbindings.parse.entities import Entities, with_distinct_parameters
+from genbindings.parse.instance_bodies import Body, read_instance_bodies
+from genbindings.parse.instances import call_of, values_of
+from genbindings.parse.native import clang
+from genbindings.parse.probes import Probes
+from genbindings.parse.trials import Trial, Trials
+from genbindings.parse.unit import file_name
+
+_TRIALS_PER_INSTANCE = 8
+
+
+def _origin(template: Cursor) -> tuple[str, int, int]:
+    """The same in every translation unit, and for a member template of every instance."""
+    while template.pattern():
+        template = template.pattern()
+    file, line, column = clang.getCanonicalCursor(template).position()
+    return basename(file_name(file)), line, column
+
+
+def _distinct(trials: Iterator[Trial]) -> Iterator[Trial]:
+    seen: set[Trial] = set()
+    for trial in trials:
+        if trial not in seen:
+            seen.add(trial)
+            yield trial
+
+
+class Deduction:
+    def __init__(self, compiler: Compiler, entities: Entities, probes: Probes, records: Mapping[str, Record]) -> None:
+        self._compiler = compiler
+        self._entities = entities
+        self._probes = probes
+        self._records = records
+        self._found: dict[str, dict[str, Function]] = {}  # by the template's key, and then by symbol
+        self._unfinished: dict[str, Function] = {}
+        self.warnings: list[Diagnostic] = []
+
+    def instances(self, wishes: Wishes, declared: Sequence[Function]) -> list[Function]:
+        """`declared` are the free functions that the module has without these."""
+        trials = Trials(wishes, self._records, self._entities.types)
+        for template in wishes.templates:
+            self._ask(template, trials.of(template, self._entities.templates[template.key]), wishes.limit)
+        self._probes.run()
+        found = [one for instances in self._found.values() for one in instances.values()]
+        bodies = read_instance_bodies(self._compiler, [call_of(one, self._owner(one)) for one in found])
+        usable = {one.key: body for one, body in zip(found, bodies, strict=True) if body is not Body.UNUSABLE}
+        overloads = _Overloads([*declared, *(one for record in self._records.values() for one in record.functions)])
+        kept: list[Function] = []
+        for template in wishes.templates:
+            instances = [one for one in self._found[template.key].values() if one.key in usable]
+            fresh = [one for one in instances if overloads.admit(one, usable[one.key])]
+            kept += fresh[: wishes.limit]
+            if len(fresh) > wishes.limit or (fresh and template.key in self._unfinished):
+                self._warn(template, wishes.limit, min(len(fresh), wishes.limit))
+        return kept
+
+    def _warn(self, template: Function, limit: int, count: int) -> None:
+        message = f"{describe(template)} is bound for {count} sets of types; max_instances = {limit} stopped the search"
+        remedy = "raise max_instances, name the instances under templates, or list it under skip"
+        self.warnings.append(Diagnostic(str(template.location), message, remedy))
+
+    def _owner(self, function: Function) -> str:
+        return self._records[function.parent].spelling if function.parent else ""
+
+    def _ask(self, template: Function, trials: Iterator[Trial], limit: int) -> None:
+        self._found.setdefault(template.key, {})
+        trials = _distinct(trials)
+        callee = template.callee
+        if template.has_self:
+            receiver = f"{'const ' * template.const}{self._owner(template)}&"
+            callee = f"{values_of([receiver])}.{callee}"
+        for trial in islice(trials, limit * _TRIALS_PER_INSTANCE):
+            if template.callee and all(trial.arguments):
+                self._probes.ask_callee(f"{callee}({values_of(trial.arguments)})", partial(self._add, template, trial))
+        if next(trials, None):
+            self._unfinished[template.key] = template
+
+    def _add(self, template: Function, trial: Trial, cursor: Cursor) -> None:
+        found, pattern = self._found[template.key], cursor.pattern()
+        # The way from a string of any length may lead through another constructor, even an explicit one.
+        by_text = bool(trial.texts) and template.kind is FunctionKind.CONSTRUCTOR
+        is_own = pattern.kind == Kind.FUNCTION_TEMPLATE and _origin(pattern) == _origin(
+            self._entities.templates[template.key]
+        )
+        if cursor.symbol() in found or not (is_own or by_text):
+            return
+        function = self._entities.function(cursor, self._entities.types.scope(cursor.parent()))
+        if by_text:
+            parameters = function.parameters[: len(trial.arguments)]
+            texts = (replace(one, type=C_STRING) if i in trial.texts else one for i, one in enumerate(parameters))
+            function = replace(function, parameters=tuple(texts), symbol="", explicit=template.explicit)
+        found[cursor.symbol()] = replace(
+            with_distinct_parameters(function),
+            deduced_from=template.key,
+            parent=template.parent,
+            callee=template.callee,
+            hidden_friend=template.hidden_friend,
+            access=template.access,
+            location=template.location,
+            counts=template.counts,
+            comment=template.comment,
+            annotations=template.annotations,
+        )
+
+
+class _Overloads:
+    """Lets an instance in only if a script could not reach an earlier overload with the same values."""
+
+    def __init__(self, declared: Sequence[Function]) -> None:
+        self._declared: dict[object, list[Function]] = {}
+        for function in declared:
+            if not function.is_template:
+                self._declared.setdefault(self._group(function), []).append(function)
+        self._taken: set[object] = set()
+
+    @staticmethod
+    def _group(function: Function) -> object:
+        name = "" if function.kind is FunctionKind.CONSTRUCTOR else function.instance_name or function.name
+        return function.parent or function.namespaces, name
+
+    def admit(self, instance: Function, body: Body) -> bool:
+        shape = tuple(lua_shape(one.type) for one in instance.parameters)
+        as_floats = tuple(lua_shape(one.type, as_float=True) for one in instance.parameters)
+        group, first = self._group(instance), [referent_of(one.type).spelling for one in instance.parameters[:1]]
+        if instance.kind is FunctionKind.CONSTRUCTOR and len(shape) == 1 and first == [instance.callee]:
+            return False  # a copy
+        if any(_covers(one, shape, as_floats) for one in self._declared.get(group, ())):
+            return False
+        # As in Lua, `half(3)` is 1.5, and `ratio(1, 0)` does not trap.
+        yields = body is Body.FRACTIONS and (group, instance.const, as_floats) in self._taken
+        if yields or (group, instance.const, shape) in self._taken:
+            return False
+        self._taken.add((group, instance.const, shape))
+        return True
+
+
+def _covers(declared: Function, shape: tuple[str, ...], as_floats: tuple[str, ...]) -> bool:
+    parameters = declared.parameters
+    if not sum(not one.has_default for one in parameters) <= len(shape) <= len(parameters):
+        return False
+    return all(lua_shape(one.type) in fitting for one, *fitting in zip(parameters, shape, as_floats, strict=False))
