@@ -118,3 +118,8 @@ def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_p
     rewritten = sum(len(text) for name, text in after.items() if before.get(name) != text)
     # Whichever class it had been, the largest part is the most that it could rewrite.
     assert 0 < rewritten <= max(map(len, after.values())) < sum(map(len, after.values())) / 4
+
+
+def test_a_template_with_too_many_instances_warns(generate):
+    done = generate("namespace api { struct A {}; template <class T> void touch(const T&) {} }", "max_instances = 2\n")
+    assert "api::touch(const T&) is bound for 2 sets of types; max_instances = 2 stopped the search" in done.stderr

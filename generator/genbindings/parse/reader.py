@@ -19,6 +19,7 @@ from genbindings.model.declarations import (
 from genbindings.model.settings import Settings
 from genbindings.model.types import Array, RecordType, Type
 from genbindings.model.wishes import Wishes
+from genbindings.parse import spelling, standard
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.constraints import rule_out_overloads
 from genbindings.parse.cursors import Cursor, Kind

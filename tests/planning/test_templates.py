@@ -1,0 +1,28 @@
+"""Which instances of function templates a module gets."""
+
+CLASSES = "struct A {}; struct B {}; struct C {};"
+
+
+def instances(module, name):
+    return sorted(one.entry.cpp for one in module.plan.entries if one.bound and f"::{name}(" in one.entry.cpp)
+
+
+def test_a_body_that_does_not_compile_has_no_instance(bind):
+    module = bind("struct A { int n; }; struct B {}; template <class T> int get(const T& t) { return t.n; }")
+    assert instances(module, "get") == ["api::get(const api::A& t)"]
+
+
+def test_a_pointer_with_a_count_is_not_given_one_object(bind):
+    module = bind(CLASSES + "template <class T> void fill(T* items, int n) { while (n--) items[n] = T(); }")
+    assert module.skipped("fill").reason == "it is a template"
+
+
+def test_a_script_never_chooses_a_format(bind):
+    module = bind("template <class... A> void say(const char* f, A... a) { printf(f, a...); }", includes="cstdio")
+    assert instances(module, "say") == []
+
+
+def test_max_instances_bounds_them(bind):
+    code = CLASSES + "template <class T> void touch(const T&) {}"
+    assert len(instances(bind(code, "max_instances = 2\n"), "touch")) == 2
+    assert instances(bind(code, "leave_out = templates\n"), "touch") == []
