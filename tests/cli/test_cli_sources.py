@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from genbindings import pipeline
 from genbindings.cli import main
-from genbindings.parse import sources
+from genbindings.parse import Headers, sources
 
 HEADER = """#pragma once
 struct Toy {};
@@ -33,7 +34,17 @@ class Game:
             self._read.append(source)
             return read_source(source, *rest)
 
+        def parse(*arguments):
+            self._headers = Headers(*arguments)
+            return self._headers
+
         monkeypatch.setattr(sources, "read_source", note)
+        monkeypatch.setattr(pipeline, "Headers", parse)
+
+    def hold(self):
+        """What the last run found Pet::hold to do."""
+        (summary,) = (one for key, one in self._headers.bodies.summaries.items() if "hold" in key)
+        return summary
 
     def write(self, files):
         for name, text in files.items():
@@ -149,13 +160,16 @@ def test_the_depfile_names_sources_their_headers_and_the_folders_searched(game):
 
 def test_a_record_that_is_damaged_or_open_to_others_is_not_loaded(game, tmp_path):
     game.reads()
-    damaged, shared = (tmp_path / "cache").rglob("*.bin")
-    content = bytearray(damaged.read_bytes())
-    content[len(content) // 2] ^= 1
-    damaged.write_bytes(content)
-    shared.chmod(0o666)
+    records = list((tmp_path / "cache").rglob("*.bin"))
+    for record in records:
+        content = bytearray(record.read_bytes())
+        content[len(content) // 2] ^= 1
+        record.write_bytes(content)
     assert game.reads("--parts", "1") == BOTH
-    assert game.reads("--parts", "2") == []
+    for record in records:
+        record.chmod(0o666)
+    assert game.reads("--parts", "2") == BOTH
+    assert game.reads("--parts", "3") == []
 
 
 def test_sources_are_read_in_other_processes_with_progress(game, monkeypatch):
@@ -197,3 +211,50 @@ def test_init_names_the_sources_beside_the_headers(empty_folder, files, line):
         Path(name).touch()
     assert main(["--init", files[0]]) == 0
     assert line in Path("config/a.ini").read_text()
+
+
+def test_a_run_after_edits_gives_what_a_first_run_does(game, tmp_path, monkeypatch):
+    """The store is two calls away, in a header that only one source is read for."""
+    stash = '#include "../pet.h"\ninline void stash(Toy*& slot, Toy* toy) { slot = toy; }\nvoid pass(Toy*&, Toy*);\n'
+    game.write({"src/stash.h": stash, "src/a.cpp": '#include "stash.h"\n'})
+    game.write({"src/hold.cpp": '#include "stash.h"\nvoid Pet::hold(Toy* toy) { pass(toy_, toy); }\n'})
+    passes = '#include "stash.h"\n%svoid pass(Toy*& slot, Toy* toy) { %s; }\n'
+    edits = [
+        {"src/pass.cpp": passes % ("", "(void)toy")},
+        {"src/pass.cpp": passes % ("", "stash(slot, toy)")},
+        {"src/a.cpp": ""},
+        {"src/pass.cpp": passes % ("\n\n", "slot = toy")},
+        {"src/twin.cpp": passes % ("", "(void)toy")},
+    ]
+    seen = []
+    for number, edit in enumerate(edits):
+        game.write(edit)
+        game.reads()
+        after_edit = game.hold()
+        with monkeypatch.context() as patch:
+            patch.setenv("XDG_CACHE_HOME", str(tmp_path / f"empty{number}"))
+            game.reads("--check")
+        assert game.hold() == after_edit
+        (toy,) = after_edit.parameters
+        seen.append("unread" if toy.unread_at else [(one.location.path.name, one.location.line) for one in toy.stores])
+    assert seen == [[], [("stash.h", 2)], [("stash.h", 2)], [("pass.cpp", 4)], "unread"]
+
+
+def test_overrides_are_all_known_only_if_every_source_parses(game):
+    game.write({"pet.h": HEADER.replace("void hold", "virtual void hold")})
+    game.reads()
+    assert not game.hold().overridable
+    game.write({"src/bad.cpp": "Nope x;"})
+    game.run()
+    assert game.hold().overridable
+
+
+def test_a_builds_sources_do_not_show_the_overrides_of_a_prebuilt_library(game):
+    game.write({"pet.h": HEADER.replace("void hold", "virtual void hold"), "shop.h": '#include "pet.h"\nPet* buy();\n'})
+    game.write({"list.txt": "source src/hold.cpp\nsource src/shop.cpp\n", "src/shop.cpp": ""})
+    game.write({"config/pets.ini": "[pets]\nprefix = pets\nheaders = ../shop.h\nclasses = .*\nfunctions = .*\n"})
+    game.reads("--source-list", "list.txt")
+    assert game.hold().overridable
+    game.write({"src/shop.cpp": '#include "../shop.h"\nPet* buy() { return nullptr; }\n'})
+    game.reads("--source-list", "list.txt")
+    assert not game.hold().overridable

@@ -1,5 +1,6 @@
 """Runs the pipeline on several modules at once."""
 
+import gc
 import os
 from collections.abc import Sequence
 from typing import Protocol
@@ -9,6 +10,9 @@ from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.progress import show_progress
 
+# Most of what a run makes lasts to its end, and the default has it walked again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
 
 class Generate(Protocol):
     def __call__(self, settings: Settings, *, reference: bool = False) -> Generated: ...
@@ -17,6 +21,7 @@ class Generate(Protocol):
 def run_pipeline(settings: Settings, *, reference: bool = False) -> Generated:
     from genbindings.pipeline import generate  # clang and Jinja2 take longer to import than an idle run takes in all
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     return generate(settings, reference=reference)
 
 

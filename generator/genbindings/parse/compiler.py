@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+import time
 import weakref
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -33,7 +34,8 @@ class Compiler:
     """`unit` holds the headers. Lines compiled later start from a saved copy of it, which costs far less."""
 
     def __init__(self, settings: Settings, toolchain: Toolchain, files: Files) -> None:
-        self._settings = settings
+        self.settings = settings
+        self.started = time.time_ns()
         self._toolchain = toolchain
         self._files = files
         self._arguments = list(toolchain.arguments)
@@ -55,9 +57,9 @@ class Compiler:
         try:
             return Unit(main, sources, [*self._arguments, *arguments], options | KEEP_ATTRIBUTES)
         except ClangFailedError:
-            flags = " ".join(self._settings.extra_arguments)
+            flags = " ".join(self.settings.extra_arguments)
             remedy = ANDROID_REMEDY if self._toolchain.names_android else "check them, -std and -target above all"
-            where = self._settings.where("extra_arguments")
+            where = self.settings.where("extra_arguments")
             raise InputError(Diagnostic(where, f"clang could not parse with the flags '{flags}'", remedy)) from None
 
     def _parse_headers(self, bodies: bool) -> Unit:
@@ -86,16 +88,16 @@ class Compiler:
         matches = (_UNKNOWN_FLAG.match(error.message) for error in errors if not error.place.file)
         unknown = [match[1] for match in matches if match]
         self._arguments = [argument for argument in self._arguments if argument not in unknown]
-        where = self._settings.where("extra_arguments")
+        where = self.settings.where("extra_arguments")
         self.warnings += [Diagnostic(where, f"clang ignores the flag '{flag}'", "remove it") for flag in unknown]
         return bool(unknown)
 
     def _explain(self, error: ClangError) -> Diagnostic:
         place = error.place
         if not place.file:
-            where, remedy = self._settings.where("extra_arguments"), "correct the flags in extra_arguments"
+            where, remedy = self.settings.where("extra_arguments"), "correct the flags in extra_arguments"
         elif place.file == _MAIN:
-            where, remedy = self._settings.where("headers"), "check that each header compiles by itself"
+            where, remedy = self.settings.where("headers"), "check that each header compiles by itself"
         else:
             where = f"{shown(self._files.path_of(place.file))}:{place.line}:{place.column}"
             remedy = "correct the header, or give extra_arguments the -I, -D and -std flags that your build uses"

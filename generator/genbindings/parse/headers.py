@@ -59,7 +59,7 @@ class Headers:
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
             self.warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
-        self._sources = read_sources(settings)
+        self._sources = read_sources(settings, self.declarations)
         self.inputs = tuple(dict.fromkeys((*self.inputs, *self._sources.inputs)))
         self.warnings += self._sources.warnings
         own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {*libraries}

@@ -1,8 +1,6 @@
 """Reads the bodies in a module's sources: in parallel, and only those that the cache lacks."""
 
-import gc
 import os
-import pickle
 import signal
 import tempfile
 from collections import Counter
@@ -13,16 +11,17 @@ from pathlib import Path
 
 from genbindings import cache
 from genbindings.errors import Diagnostic, InputError, shown
+from genbindings.model.declarations import Declarations, Function, FunctionKind
 from genbindings.model.settings import Settings
 from genbindings.model.sources import Source
 from genbindings.parse import native
 from genbindings.parse.bodies import UnitBodies
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.files import Files
+from genbindings.parse.shelf import Shelf
 from genbindings.parse.source_reader import Precompiled, Reading, lua_folders, missing_header, precompile, read_source
 from genbindings.parse.toolchain import find_toolchain
 from genbindings.progress import show_progress
-from genbindings.resources import PACKAGE_DIR
 
 _WORTH_PRECOMPILING = 4  # sources with the same flags
 
@@ -30,31 +29,51 @@ _WORTH_PRECOMPILING = 4  # sources with the same flags
 @dataclass(frozen=True)
 class Sources:
     units: tuple[UnitBodies, ...] = ()
-    complete: bool = False  # there are sources, and all of them parsed
+    complete: bool = False  # they show every override
     inputs: tuple[Path, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
 
 
-def read_sources(settings: Settings) -> Sources:
+def read_sources(settings: Settings, declarations: Declarations) -> Sources:
     sources = settings.source_set.files
     if not sources:
         return Sources()
-    shelf = _Shelf(settings)
-    readings = {source: reading for source in sources if (reading := shelf.load(source))}
-    readings |= _read_all([source for source in sources if source not in readings], shelf, _shared(readings))
+    readings = dict(_unchanged(settings, Shelf(settings)))
+    readings |= _read_all([source for source in sources if source not in readings], settings, _shared(readings))
     # A function in a header is read once for all its users. If that source has lost it, the others read their own.
     while True:
         known = _shared(readings)
         if not (orphans := [source for source in sources if not readings[source].borrowed <= known]):
             break
-        readings |= _read_all(orphans, shelf, None)
+        readings |= _read_all(orphans, settings, None)
 
     ordered = [(source, readings[source]) for source in sources]
     units = tuple(reading.bodies for _, reading in ordered if reading.bodies)
     _forget_rivals(ordered)
     inputs = dict.fromkeys(name for _, reading in ordered for name in reading.inputs)
     complete = settings.source_set.all_found and len(units) == len(sources)
+    if all(pattern.startswith("!") for pattern in settings.sources):  # only the build has named them
+        complete = complete and not _binds_a_prebuilt_library(declarations, units)
     return Sources(units, complete, tuple(map(Path, inputs)), tuple(_warnings(ordered, settings)))
+
+
+def _binds_a_prebuilt_library(declarations: Declarations, units: Sequence[UnitBodies]) -> bool:
+    """Whether a header declares functions without bodies, and no source defines any of them."""
+    homes = {symbol: body.where[0] for unit in units for symbol, body in unit.functions.items()}
+    members = (one for record in declarations.records.values() if not record.standard for one in record.functions)
+    lacking, served = set(), set()
+    for function in filter(_needs_a_body, (*members, *declarations.functions)):
+        header = str(function.location.path)
+        if function.symbol not in homes:
+            lacking.add(header)
+        elif homes[function.symbol] != header:
+            served.add(header)
+    return bool(lacking - served)
+
+
+def _needs_a_body(function: Function) -> bool:
+    may_be_implicit = function.kind is FunctionKind.CONSTRUCTOR or function.copies_or_moves
+    return not (may_be_implicit or function.pure or function.deleted or function.is_template or function.instantiated)
 
 
 def _shared(readings: Mapping[Source, Reading]) -> set[str]:
@@ -84,42 +103,16 @@ def _forget_rivals(readings: Sequence[tuple[Source, Reading]]) -> None:
             del bodies.functions[symbol]
 
 
-class _Shelf:
-    """The cache's records of sources. Modules that parse a source in the same way share its record."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        code = sorted(path for folder in ("parse", "model") for path in (PACKAGE_DIR / folder).rglob("*.py"))
-        tools = cache.file_states([*code, native.clang.path])
-        self._version = ascii([tools, find_toolchain(settings).system_folders, lua_folders()])
-        self._states: cache.FileStates = {}
-
-    def _key(self, source: Source) -> str:
-        return ascii([source, self.settings.ini.parent, self.settings.bind_from, self.settings.compiler, PACKAGE_DIR])
-
-    def load(self, source: Source) -> Reading | None:
-        data = cache.load_private(self._key(source), self._version)
-        if data is None:
-            return None
-        reading = _unpickle(data)
-        self._states |= cache.file_states(reading.inputs.keys() - self._states.keys())
-        module_headers = self.settings.source_set.module_headers
-        if os.path.basename(missing_header(reading.error)) in {header.name for header in module_headers}:
-            return None
-        unchanged = reading.inputs.items() <= self._states.items() and reading.module_headers <= {*module_headers}
-        return reading if unchanged else None
-
-    def store(self, source: Source, data: bytes) -> None:
-        cache.store_private(self._key(source), self._version, data)
-
-
-def _unpickle(data: bytes) -> Reading:
-    gc.disable()  # it would walk all earlier readings again and again
-    try:
-        reading: Reading = pickle.loads(data)
-    finally:
-        gc.enable()
-    return reading
+def _unchanged(settings: Settings, shelf: Shelf) -> Iterator[tuple[Source, Reading]]:
+    """The cache's readings that still hold. Modules that parse a source in the same way share its record."""
+    states: cache.FileStates = {}
+    headers = set(settings.source_set.module_headers)
+    for source in settings.source_set.files:
+        if reading := shelf.load(source, lua_folders()):
+            states |= cache.file_states(reading.inputs.keys() - states.keys())
+            is_cured = any(header.name == os.path.basename(missing_header(reading.error)) for header in headers)
+            if reading.inputs.items() <= states.items() and reading.module_headers <= headers and not is_cured:
+                yield source, reading
 
 
 class _Worker:
@@ -127,46 +120,48 @@ class _Worker:
 
     current: "_Worker"  # in a process of the pool
 
-    def __init__(self, shelf: _Shelf, known: set[str] | None) -> None:
-        self._shelf = shelf
+    def __init__(self, settings: Settings, known: set[str] | None) -> None:
+        self._settings = settings
+        self._shelf = Shelf(settings)
         self._known = known
-        self._files = Files(shelf.settings, find_toolchain(shelf.settings))
+        self._files = Files(settings, find_toolchain(settings))
 
-    def read(self, source: Source, common: Precompiled | None) -> bytes:
-        reading = read_source(source, self._shelf.settings, self._files, self._known or (), common)
+    def read(self, source: Source, common: Precompiled | None) -> Reading:
+        reading = read_source(source, self._settings, self._files, self._known or (), common)
         if self._known is not None:
             self._known.update(_shared_by(source, reading))
-        data = pickle.dumps(reading)
         if reading.settled:
-            self._shelf.store(source, data)
-        return data
+            self._shelf.store(source, reading, lua_folders())
+        return reading
 
 
-def _start_process(shelf: _Shelf, known: set[str] | None) -> None:
+def _start_process(settings: Settings, known: set[str] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, even inside clang
-    native.load(shelf.settings.libclang, STRUCTURES)
-    _Worker.current = _Worker(shelf, known)
+    native.load(settings.libclang, STRUCTURES)
+    _Worker.current = _Worker(settings, known)
 
 
-def _read_in_process(source: Source, common: Precompiled | None) -> bytes:
+def _read_in_process(source: Source, common: Precompiled | None) -> Reading:
     return _Worker.current.read(source, common)
 
 
-def _read_all(sources: Sequence[Source], shelf: _Shelf, known: set[str] | None) -> dict[Source, Reading]:
+def _read_all(sources: Sequence[Source], settings: Settings, known: set[str] | None) -> dict[Source, Reading]:
     readings: dict[Source, Reading] = {}
     if not sources:
         return readings
     try:
-        show_progress(f"[0/{len(sources)}] reading the sources of {shelf.settings.name}")
+        show_progress(f"[0/{len(sources)}] reading the sources of {settings.name}")
         with tempfile.TemporaryDirectory(prefix="genbindings-") as folder:
             uses = Counter(source.arguments for source in sources)
             common = {
-                arguments: precompile(shelf.settings, arguments, os.path.join(folder, f"{number}.pch"))
+                arguments: precompile(settings, arguments, os.path.join(folder, f"{number}.pch"))
                 for number, (arguments, count) in enumerate(uses.items())
                 if count >= _WORTH_PRECOMPILING
             }
-            for source, data in _outcomes({source: common.get(source.arguments) for source in sources}, shelf, known):
-                readings[source] = _unpickle(data)
+            for source, reading in _outcomes(
+                {source: common.get(source.arguments) for source in sources}, settings, known
+            ):
+                readings[source] = reading
                 show_progress(f"[{len(readings)}/{len(sources)}] read {source.path.name}")
     finally:
         show_progress("")
@@ -174,22 +169,20 @@ def _read_all(sources: Sequence[Source], shelf: _Shelf, known: set[str] | None) 
 
 
 def _outcomes(
-    work: Mapping[Source, Precompiled | None], shelf: _Shelf, known: set[str] | None
-) -> Iterator[tuple[Source, bytes]]:
-    processes = min(len(work), shelf.settings.source_set.jobs or os.cpu_count() or 1)
+    work: Mapping[Source, Precompiled | None], settings: Settings, known: set[str] | None
+) -> Iterator[tuple[Source, Reading]]:
+    processes = min(len(work), settings.source_set.jobs or os.cpu_count() or 1)
     if processes == 1:
-        worker = _Worker(shelf, known)
+        worker = _Worker(settings, known)
         yield from ((source, worker.read(source, common)) for source, common in work.items())
         return
-    pool = ProcessPoolExecutor(processes, initializer=_start_process, initargs=(shelf, known))
+    pool = ProcessPoolExecutor(processes, initializer=_start_process, initargs=(settings, known))
     try:
         futures = {pool.submit(_read_in_process, source, common): source for source, common in work.items()}
         yield from ((futures.pop(future), future.result()) for future in as_completed(futures))
     except BrokenExecutor as error:
         remedy = "run with -j 1, which also needs less memory"
-        raise InputError(
-            Diagnostic(shelf.settings.where("sources"), "a process that read sources died", remedy)
-        ) from error
+        raise InputError(Diagnostic(settings.where("sources"), "a process that read sources died", remedy)) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
