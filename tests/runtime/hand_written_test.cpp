@@ -48,6 +48,16 @@ TEST_F(HandWritten, PushBorrowsAnLvalueAsItsMostDerivedClass) {
     EXPECT_PRED_FORMAT2(IsSubstring, "borrowed", errorOf("gb.destroy(first)"));
 }
 
+TEST_F(HandWritten, APointerIntoTheHostsStackEndsWithTheCallbackUnlessItIsKnown) {
+    Tool saw("saw");
+    const auto show = value<std::function<void(Tool*)>>("function(tool) seen = tool end");
+    show(&saw);
+    EXPECT_FALSE(value<bool>("gb.is_alive(seen)"));
+    set("saw", saw);
+    show(&saw);
+    EXPECT_TRUE(value<bool>("gb.is_alive(seen)"));
+}
+
 TEST_F(HandWritten, PushGivesLuaAnRvalue) {
     set("saw", Tool("saw"));
     EXPECT_EQ(value<std::string>("saw.name"), "saw");

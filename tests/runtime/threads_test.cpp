@@ -187,6 +187,17 @@ TEST_F(Threads, ClosingReleasesAWaiterThatAFinalizerJoins) {
     EXPECT_PRED_FORMAT2(IsSubstring, "closed", outcome);
 }
 
+TEST_F(Threads, APointerIntoAWaitersStackEndsWithTheCallback) {
+    const auto show = value<std::function<void(workshop::Tool*)>>("function(tool) seen, name = tool, tool.name end");
+    auto waiter = onAnotherThread([&show] {
+        workshop::Tool saw("saw");
+        show(&saw);
+    });
+    while (pump(L) == 0) std::this_thread::yield();
+    waiter.get();
+    EXPECT_TRUE(value<bool>("name == 'saw' and not gb.is_alive(seen)"));
+}
+
 TEST_F(Threads, AStateMayMoveToAnotherThread) {
     const auto answer = value<std::function<int()>>("function() return 42 end");
     const auto takeOver = [&] {

@@ -154,7 +154,7 @@ GB_COLD std::string describeDeath(const Handle& handle) {
     const char* fate = death == Death::Moved       ? "that was moved to C++"
                        : death == Death::Finalized ? "that was finalized"
                        : death == Death::Displaced ? "that its owner has moved or freed; get it again"
-                       : death == Death::Expired   ? "that was valid only during its callback"
+                       : death == Death::Expired   ? "that was valid only during its callback; copy what you need there"
                                                    : "that was destroyed";
     return join({handle.cls->name, " ", fate});
 }
