@@ -43,6 +43,7 @@
 #include "lifetime/view_keeping.cpp"
 
 #include "dispatch/await.cpp"
+#include "dispatch/closing.cpp"
 #include "dispatch/dispatch.cpp"
 #include "dispatch/members.cpp"
 #include "dispatch/metatables.cpp"

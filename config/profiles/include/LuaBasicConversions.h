@@ -37,12 +37,14 @@ void object_to_luaval(lua_State* L, const char* type, T* object) {
     auto* mutableObject = const_cast<Object*>(object);
     void* address = mutableObject;
     type = genbindings::compat::nearestTypeName(L, genbindings::typeKey<Object>, type);
+#if GB_RTTI
     if constexpr (std::is_polymorphic_v<Object>) {
         if (const auto listed = g_luaType.find(typeid(*object).name()); listed != g_luaType.end()) {
             type = listed->second.c_str();
             address = dynamic_cast<void*>(mutableObject);
         }
     }
+#endif
     if constexpr (genbindings::cocos::kHasScriptIds<Object>) {
         toluafix_pushusertype_ccobject(L, static_cast<int>(object->_ID), &mutableObject->_luaID, address, type);
     } else {

@@ -72,7 +72,7 @@ void reportErrorsTo(lua_State* L, const char* globalName) {
 int runHandler(lua_State* L, int handler, int arguments) {
     const int below = lua_gettop(L) - arguments;
     int result = 0;
-    if (lua_checkstack(L, 4) != 0) {
+    if (detail::hasStack(L, 4)) {
         toluafix_get_function_by_refid(L, handler);
         const bool callable = lua_isfunction(L, -1);
         lua_insert(L, below + 1);

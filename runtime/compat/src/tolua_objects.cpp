@@ -163,7 +163,7 @@ int toluafix_pushusertype_ccobject(lua_State* L, int id, int* knownAs, void* obj
 
 int toluafix_remove_ccobject_by_refid(lua_State* L, int id) {
     detail::State& state = detail::stateOf(L);
-    if (state.closed || lua_checkstack(L, 4) == 0) return -1;
+    if (state.closed || !detail::hasStack(L, 4)) return -1;
     compat::pushSubtable(L, LUA_REGISTRYINDEX, compat::kObjectsById);
     lua_rawgeti(L, -1, id);
     const detail::Handle* handle = detail::toHandle(L, -1);

@@ -16,17 +16,13 @@ namespace {
 using detail::Class;
 
 /// The key of a class that has a type name and no C++ type.
-struct NamedType : std::type_info {
-    explicit NamedType(const char* name) : std::type_info(name) {}
-};
-
 TypeKey keyFor(const char* type) {
     static std::mutex mutex;
-    static auto& keys = *new std::map<std::string, std::optional<NamedType>>();  // a state may close during exit
+    static auto& keys = *new std::map<std::string, TypeName>();  // a state may close during exit
     const std::lock_guard lock(mutex);
     auto& [name, key] = *keys.try_emplace(type).first;
-    if (!key) key.emplace(name.c_str());
-    return &*key;
+    if (key.text == nullptr) key.text = name.c_str();
+    return &key;
 }
 
 void* sameAddress(void* object) { return object; }

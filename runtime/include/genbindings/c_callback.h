@@ -21,9 +21,9 @@ struct CCallbackThunk {
         Reference function = findCCallback(erased(std::get<UserData>(arguments)));
         if (!function) return fallback<Result>();
         const Callback<Result(std::tuple_element_t<kSkipping<I>, All>...)> callback(std::move(function));
-        try {
+        GB_TRY(All) {
             return callback(std::get<kSkipping<I>>(arguments)...);
-        } catch (const ScriptError&) {  // the state closed meanwhile, and C frames cannot be unwound
+        } GB_CATCH(const ScriptError&) {  // the state closed meanwhile, and C frames cannot be unwound
             return fallback<Result>();
         }
     }

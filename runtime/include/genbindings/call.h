@@ -240,6 +240,7 @@ public:
 
     void pushInt64(std::int64_t value);
     void pushUint64(std::uint64_t value);
+    void pushLightPointer(void* pointer);
     void pushText(const char* data, std::size_t size);
     int returnText(const char* data, std::size_t size);
     /// For a string that the wrapper does not own.

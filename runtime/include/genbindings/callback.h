@@ -236,13 +236,16 @@ constexpr int resultCount() {
     }
 }
 
+[[noreturn]] void throwNoResult();
+[[noreturn]] void throwNoFunction();
+
 /// What C++ gets when the Lua function gave nothing.
 template <class Result>
 Result fallback() {
     if constexpr (std::is_void_v<Result> || std::is_default_constructible_v<Result>) {
         return Result();
     } else {
-        throw ScriptError("a Lua callback gave no result, and its result type has no default");
+        throwNoResult();
     }
 }
 
@@ -251,7 +254,7 @@ template <class Result, class... Parameters, class PushTarget>
 Result invoke(Invocation& call, PushTarget pushTarget, bool neverNil,
               std::remove_reference_t<Parameters>&... arguments) {
     if (call.state == nullptr) return fallback<Result>();
-    try {
+    GB_TRY(PushTarget) {
         int position = resultCount<Result>();
         call.prepare(static_cast<int>(sizeof...(Parameters)) + position / 2);
         const int leading = pushTarget();
@@ -260,7 +263,7 @@ Result invoke(Invocation& call, PushTarget pushTarget, bool neverNil,
         if (neverNil) call.refuseNil(1);
         (Passing<Parameters>::read(call, arguments, position), ...);
         if constexpr (!std::is_void_v<Result>) return readResult<Result>(call);
-    } catch (...) {
+    } GB_CATCH(...) {
         call.recover();
     }
     return fallback<Result>();
@@ -336,11 +339,45 @@ private:
 
 template <class Result, class... Arguments>
 Result Reference::call(Arguments&&... arguments) const {
-    if (slot_ == nullptr) throw std::bad_function_call();
+    if (slot_ == nullptr) detail::throwNoFunction();
     using Signature =
         Result(std::conditional_t<detail::kIsObject<std::decay_t<Arguments>>, Arguments&&, std::decay_t<Arguments>>...);
     return Callback<Signature>(*this)(std::forward<Arguments>(arguments)...);
 }
+
+namespace detail {
+
+#if GB_FUNCTION_TARGET
+template <class Signature>
+using StoredCallback = Callback<Signature>;
+
+/// The Lua function that a std::function calls, or null.
+template <class Signature>
+const Reference* luaFunctionIn(const std::function<Signature>& function) {
+    const auto* callback = function.template target<Callback<Signature>>();
+    return callback != nullptr ? &callback->function() : nullptr;
+}
+#else
+inline thread_local const Reference* lastCopiedFunction = nullptr;
+
+/// Without RTTI, a std::function shows its target only by copying it.
+template <class Signature>
+struct StoredCallback : Callback<Signature> {
+    using Callback<Signature>::Callback;
+    StoredCallback(const StoredCallback& other) : Callback<Signature>(other) { lastCopiedFunction = &other.function(); }
+    StoredCallback(StoredCallback&&) noexcept = default;
+};
+
+/// Right only for a function that has just been converted: a C++ lambda may have captured a Lua function.
+template <class Signature>
+const Reference* luaFunctionIn(const std::function<Signature>& function) {
+    lastCopiedFunction = nullptr;
+    const std::function<Signature> copy = function;  // NOLINT(performance-unnecessary-copy-initialization)
+    return lastCopiedFunction;
+}
+#endif
+
+}  // namespace detail
 
 template <>
 struct Converter<Reference> : detail::Infallible {
@@ -411,7 +448,7 @@ struct Caller {
 template <class Result, class... Parameters>
 struct Converter<std::function<Result(Parameters...)>> {
     using Function = std::function<Result(Parameters...)>;
-    using LuaFunction = Callback<Result(Parameters...)>;
+    using LuaFunction = detail::StoredCallback<Result(Parameters...)>;
 
     static Function get(Call& call, int index) {
         if (!detail::hasFunction(call, index)) return nullptr;
@@ -420,8 +457,8 @@ struct Converter<std::function<Result(Parameters...)>> {
     static int match(Call& call, int index) { return detail::matchFunction(call, index); }
     static void push(Call& call, const Function& function) {
         if (!function) return lua_pushnil(call.L);
-        if (const auto* original = function.template target<LuaFunction>()) {
-            original->function().push(call);
+        if (const Reference* original = GB_FUNCTION_TARGET ? detail::luaFunctionIn(function) : nullptr) {
+            original->push(call);
             if (!call.isNil(-1)) return;
             lua_pop(call.L, 1);
         }
@@ -435,9 +472,7 @@ struct Converter<std::function<Result(Parameters...)>> {
 /// Sends a callback's errors to the state's error handler, because its C++ caller cannot be unwound.
 template <class Signature>
 void noUnwind(const std::function<Signature>& function) {
-    if (const auto* callback = function.template target<Callback<Signature>>()) {
-        detail::forbidUnwinding(callback->function());
-    }
+    if (const Reference* original = detail::luaFunctionIn(function)) detail::forbidUnwinding(*original);
 }
 
 }  // namespace genbindings

@@ -62,7 +62,7 @@ void pushElement(Call& call, Element&& element) {
 template <class T>
 decltype(auto) readElement(Call& call, int index, [[maybe_unused]] int type) {
     if constexpr (std::is_same_v<T, double>) {
-        if (__builtin_expect(type == LUA_TNUMBER, 1)) return static_cast<double>(lua_tonumber(call.L, index));
+        if (GB_LIKELY(type == LUA_TNUMBER)) return static_cast<double>(lua_tonumber(call.L, index));
     }
     return fetch<AsPart<T>>(call, index);
 }

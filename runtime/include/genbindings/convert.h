@@ -126,7 +126,7 @@ void* erased(T* pointer) {
 
 template <class T>
 void* addressOf(T& object) {
-    return erased(__builtin_addressof(object));
+    return erased(GB_ADDRESS_OF(object));
 }
 
 template <class T>
@@ -321,7 +321,7 @@ struct Converter<LightPointer> : detail::Infallible {
     }
     static void push(Call& call, LightPointer pointer) {
         if (pointer.value == nullptr) return lua_pushnil(call.L);
-        lua_pushlightuserdata(call.L, pointer.value);
+        call.pushLightPointer(pointer.value);
     }
 };
 

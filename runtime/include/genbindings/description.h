@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <new>
 #include <type_traits>
 #include <typeinfo>
+
+#include "genbindings/platform.h"
 
 struct lua_State;
 
@@ -23,12 +26,30 @@ using Wrapper = int (*)(Call&);
 /// Says how well the value at a stack index suits a parameter. Lower is better.
 using Matcher = int (*)(Call&, int index);
 
-/// Names a C++ type across modules. The tag makes it work for incomplete types, and without their own RTTI.
+/// Names a C++ type across modules: by its RTTI, or else by a text that holds its name.
+struct TypeName {
+    const std::type_info* info;
+    const char* text;
+
+    const char* name() const { return info != nullptr ? info->name() : text; }
+    bool operator==(const TypeName& other) const { return this == &other || std::strcmp(name(), other.name()) == 0; }
+    bool operator!=(const TypeName& other) const { return !(*this == other); }
+};
+using TypeKey = const TypeName*;
+
+/// Makes a key work for incomplete types, and for those whose library lacks their RTTI.
 template <class T>
-struct TypeTag {};
-using TypeKey = const std::type_info*;
+struct TypeTag {
+#if GB_RTTI
+    static constexpr TypeName name() { return {&typeid(TypeTag), nullptr}; }
+#else
+    static constexpr TypeName name() { return {nullptr, GB_SIGNATURE}; }
+#endif
+};
 template <class T>
-inline constexpr TypeKey typeKey = &typeid(TypeTag<T>);
+inline constexpr TypeName typeName = TypeTag<T>::name();
+template <class T>
+inline constexpr TypeKey typeKey = &typeName<T>;
 
 /// A constant array of any length.
 template <class T>
@@ -90,7 +111,7 @@ struct Constant {
 struct BaseInfo {
     TypeKey key;
     void* (*up)(void*);
-    void* (*down)(void*);  // null without RTTI
+    void* (*down)(void*);  // null if neither RTTI nor a rule can tell
     std::uint8_t distance;
     bool isVirtual;
 };
@@ -112,9 +133,34 @@ struct CountInfo {
     void (*handOver)(void*) = nullptr;
 };
 
+/// Stands for the class of a complete object, as far as that is known.
+class ClassToken {
+public:
+    enum Kind : std::uintptr_t { kTypeInfo, kVirtualTable, kBoundClass };
+
+    constexpr ClassToken() = default;
+    ClassToken(Kind kind, const void* address) : bits_(reinterpret_cast<std::uintptr_t>(address) | kind) {}
+
+    explicit operator bool() const { return bits_ != 0; }
+    bool operator==(ClassToken other) const { return bits_ == other.bits_; }
+    /// Whether the two surely stand for different classes.
+    bool contradicts(ClassToken other) const {
+        if (bits_ == other.bits_ || !*this || !other || kind() != other.kind()) return false;
+        return kind() != kTypeInfo || typeInfo() != other.typeInfo();  // each shared object may have its own
+    }
+
+private:
+    Kind kind() const { return static_cast<Kind>(bits_ & 3U); }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const std::type_info& typeInfo() const { return *reinterpret_cast<const std::type_info*>(bits_); }
+
+    std::uintptr_t bits_ = 0;
+};
+
 struct DynamicType {
-    const std::type_info* type;
+    ClassToken type;
     void* object;
+    bool byRule = false;  // the engine's own test decides, whose answer the token need not settle
 };
 
 // Flags of a ClassInfo.
@@ -162,6 +208,7 @@ struct ModulePart {
 
 struct ModuleInfo {
     List<const ModulePart*> parts;
+    bool unwindsCallers = true;  // false if the bound code is compiled without exceptions
 };
 
 /// Pushes the module's table.
@@ -176,10 +223,13 @@ void* upcast(void* object) {
     return static_cast<Base*>(static_cast<Derived*>(object));
 }
 
-template <class Derived, class Base>
-void* downcast(void* object) {
-    return dynamic_cast<Derived*>(static_cast<Base*>(object));
+/// Of a complete object, whose first word leads to its virtual functions.
+inline ClassToken virtualTableOf(const void* object) {
+    return object != nullptr ? ClassToken(ClassToken::kVirtualTable, *static_cast<const void* const*>(object))
+                             : ClassToken();
 }
+
+[[noreturn]] void throwBadAlloc();
 
 template <class T, class = void>
 inline constexpr bool kHasOwnNew = false;
@@ -201,7 +251,7 @@ template <class T>
 void* allocate() {
     if constexpr (kHasOwnNew<T>) {
         if (void* memory = T::operator new(sizeof(T))) return memory;
-        throw std::bad_alloc();
+        throwBadAlloc();
     } else if constexpr (kOverAligned<T>) {
         return ::operator new(sizeof(T), std::align_val_t{alignof(T)});
     } else {
@@ -223,9 +273,8 @@ void deallocate(void* memory) {
 }
 
 // The type is exact, or C++ itself chose to delete through it.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdelete-non-virtual-dtor"
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+GB_PUSH_WARNINGS
+GB_QUIET
 template <class T>
 void deleteObject(void* object) {
     delete static_cast<T*>(object);
@@ -235,7 +284,7 @@ template <class T>
 void destruct(void* object) {
     static_cast<T*>(object)->~T();
 }
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS
 
 }  // namespace detail
 
@@ -246,13 +295,39 @@ constexpr BaseInfo base(std::uint8_t distance, bool isVirtual = false) {
 
 template <class Derived, class Base>
 constexpr BaseInfo polymorphicBase(std::uint8_t distance, bool isVirtual = false) {
-    return {typeKey<Base>, detail::upcast<Derived, Base>, detail::downcast<Derived, Base>, distance, isVirtual};
+    BaseInfo info = base<Derived, Base>(distance, isVirtual);
+#if GB_RTTI
+    info.down = [](void* object) -> void* { return dynamic_cast<Derived*>(static_cast<Base*>(object)); };
+#endif
+    return info;
+}
+
+/// `down` asks the engine whether a Base is a Derived.
+template <class Derived, class Base>
+constexpr BaseInfo testedBase(std::uint8_t distance, void* (*down)(void*)) {
+    return {typeKey<Base>, detail::upcast<Derived, Base>, down, distance, false};
 }
 
 template <class T>
 DynamicType identify(void* object) {
     T& typed = *static_cast<T*>(object);
-    return {&typeid(typed), dynamic_cast<void*>(static_cast<T*>(object))};
+    void* complete = platform::completeObject(static_cast<T*>(object));
+#if GB_RTTI
+    return {{ClassToken::kTypeInfo, &typeid(typed)}, complete};
+#else
+    return {detail::virtualTableOf(complete), complete != nullptr ? complete : GB_ADDRESS_OF(typed)};
+#endif
+}
+
+/// For a class that has a test of the engine's. Its library may have no RTTI, even if this file does.
+template <class T>
+DynamicType identifyByRule(void* object) {
+    if constexpr (std::is_polymorphic_v<T>) {
+        if (void* complete = platform::completeObject(static_cast<T*>(object))) {
+            return {detail::virtualTableOf(complete), complete, true};
+        }
+    }
+    return {{}, object, true};
 }
 
 template <class T>

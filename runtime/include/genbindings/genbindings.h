@@ -39,6 +39,8 @@ bool setField(lua_State* L, int index, const char* name);
 namespace detail {
 void addFunction(lua_State* L, TypeKey key, const char* name, Wrapper body, unsigned flags);
 void objectDestroyed(lua_State* L, void* object, TypeKey key);
+/// Raises the body's exception as a Lua error, for a caller that may have no exceptions itself.
+int runGuarded(lua_State* L, int (*body)(Call&, void*), void* context);
 }  // namespace detail
 
 /// Adds a method to a class, and so to its subclasses. `body` finds the object with `call.self<T>()`.
@@ -65,7 +67,7 @@ T check(lua_State* L, int index) {
     index = lua::absoluteIndex(L, index);
     {
         detail::Scope scope(L);
-        try {
+        GB_TRY(detail::Plain<T>) {
             if constexpr (std::is_reference_v<T>) {
                 using Referent = std::remove_reference_t<T>;
                 static_assert(detail::kIsObject<detail::Plain<T>>, "ask for a converted type by value");
@@ -74,7 +76,7 @@ T check(lua_State* L, int index) {
             } else {
                 return Converter<std::remove_cv_t<T>>::get(scope, index);
             }
-        } catch (...) {
+        } GB_CATCH(...) {
             scope.pushCurrentError();
         }
     }
@@ -85,15 +87,11 @@ T check(lua_State* L, int index) {
 /// For a plain lua_CFunction or the host. Returns the number of values pushed. An lvalue object is borrowed.
 template <class T>
 int push(lua_State* L, T&& value) {
-    {
-        detail::Scope scope(L);
-        try {
-            return scope.push(std::forward<T>(value));
-        } catch (...) {
-            scope.pushCurrentError();
-        }
-    }
-    return lua_error(L);
+    const auto body = [](Call& call, void* erased) {
+        return call.push(std::forward<T>(**static_cast<std::remove_reference_t<T>**>(erased)));
+    };
+    auto* address = GB_ADDRESS_OF(value);
+    return detail::runGuarded(L, body, &address);
 }
 
 }  // namespace genbindings

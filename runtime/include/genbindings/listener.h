@@ -25,9 +25,7 @@ void hangAll(Call& call, int holder, const T& value) {
 template <class Signature>
 struct Listeners<std::function<Signature>> {
     static void hang(Call& call, int holder, const std::function<Signature>& function) {
-        if (const auto* callback = function.template target<Callback<Signature>>()) {
-            hangListener(call, holder, callback->function());
-        }
+        if (const Reference* original = luaFunctionIn(function)) hangListener(call, holder, *original);
     }
 };
 

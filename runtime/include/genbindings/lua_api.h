@@ -1,8 +1,10 @@
-// Lua's headers, and the one place that knows how 5.1, LuaJIT, 5.3 and 5.4 differ.
+// Lua's headers, and the one place that knows how LuaJIT and 5.1 to 5.5 differ.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+
+#include "genbindings/platform.h"
 
 #ifdef GENBINDINGS_LUA_CXX_LINKAGE  // a Lua compiled as C++ without extern "C"
 #include <lauxlib.h>
@@ -14,43 +16,42 @@ extern "C" {
 }
 #endif
 
-// From a shared object, these are called straight through the GOT, which saves a jump on each.
-#if defined(__ELF__) && __has_cpp_attribute(gnu::noplt)
-#define GENBINDINGS_NO_PLT(function) [[gnu::noplt]] decltype(function) function
-GENBINDINGS_NO_PLT(lua_checkstack);
-GENBINDINGS_NO_PLT(lua_gettop);
-GENBINDINGS_NO_PLT(lua_pushboolean);
-GENBINDINGS_NO_PLT(lua_pushinteger);
-GENBINDINGS_NO_PLT(lua_pushlstring);
-GENBINDINGS_NO_PLT(lua_pushnumber);
-GENBINDINGS_NO_PLT(lua_pushvalue);
-GENBINDINGS_NO_PLT(lua_rawget);
-GENBINDINGS_NO_PLT(lua_rawgeti);
-GENBINDINGS_NO_PLT(lua_rawseti);
-GENBINDINGS_NO_PLT(lua_setmetatable);
-GENBINDINGS_NO_PLT(lua_settop);
-GENBINDINGS_NO_PLT(lua_toboolean);
-GENBINDINGS_NO_PLT(lua_tolstring);
-GENBINDINGS_NO_PLT(lua_touserdata);
-GENBINDINGS_NO_PLT(lua_type);
+#ifdef GB_NO_PLT
+GB_NO_PLT(lua_checkstack);
+GB_NO_PLT(lua_gettop);
+GB_NO_PLT(lua_pushboolean);
+GB_NO_PLT(lua_pushinteger);
+GB_NO_PLT(lua_pushlstring);
+GB_NO_PLT(lua_pushnumber);
+GB_NO_PLT(lua_pushvalue);
+GB_NO_PLT(lua_rawget);
+GB_NO_PLT(lua_rawgeti);
+GB_NO_PLT(lua_rawseti);
+GB_NO_PLT(lua_setmetatable);
+GB_NO_PLT(lua_settop);
+GB_NO_PLT(lua_toboolean);
+GB_NO_PLT(lua_tolstring);
+GB_NO_PLT(lua_touserdata);
+GB_NO_PLT(lua_type);
 #if LUA_VERSION_NUM >= 503
-GENBINDINGS_NO_PLT(lua_copy);
-GENBINDINGS_NO_PLT(lua_isinteger);
-GENBINDINGS_NO_PLT(lua_pcallk);
-GENBINDINGS_NO_PLT(lua_rawlen);
-GENBINDINGS_NO_PLT(lua_tointegerx);
-GENBINDINGS_NO_PLT(lua_tonumberx);
+GB_NO_PLT(lua_isinteger);
+#endif
+#if LUA_VERSION_NUM >= 502
+GB_NO_PLT(lua_copy);
+GB_NO_PLT(lua_pcallk);
+GB_NO_PLT(lua_rawlen);
+GB_NO_PLT(lua_tointegerx);
+GB_NO_PLT(lua_tonumberx);
 #else
-GENBINDINGS_NO_PLT(lua_objlen);
-GENBINDINGS_NO_PLT(lua_pcall);
-GENBINDINGS_NO_PLT(lua_tonumber);
+GB_NO_PLT(lua_objlen);
+GB_NO_PLT(lua_pcall);
+GB_NO_PLT(lua_tonumber);
 #endif
 #if LUA_VERSION_NUM >= 504
-GENBINDINGS_NO_PLT(lua_newuserdatauv);
+GB_NO_PLT(lua_newuserdatauv);
 #else
-GENBINDINGS_NO_PLT(lua_newuserdata);
+GB_NO_PLT(lua_newuserdata);
 #endif
-#undef GENBINDINGS_NO_PLT
 #endif
 
 namespace genbindings::lua {
@@ -69,6 +70,49 @@ inline bool readWholeFloat(lua_State* L, int index, std::int64_t& value) {
     return truncate(number, value) && static_cast<double>(value) == number;
 }
 
+/// Lua 5.1 and LuaJIT have one binary interface, so what holds for either must be assumed of both.
+inline constexpr bool kIs51 = LUA_VERSION_NUM == 501;
+
+#if LUA_VERSION_NUM >= 502
+
+inline int absoluteIndex(lua_State* L, int index) { return lua_absindex(L, index); }
+inline std::size_t rawLength(lua_State* L, int index) { return lua_rawlen(L, index); }
+inline void pushGlobals(lua_State* L) { lua_pushglobaltable(L); }
+inline void pushUserValue(lua_State* L, int index) { lua_getuservalue(L, index); }
+inline void setUserValue(lua_State* L, int index) { lua_setuservalue(L, index); }
+inline bool lessThan(lua_State* L, int left, int right) { return lua_compare(L, left, right, LUA_OPLT) != 0; }
+inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
+inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
+
+#else
+
+inline int absoluteIndex(lua_State* L, int index) {
+    return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
+}
+inline std::size_t rawLength(lua_State* L, int index) { return lua_objlen(L, index); }
+inline void pushGlobals(lua_State* L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
+inline void pushUserValue(lua_State* L, int index) { lua_getfenv(L, index); }
+inline void setUserValue(lua_State* L, int index) { lua_setfenv(L, index); }
+inline bool lessThan(lua_State* L, int left, int right) { return lua_lessthan(L, left, right) != 0; }
+/// A coroutine cannot find the main thread here, so it gets a spare one.
+inline void pushMainThread(lua_State* L) {
+    if (lua_pushthread(L) != 0) return;
+    lua_pop(L, 1);
+    lua_newthread(L);
+}
+inline void pushTraceback(lua_State* L, const char* message) {
+    lua_pushfstring(L, "%s\nstack traceback:", message);
+    lua_Debug frame;
+    for (int level = 1; level <= 20 && lua_getstack(L, level, &frame) != 0; ++level) {
+        lua_getinfo(L, "Sln", &frame);
+        lua_pushfstring(L, "\n\t%s:%d: in %s", frame.short_src, frame.currentline,
+                        frame.name != nullptr ? frame.name : "?");
+        lua_concat(L, 2);
+    }
+}
+
+#endif
+
 #if LUA_VERSION_NUM >= 503
 
 inline constexpr bool kHasIntegers = true;
@@ -76,18 +120,10 @@ inline constexpr bool kAnyUserValue = true;
 /// Whether lua_pushlstring has copied the text by the time that it runs finalizers.
 inline constexpr bool kCopiesTextFirst = LUA_VERSION_NUM > 503 || LUA_VERSION_RELEASE[0] >= '3';
 
-inline int absoluteIndex(lua_State* L, int index) { return lua_absindex(L, index); }
-inline std::size_t rawLength(lua_State* L, int index) { return lua_rawlen(L, index); }
 inline int rawGet(lua_State* L, int table) { return lua_rawget(L, table); }
 inline int rawGetIndex(lua_State* L, int table, lua_Integer key) { return lua_rawgeti(L, table, key); }
 inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(L, table, key); }
-inline void pushGlobals(lua_State* L) { lua_pushglobaltable(L); }
-inline void pushUserValue(lua_State* L, int index) { lua_getuservalue(L, index); }
-inline void setUserValue(lua_State* L, int index) { lua_setuservalue(L, index); }
-inline bool lessThan(lua_State* L, int left, int right) { return lua_compare(L, left, right, LUA_OPLT) != 0; }
 inline bool isYieldable(lua_State* L) { return lua_isyieldable(L) != 0; }
-inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
-inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
 
 /// True for a number that Lua itself regards as an integer. `L` by reference saves the caller a register.
 inline bool readInteger(lua_State* const& L, int index, std::int64_t& value) {
@@ -121,10 +157,6 @@ inline constexpr bool kHasIntegers = false;
 inline constexpr bool kAnyUserValue = false;  // only a table
 inline constexpr bool kCopiesTextFirst = false;
 
-inline int absoluteIndex(lua_State* L, int index) {
-    return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
-}
-inline std::size_t rawLength(lua_State* L, int index) { return lua_objlen(L, index); }
 inline int rawGet(lua_State* L, int table) {
     lua_rawget(L, table);
     return lua_type(L, -1);
@@ -134,44 +166,32 @@ inline int rawGetIndex(lua_State* L, int table, lua_Integer key) {
     return lua_type(L, -1);
 }
 inline void rawSetIndex(lua_State* L, int table, lua_Integer key) { lua_rawseti(L, table, static_cast<int>(key)); }
-inline void pushGlobals(lua_State* L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
-inline void pushUserValue(lua_State* L, int index) { lua_getfenv(L, index); }
-inline void setUserValue(lua_State* L, int index) { lua_setfenv(L, index); }
-inline bool lessThan(lua_State* L, int left, int right) { return lua_lessthan(L, left, right) != 0; }
 inline bool isYieldable(lua_State* L) {
     const bool isMain = lua_pushthread(L) != 0;
     lua_pop(L, 1);
     return !isMain;
 }
-/// A coroutine cannot find the main thread here, so it gets a spare one.
-inline void pushMainThread(lua_State* L) {
-    if (lua_pushthread(L) != 0) return;
-    lua_pop(L, 1);
-    lua_newthread(L);
-}
-inline void pushTraceback(lua_State* L, const char* message) {
-    lua_pushfstring(L, "%s\nstack traceback:", message);
-    lua_Debug frame;
-    for (int level = 1; level <= 20 && lua_getstack(L, level, &frame) != 0; ++level) {
-        lua_getinfo(L, "Sln", &frame);
-        lua_pushfstring(L, "\n\t%s:%d: in %s", frame.short_src, frame.currentline,
-                        frame.name != nullptr ? frame.name : "?");
-        lua_concat(L, 2);
-    }
-}
 
 inline bool readInteger(lua_State* L, int index, std::int64_t& value) { return readWholeFloat(L, index, value); }
 inline void pushInteger(lua_State* L, std::int64_t value) { lua_pushnumber(L, static_cast<lua_Number>(value)); }
 
-inline int resume(lua_State* thread, lua_State*, int arguments) {
+inline int resume(lua_State* thread, [[maybe_unused]] lua_State* from, int arguments) {
+#if LUA_VERSION_NUM == 502
+    const int status = lua_resume(thread, from, arguments);
+#else
     const int status = lua_resume(thread, arguments);
+#endif
     if (status == 0 || status == LUA_YIELD) lua_settop(thread, 0);
     return status;
 }
 
-template <lua_CFunction>
+template <lua_CFunction resumed>
 int yield(lua_State* L) {
+#if LUA_VERSION_NUM == 502
+    return lua_yieldk(L, 0, 0, resumed);
+#else
     return lua_yield(L, 0);
+#endif
 }
 
 #endif
@@ -201,7 +221,9 @@ inline void eraseKey(lua_State* L, int table) {
 
 /// Lets the collector work as if that much had been allocated, unless the host has stopped it. May raise.
 inline void chargeCollector(lua_State* L, [[maybe_unused]] int kilobytes, [[maybe_unused]] int ofWhichHeld) {
-#ifdef LUA_GCISRUNNING
+#if LUA_VERSION_NUM >= 505
+    if (lua_gc(L, LUA_GCISRUNNING) > 0) lua_gc(L, LUA_GCSTEP, static_cast<std::size_t>(kilobytes) << 10U);
+#elif defined(LUA_GCISRUNNING)
     if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) lua_gc(L, LUA_GCSTEP, kilobytes);
 #else
     // A step would restart a stopped collector. Garbage paces it too, and twice the heap's size starts any cycle.

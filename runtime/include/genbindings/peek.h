@@ -5,13 +5,12 @@
 //     ... gb::peek<Tag>(node).size() ...
 #pragma once
 
+#include "genbindings/platform.h"
+
 namespace genbindings {
 
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wnon-template-friend"
-#endif
-#pragma GCC diagnostic ignored "-Wunused-function"
+GB_PUSH_WARNINGS
+GB_QUIET
 template <class Tag>
 struct Granted {
     friend constexpr auto memberOf(Granted);
@@ -21,7 +20,7 @@ template <class Tag, auto Member>
 struct Grant {
     friend constexpr auto memberOf(Granted<Tag>) { return Member; }
 };
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS
 
 template <class Tag>
 constexpr auto granted() {

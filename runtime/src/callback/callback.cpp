@@ -36,7 +36,7 @@ GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
     state = nullptr;
     if (GB_UNLIKELY(owner == nullptr)) return;
     const bool waiting = scriptIsWaiting(*owner);
-    unwinds_ = mayUnwind && waiting;
+    unwinds_ = mayUnwind && waiting && owner->unwindsCallers;
     enter(*owner, waiting ? owner->current->L : owner->mainThread);
     flags = kHoldsObjects | kInvocation;
     ++owner->invocations;
@@ -48,7 +48,7 @@ GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
 
 Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
 
-[[gnu::flatten]] GB_DIRECT Invocation::Invocation(const Reference& function)
+GB_FLATTEN GB_DIRECT Invocation::Invocation(const Reference& function)
     : copiesContainers(function.slot()->copiesContainers),
       function_(function.slot()->ref),
       copiesArguments_(function.slot()->copiesArguments) {
@@ -68,7 +68,7 @@ GB_DIRECT Invocation::~Invocation() {
 
 void Invocation::prepareSlowly(int slots) {
     if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
-    if (GB_UNLIKELY(lua_checkstack(L, slots) == 0)) fail("stack overflow");
+    if (GB_UNLIKELY(!hasStack(L, slots))) fail("stack overflow");
     if (!unwinds_) {
         if (state->tracer == LUA_NOREF) {
             protect([&] {
@@ -87,7 +87,12 @@ GB_COLD void Invocation::throwError() { throwScriptError(*this); }
 
 GB_COLD void Invocation::recover() {
     // A destructor cannot be unwound, least of all one that is running during unwinding.
-    if (handlingLuaError() || (unwinds_ && std::uncaught_exceptions() == 0 && scriptErrorCanUnwind())) throw;
+    const bool unwinds = unwinds_ && std::uncaught_exceptions() == 0 && scriptErrorCanUnwind();
+    if (caughtForeignError()) {
+        if (unwinds) throwScriptError(*this);
+        return reportError(*state, std::make_exception_ptr(ScriptError(keyText(L, -1))));
+    }
+    if (unwinds || platform::caughtLuaJump()) throw;
     reportError(*state, std::current_exception());
 }
 

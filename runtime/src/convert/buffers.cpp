@@ -6,8 +6,8 @@
 #include "../core/errors.h"
 
 // The standard deprecates these conversions, but offers no others.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+GB_PUSH_WARNINGS
+GB_QUIET
 
 namespace genbindings {
 namespace detail {
@@ -70,4 +70,4 @@ void assignText(Call& call, char* array, std::size_t capacity) {
 
 }  // namespace genbindings
 
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS

@@ -172,7 +172,7 @@ GB_DIRECT const char* Call::string(int index, std::size_t& size) {
     return detail::coerceToString(*this, index, size);
 }
 
-[[gnu::flatten]] GB_DIRECT std::string& Call::stringCopy(int index) {
+GB_FLATTEN GB_DIRECT std::string& Call::stringCopy(int index) {
     std::size_t size = 0;
     const char* data = string(index, size);
     detail::Temporary& slot = detail::beginTemporary(*this, sizeof(std::string), alignof(std::string));

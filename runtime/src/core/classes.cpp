@@ -1,25 +1,23 @@
 #include "classes.h"
 
-#include <cxxabi.h>
-
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
+
+#include "system.h"
 
 namespace genbindings::detail {
 namespace {
 
 Ancestor notAnAncestor{};
 
-/// "ns::Backend", from the key's "genbindings::TypeTag<ns::Backend>".
+/// "ns::Backend", from "TypeTag<ns::Backend>" or from a signature that ends in "[with T = ns::Backend]".
 GB_COLD const char* opaqueName(State& state, lua_State* L, TypeKey key) {
-    char name[160];
-    char* readable = abi::__cxa_demangle(key->name(), nullptr, nullptr, nullptr);
-    const char* open = readable != nullptr ? std::strchr(readable, '<') : nullptr;
-    if (open != nullptr) readable[std::strlen(readable) - 1] = '\0';
-    std::snprintf(name, sizeof name, "%s", open != nullptr ? open + 1 : key->name());
-    std::free(readable);
-    return intern(state, L, name);
+    char text[256];
+    platform::demangle(key->name(), text, sizeof text);
+    char* argument = std::strstr(text, "T = ");
+    char* start = argument != nullptr ? argument + std::strlen("T =") : std::strchr(text, '<');
+    if (start == nullptr) return intern(state, L, key->name());
+    if (char* end = std::strrchr(start, argument != nullptr ? ']' : '>')) *end = '\0';
+    return intern(state, L, start + 1);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ struct Ancestor {
 
 /// Where a pointer to a polymorphic base leads, for one dynamic type.
 struct Descent {
-    const std::type_info* type;
+    ClassToken type;
     std::ptrdiff_t origin;  // of the base in the complete object, which may hold it more than once
     Class* cls;
     std::ptrdiff_t offset;  // from the complete object

@@ -97,7 +97,7 @@ GB_COLD std::string signaturesOf(const Binding& binding) {
 
 /// Whether an overload that refuses the nil at a stack index would take null there.
 GB_COLD bool wouldTakeNull(Call& call, const Binding& binding, int index, int position) {
-    if (!call.isNil(index) || lua_checkstack(call.L, 4) == 0) return false;
+    if (!call.isNil(index) || !hasStack(call.L, 4)) return false;
     lua_pushlightuserdata(call.L, nullptr);
     const bool found = std::any_of(binding.overloads.begin(), binding.overloads.end(), [&](const Overload& overload) {
         if (overload.matchers == nullptr || position >= overload.maxArguments) return false;
@@ -177,6 +177,10 @@ GB_COLD std::string describe(Call& call, int index) {
 }
 
 GB_COLD void refuseCall(std::initializer_list<std::string_view> parts) { throw std::runtime_error(join(parts)); }
+
+GB_COLD void throwBadAlloc() { throw std::bad_alloc(); }
+GB_COLD void throwNoFunction() { throw std::bad_function_call(); }
+GB_COLD void throwNoResult() { throw ScriptError("a Lua callback gave no result, and its result type has no default"); }
 
 GB_COLD void refuseArity(Call& call) {
     const Overload& overload = *call.overload;

@@ -94,7 +94,7 @@ void enqueue(Link& link, std::unique_ptr<Job> job) {
 }
 
 void runAtPump(Link& link, Job& job) {
-    Waiter waiter{false, nullptr, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)), stackBase()};
+    Waiter waiter{false, nullptr, reinterpret_cast<std::uintptr_t>(GB_FRAME_ADDRESS()), stackBase()};
     std::unique_lock lock(link.mutex);
     if (link.refusesWaiters) std::rethrow_exception(closedError());
     link.queue.push_back({nullptr, &job, &waiter});

@@ -4,10 +4,10 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
-#include <thread>
 
 #include "genbindings/callback.h"
 #include "state.h"
+#include "system.h"
 
 namespace genbindings::detail {
 
@@ -43,18 +43,8 @@ struct QueuedJob {
     Waiter* waiter;
 };
 
-#if defined(__linux__) && defined(__x86_64__)
-using ThreadId = void*;
-/// The thread's control block: one load, where std::this_thread::get_id() is a call into the C library.
-inline ThreadId thisThread() {
-    ThreadId id = nullptr;
-    asm volatile("mov{q %%fs:0, %0| %0, qword ptr fs:[0]}" : "=r"(id));
-    return id;
-}
-#else
-using ThreadId = std::thread::id;
-inline ThreadId thisThread() { return std::this_thread::get_id(); }
-#endif
+using platform::thisThread;
+using platform::ThreadId;
 
 struct Link {
     std::atomic<State*> state{nullptr};

@@ -32,7 +32,7 @@ void PointerMap::clear() noexcept {
     mask_ = size_ = 0;
 }
 
-[[gnu::noinline]] void PointerMap::grow() {
+GB_NOINLINE void PointerMap::grow() {
     Entry* old = entries_;
     const std::size_t oldCapacity = mask_ + 1;
     const std::size_t capacity = old == &none_ ? 8 : 2 * oldCapacity;

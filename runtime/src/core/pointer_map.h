@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hints.h"
+#include "genbindings/platform.h"
 
 namespace genbindings::detail {
 

@@ -1,47 +1,41 @@
 #include "protect.h"
 
-#include <cxxabi.h>
-
-#include <cstring>
-
 #include "errors.h"
 
 namespace genbindings {
 namespace detail {
 
-bool handlingLuaError() noexcept {
-    if (!std::current_exception()) return true;  // not C++'s own, so LuaJIT's
-    return std::strstr(abi::__cxa_current_exception_type()->name(), "lua_longjmp") != nullptr;
-}
-
 int runProtectedJob(lua_State* L) {
-    auto& job = *static_cast<ProtectedJob*>(lua_touserdata(L, -1));
-    lua_pop(L, 1);
+    static constexpr int kRaised = -1;
+    ProtectedJob& job = *upvalue<State>(L).job;
     const int passed = lua_gettop(L);
-    try {
+    const auto run = [&] {
         job.body(job.context);
-    } catch (const ScriptError&) {  // by name, for scriptErrorCanUnwind
+        const int pushed = lua_gettop(L) - passed;
+        return pushed > 0 ? pushed : 0;
+    };
+    const auto note = [&]() -> int {
+        if (caughtForeignError()) return kRaised;
+        if (platform::caughtLuaJump()) throw;
         job.exception = std::current_exception();
         return 0;
-    } catch (...) {
-        if (handlingLuaError()) throw;
-        job.exception = std::current_exception();
-        return 0;
-    }
-    const int pushed = lua_gettop(L) - passed;
-    return pushed > 0 ? pushed : 0;
+    };
+    const int results = catchAll(run, note, lua::kIs51 ? std::uncaught_exceptions() : 0);
+    return results == kRaised ? lua_error(L) : results;
 }
 
 bool runJob(State& state, lua_State* L, ProtectedJob& job, int first, int passed) noexcept {
-    if (lua_checkstack(L, passed + 4) == 0) {
+    if (!hasStack(L, passed + 4)) {
         job.exception = std::make_exception_ptr(std::bad_alloc());
         return true;
     }
     if (passed != 0) first = lua::absoluteIndex(L, first);
     lua::pushRef(L, state.protector);
     for (int i = 0; i < passed; ++i) lua_pushvalue(L, first + i);
-    lua_pushlightuserdata(L, &job);
-    return lua_pcall(L, passed + 1, LUA_MULTRET, 0) == 0;
+    ProtectedJob* outer = std::exchange(state.job, &job);  // a finalizer or a hook may run another before this starts
+    const bool succeeded = lua_pcall(L, passed, LUA_MULTRET, 0) == 0;
+    state.job = outer;
+    return succeeded;
 }
 
 bool tryJob(State& state, lua_State* L, int passedIndex, void (*body)(void*), void* context) noexcept {
@@ -80,8 +74,14 @@ GB_DIRECT detail::Temporary& Call::addTemporary(std::size_t size, std::size_t al
     return detail::beginTemporary(*this, size, alignment);
 }
 
+void Call::pushLightPointer(void* pointer) {
+    // LuaJIT numbers the regions that such pointers lie in, which allocates, and fails when there are too many.
+    if (lua::kIs51 && (flags & detail::kProtected) == 0) return protect([&] { lua_pushlightuserdata(L, pointer); });
+    lua_pushlightuserdata(L, pointer);
+}
+
 void Call::reserveStack(int slots) {
-    if (lua_checkstack(L, slots + 4) == 0) fail("stack overflow");
+    if (!detail::hasStack(L, slots + 4)) fail("stack overflow");
 }
 
 }  // namespace genbindings

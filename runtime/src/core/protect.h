@@ -3,6 +3,7 @@
 
 #include <exception>
 
+#include "catching.h"
 #include "genbindings/callback.h"
 #include "state.h"
 
@@ -35,13 +36,11 @@ void protectWith(Call& call, int passedIndex, Body body) {
     call.protect([](Call&, void* context) { (*static_cast<Body*>(context))(); }, &body, passedIndex);
 }
 
-/// Inside a catch block: whether the exception is an error of LuaJIT, or of a Lua built as C++.
-bool handlingLuaError() noexcept;
 /// Destroys a call's temporaries, and does what it had left to do.
 void finishTemporaries(Call& call, bool succeeded) noexcept;
 
 /// finishTemporaries, for the hot paths.
-[[gnu::always_inline]] inline void endTemporaries(Call& call, bool succeeded) noexcept {
+GB_INLINE void endTemporaries(Call& call, bool succeeded) noexcept {
     if ((call.flags & kNeedsFinish) == 0) return;
     call.flags &= ~kCatches;
     while (Temporary* temporary = call.temporaries) {
@@ -61,7 +60,7 @@ inline void requireFinish(Call& call) {
 }
 
 /// Call::addTemporary, for the hot paths.
-[[gnu::always_inline]] inline Temporary& beginTemporary(Call& call, std::size_t size, std::size_t alignment) {
+GB_INLINE Temporary& beginTemporary(Call& call, std::size_t size, std::size_t alignment) {
     requireFinish(call);
     constexpr std::size_t kGrain = alignof(Temporary);
     const std::size_t total = (sizeof(Temporary) + (alignment > kGrain ? alignment : 0) + size + kGrain - 1) & -kGrain;
@@ -76,9 +75,10 @@ inline void requireFinish(Call& call) {
 }
 
 /// A script's finalizer ran while the call was off the books, and may have destroyed what the call is using.
-[[gnu::always_inline]] inline void recheckOperands(Call& call) {
+GB_INLINE void recheckOperands(Call& call) {
     std::uint32_t tags = call.selfHandle != nullptr ? call.selfHandle->tag : 0;
-    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) tags |= call.operands[__builtin_ctz(mask)]->tag;
+    for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1)
+        tags |= call.operands[platform::lowestBit(mask)]->tag;
     if (GB_UNLIKELY(tags & kDeathMask)) call.fail("a finalizer destroyed an object that the call was using");
 }
 
@@ -86,7 +86,7 @@ inline constexpr unsigned kAllocatesWithCare = kProtected | kNeedsFinish | kHold
 
 /// Runs Lua operations that allocate, by the cheapest means that lets no Lua error jump over a C++ object.
 template <class Body>
-[[gnu::always_inline]] inline void allocating(Call& call, Body body) {
+GB_INLINE void allocating(Call& call, Body body) {
     if (GB_UNLIKELY(call.flags & kAllocatesWithCare)) {
         if ((call.flags & kProtected) != 0) return body();
         return call.protect(body);

@@ -1,8 +1,52 @@
 #include "state.h"
 
+#include <csetjmp>
+
 #include "protect.h"
 
 namespace genbindings::detail {
+
+#if LUA_VERSION_NUM == 501
+namespace {
+
+/// Stands in for the state's allocator once. If that fails, it leaves before Lua can raise, or has changed anything.
+struct Growth {
+    lua_State* L;
+    lua_Alloc allocator;
+    void* context;
+    std::jmp_buf refused;
+
+    static void* allocate(void* erased, void* block, std::size_t oldSize, std::size_t size) {
+        Growth& growth = *static_cast<Growth*>(erased);
+        lua_setallocf(growth.L, growth.allocator, growth.context);
+        void* grown = growth.allocator(growth.context, block, oldSize, size);
+        if (grown == nullptr && size != 0) std::longjmp(growth.refused, 1);
+        return grown;
+    }
+
+    GB_NOINLINE int attempt(int slots) {
+        if (setjmp(refused) != 0) return 0;
+        lua_setallocf(L, allocate, this);
+        return lua_checkstack(L, slots);
+    }
+};
+
+}  // namespace
+
+bool growStack(lua_State* L, int slots) noexcept {
+    Growth growth;
+    growth.L = L;
+    growth.allocator = lua_getallocf(L, &growth.context);
+    const int top = lua_gettop(L);
+    const auto overflowed = [&] {  // LuaJIT raises that too
+        lua_settop(L, top);
+        return 0;
+    };
+    const int grown = catchAll([&] { return growth.attempt(slots); }, overflowed, std::uncaught_exceptions());
+    lua_setallocf(L, growth.allocator, growth.context);
+    return grown != 0;
+}
+#endif
 
 int newTableRef(lua_State* L, const char* weakMode) {
     lua_newtable(L);
@@ -24,7 +68,7 @@ void* permanentMemory(lua_State* L, std::size_t size) {
 // References are pooled, because luaL_unref may allocate, and so raise inside a destructor.
 int tryAcquireRef(State& state, lua_State* L, int index) noexcept {
     if (lua_isnoneornil(L, index)) return LUA_REFNIL;
-    if (state.closed || lua_checkstack(L, 1) == 0) return LUA_NOREF;
+    if (state.closed || !hasStack(L, 1)) return LUA_NOREF;
     int ref = LUA_NOREF;
     if (!state.freeRefs.empty()) {
         ref = state.freeRefs.back();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "genbindings/call.h"
-#include "hints.h"
+#include "genbindings/platform.h"
 #include "pointer_map.h"
 
 namespace genbindings::detail {
@@ -18,6 +18,7 @@ struct Class;
 struct Ledger;
 struct Lending;
 struct Link;
+struct ProtectedJob;
 struct Slot;
 struct Ties;
 
@@ -48,7 +49,7 @@ struct Record {
     Handle* handle;  // null while the slot is free
     void* owned;     // what `destroy` is given
     void (*destroy)(void*);
-    const std::type_info* dynamicType;
+    ClassToken dynamicType;
     Record* parent;  // what it is borrowed from, or a view into
     Record* firstChild;
     Record* nextSibling;  // also links the free slots
@@ -104,6 +105,7 @@ struct State {
 
     Call* current = nullptr;  // the innermost call, in either direction
     Link* link = nullptr;
+    ProtectedJob* job = nullptr;  // for the protector. As a light userdata, it could make LuaJIT raise
     lua_State* mainThread = nullptr;
     lua_State* spare = nullptr;  // never runs, so it always has stack to spare
 
@@ -152,9 +154,10 @@ struct State {
     int deferring = 0;  // while positive, the collector destroys nothing
     bool draining = false;
     bool sweepArmed = false;
-    bool sweepDue = false;   // it came while the collector was deferring
-    bool listening = false;  // finalizers must look out for listeners
-    bool sparesAll = false;  // until the next cycle
+    bool sweepDue = false;       // it came while the collector was deferring
+    bool listening = false;      // finalizers must look out for listeners
+    bool sparesAll = false;      // until the next cycle
+    bool unwindsCallers = true;  // false once a module says that its engine has no exceptions
     bool closing = false;
     bool closed = false;
 
@@ -196,6 +199,15 @@ T& upvalue(lua_State* L) {
 template <class T>
 void discard(T& value) {
     T().swap(value);
+}
+
+/// lua_checkstack for Lua 5.1 and LuaJIT, whose own may raise.
+bool growStack(lua_State* L, int slots) noexcept;
+
+/// Makes room on the stack, and says whether that was possible. Never raises.
+inline bool hasStack(lua_State* L, int slots) noexcept {
+    if constexpr (lua::kIs51) return lua_gettop(L) + slots <= LUA_MINSTACK || growStack(L, slots);
+    return lua_checkstack(L, slots) != 0;
 }
 
 /// A registry reference to a new table. May raise.

@@ -1,25 +1,16 @@
 // Reads the exception tables of the Itanium C++ ABI, as the first phase of a throw would.
 #include "unwinding.h"
 
-#include "genbindings/callback.h"
-#include "hints.h"
-
-#if (defined(__ELF__) || defined(__APPLE__)) && !defined(__arm__) && !defined(__USING_SJLJ_EXCEPTIONS__)
-
-#include <unwind.h>
-
 #include <cstring>
+#include <string_view>
+#include <typeinfo>
+
+#include "system.h"
 
 namespace genbindings::detail {
 namespace {
 
 enum class Verdict { Passes, Caught, CatchAll, Terminates };
-
-#ifdef __clang__
-constexpr bool kGuardsWithCatchAll = true;
-#else
-constexpr bool kGuardsWithCatchAll = false;  // GCC leaves the calls that must not throw out of the table
-#endif
 
 struct TableReader {
     static constexpr unsigned kOmitted = 0xFF;
@@ -67,6 +58,11 @@ struct TableReader {
     const unsigned char* at;
 };
 
+/// By mangled name, which is there even without RTTI.
+bool catchesScriptError(std::string_view type) {
+    return type == "N11genbindings11ScriptErrorE" || type == "St13runtime_error" || type == "St9exception";
+}
+
 Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned typeEncoding) {
     for (;;) {
         const std::intptr_t filter = action.leb128(true);
@@ -75,10 +71,7 @@ Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned t
             TableReader entry{types - static_cast<std::size_t>(filter) * TableReader::sizeOf(typeEncoding)};
             const auto* type = static_cast<const std::type_info*>(entry.pointer(typeEncoding));
             if (type == nullptr) return Verdict::CatchAll;
-            if (*type == typeid(ScriptError) || *type == typeid(std::runtime_error) ||
-                *type == typeid(std::exception)) {
-                return Verdict::Caught;
-            }
+            if (catchesScriptError(type->name())) return Verdict::Caught;
         }
         const std::intptr_t next = TableReader(action).leb128(true);
         if (next == 0) return Verdict::Passes;
@@ -86,11 +79,10 @@ Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned t
     }
 }
 
-Verdict judgeFrame(_Unwind_Context* frame) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): some unwinders return an integer
-    TableReader table{reinterpret_cast<const unsigned char*>(_Unwind_GetLanguageSpecificData(frame))};
+Verdict judgeFrame(const platform::Frame& frame) {
+    TableReader table{frame.table};
     if (table.at == nullptr) return Verdict::Passes;
-    const auto call = static_cast<std::intptr_t>(_Unwind_GetIP(frame) - 1 - _Unwind_GetRegionStart(frame));
+    const auto call = static_cast<std::intptr_t>(frame.returnAddress - 1 - frame.start);
     if (const unsigned encoding = *table.at++; encoding != TableReader::kOmitted) table.number(encoding);
     const unsigned typeEncoding = *table.at++;
     const std::intptr_t typesOffset = typeEncoding != TableReader::kOmitted ? table.leb128(false) : 0;
@@ -108,7 +100,7 @@ Verdict judgeFrame(_Unwind_Context* frame) {
             pad != 0 && action != 0 ? judgeHandlers({actions + action - 1}, types, typeEncoding) : Verdict::Passes;
         if (call >= start && call < end) {
             if (verdict != Verdict::CatchAll) return verdict;
-            if (!kGuardsWithCatchAll) return Verdict::Passes;  // it may throw on
+            if (!platform::kGuardsWithCatchAll) return Verdict::Passes;  // it may throw on
             catchAll = pad;
         } else if (catchAll != 0 && end > catchAll && verdict == Verdict::Passes) {
             return verdict;  // a real `catch (...)` is followed by a call that may throw, where Clang's guard is not
@@ -117,30 +109,18 @@ Verdict judgeFrame(_Unwind_Context* frame) {
     return Verdict::Terminates;
 }
 
-struct Search {
-    std::uintptr_t caller;  // the return address in the last frame to be skipped
-    bool begun = false;
-    Verdict verdict = Verdict::Passes;
-};
-
 }  // namespace
 
 GB_COLD bool scriptErrorCanUnwind() noexcept {
-    Search search{reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))};
-    const auto visit = [](_Unwind_Context* frame, void* context) {
-        Search& found = *static_cast<Search*>(context);
-        if (found.begun) found.verdict = judgeFrame(frame);
-        found.begun = found.begun || _Unwind_GetIP(frame) == found.caller;
-        return found.verdict == Verdict::Passes ? _URC_NO_REASON : _URC_NORMAL_STOP;
-    };
-    _Unwind_Backtrace(visit, &search);
-    return search.verdict != Verdict::Terminates;
+    const auto caller = reinterpret_cast<std::uintptr_t>(GB_RETURN_ADDRESS());  // in the last frame to be skipped
+    bool begun = false;
+    Verdict verdict = Verdict::Passes;
+    platform::walkFrames([&](const platform::Frame& frame) {
+        if (begun) verdict = judgeFrame(frame);
+        begun = begun || frame.returnAddress == caller;
+        return verdict == Verdict::Passes;
+    });
+    return verdict != Verdict::Terminates;
 }
 
 }  // namespace genbindings::detail
-
-#else
-
-bool genbindings::detail::scriptErrorCanUnwind() noexcept { return true; }
-
-#endif

@@ -13,7 +13,7 @@ constexpr int kWaiter = 3;   // the function in which the coroutine is suspended
 bool isSuspendedIn(lua_State* thread, lua_State* L, int function) {
     lua_Debug frame;
     if (lua_status(thread) != LUA_YIELD || lua_getstack(thread, 0, &frame) == 0) return false;
-    if (lua_checkstack(thread, 1) == 0) return false;
+    if (!hasStack(thread, 1)) return false;
     lua_getinfo(thread, "f", &frame);
     lua_xmove(thread, L, 1);
     const bool same = lua_rawequal(L, -1, function) != 0;
@@ -39,7 +39,7 @@ int complete(lua_State* L) {
     lua_pushnil(L);
     lua_replace(L, lua_upvalueindex(kThread));
     if (lua_gettop(L) == 0 || !isSuspendedIn(thread, L, lua_upvalueindex(kWaiter))) return 0;
-    if (lua_checkstack(thread, count + 1) == 0) raise(L, "too many results for the waiting coroutine");
+    if (!hasStack(thread, count + 1)) raise(L, "too many results for the waiting coroutine");
     lua_xmove(L, thread, count);
     const int status = lua::resume(thread, L, count);
     if (status == 0 || status == LUA_YIELD) return 0;

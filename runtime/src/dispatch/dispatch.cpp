@@ -25,7 +25,7 @@ inline bool usuallyTakes(const Overload& overload, int count) {
 }
 
 template <int Base>
-[[gnu::noinline]] int callFunction(lua_State* L) {
+GB_NOINLINE int callFunction(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     const int count = lua_gettop(L) - Base;
     const Overload& overload = *binding.overloads.first;
@@ -64,7 +64,7 @@ int callMethod(lua_State* L) {
     refuseOverloads(call, &bindings, 1);
 }
 
-[[gnu::noinline]] int callOverloaded(lua_State* L) {
+GB_NOINLINE int callOverloaded(lua_State* L) {
     Binding* binding = &upvalue<Binding>(L);
     Call call;
     beginCall(call, L, *binding);
@@ -76,7 +76,7 @@ int callMethod(lua_State* L) {
     });
 }
 
-[[gnu::always_inline]] inline int sumCosts(Call& call, const Overload& overload, int base, int count) {
+GB_INLINE int sumCosts(Call& call, const Overload& overload, int base, int count) {
     int total = 0;
     for (int i = 0; i < count && total < kNoMatch; ++i) {
         int cost = overload.matchers[i](call, base + 1 + i);
@@ -144,7 +144,7 @@ const Overload* chooseAlike(Call& call, Binding& binding) {
     return fitting;
 }
 
-[[gnu::noinline]] int chooseAndRun(lua_State* L, Binding& binding, Handle* self, int base, int count) {
+GB_NOINLINE int chooseAndRun(lua_State* L, Binding& binding, Handle* self, int base, int count) {
     Call call;
     beginCall(call, L, binding);
     useOverload(call, *binding.overloads.first, base, count);
@@ -159,7 +159,7 @@ const Overload* chooseAlike(Call& call, Binding& binding) {
 }
 
 template <int Base, bool IsMethod>
-[[gnu::noinline]] int callAlike(lua_State* L) {
+GB_NOINLINE int callAlike(lua_State* L) {
     auto& binding = upvalue<Binding>(L);
     Handle* self = IsMethod ? toPossibleHandle(L, 1) : nullptr;
     const int count = lua_gettop(L) - Base;
@@ -232,8 +232,8 @@ lua_CFunction entryForClassCall(const Binding& binding) {
     return binding.overloads.count == 1 ? callFunction<1> : callAlike<1, false>;
 }
 
-[[gnu::noinline]] GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self,
-                                             int base, int count) {
+GB_NOINLINE GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self, int base,
+                                       int count) {
     Call call;
     beginCall(call, L, binding);
     useOverload(call, overload, base, count);
@@ -324,14 +324,15 @@ GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding, Handle* handle) {
 
 GB_COLD int captureFailure(Call& call) {
     if (call.created != nullptr) abandonCreated(call);
-    if (handlingLuaError()) {
+    const bool isPushed = caughtForeignError();
+    if (!isPushed && platform::caughtLuaJump()) {
         finishTemporaries(call, false);
         call.state->current = call.outer;
         throw;
     }
     call.path = nullptr;
-    if (lua_checkstack(call.L, 8) == 0) lua_settop(call.L, 0);
-    pushError(call, std::current_exception());
+    if (!isPushed && !hasStack(call.L, 8)) lua_settop(call.L, 0);
+    if (!isPushed) pushError(call, std::current_exception());
     requireFinish(call);
     return kFailed;
 }

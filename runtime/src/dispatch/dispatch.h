@@ -1,6 +1,7 @@
 // From a Lua call to the right wrapper, and from its end back to Lua.
 #pragma once
 
+#include "../core/catching.h"
 #include "../core/classes.h"
 #include "../core/link.h"
 
@@ -61,27 +62,20 @@ inline void bindSelf(Call& call, Binding& binding, Handle* handle) {
 
 /// Runs `body`, which returns the number of results, as the innermost call.
 template <class Body>
-[[gnu::always_inline]] inline int runCall(Call& call, Body body) {
+GB_INLINE int runCall(Call& call, Body body) {
     State& state = *call.state;
     call.outer = state.current;
     state.current = &call;
     claimThread(*state.link);
-    int results = 0;
-    try {
-        results = body();
-    } catch (const ScriptError&) {  // by name, for scriptErrorCanUnwind
-        results = captureFailure(call);
-    } catch (...) {
-        results = captureFailure(call);
-    }
+    const int results = catchAll(body, [&] { return captureFailure(call); });
     if (GB_UNLIKELY(call.flags & kNeedsFinish)) return finishCall(call, results);
     call.state->current = call.outer;
     return results;
 }
 
 /// The whole of a call whose object and number of arguments have been checked. Each handle may be null.
-[[gnu::always_inline]] inline int runChecked(lua_State* L, const Binding& binding, const Overload& overload,
-                                             Handle* self, int base, int count, Handle* firstArgument = nullptr) {
+GB_INLINE int runChecked(lua_State* L, const Binding& binding, const Overload& overload, Handle* self, int base,
+                         int count, Handle* firstArgument = nullptr) {
     Call call;
     beginCall(call, L, binding);
     useOverload(call, overload, base, count);

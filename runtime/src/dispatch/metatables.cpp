@@ -7,6 +7,7 @@
 #include "../lifetime/collector.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
+#include "closing.h"
 #include "dispatch.h"
 #include "members.h"
 #include "scope.h"
@@ -35,8 +36,8 @@ FieldBinding* findField(const Class& cls, lua_State* L) {
 }
 
 /// `handle` need not have been checked for its tag.
-[[gnu::always_inline]] inline int accessField(lua_State* L, FieldBinding& field, const Overload& accessor,
-                                              Handle* handle, int base, int count) {
+GB_INLINE int accessField(lua_State* L, FieldBinding& field, const Overload& accessor, Handle* handle, int base,
+                          int count) {
     if (GB_LIKELY(isUsualSelf(handle, field.binding, accessor.flags))) {
         return runChecked(L, field.binding, accessor, handle, base, count);
     }
@@ -77,7 +78,7 @@ Choice chooseOperator(Call& call, const Handle* handle, std::size_t which, bool 
 
 /// Runs the operator, or else `otherwise`. The left operand's class is asked first, and then the right one's.
 template <class Otherwise>
-[[gnu::always_inline]] inline int tryOperator(lua_State* L, Handle& owner, std::size_t which, Otherwise otherwise) {
+GB_INLINE int tryOperator(lua_State* L, Handle& owner, std::size_t which, Otherwise otherwise) {
     Binding& first = *owner.cls->operators[owner.cls->operatorStart[which]];
     Call call;
     beginCall(call, L, first);
@@ -226,6 +227,10 @@ GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua_setfield(L, -2, "__index");
     lua_pushcfunction(L, special ? assignAnyObject : assignFields);
     lua_setfield(L, -2, "__newindex");
+    if constexpr (LUA_VERSION_NUM >= 504) {
+        lua_pushcfunction(L, closeObject);
+        lua_setfield(L, -2, "__close");
+    }
     lua_pushstring(L, cls.name);
     lua_setfield(L, -2, "__name");
     lua::pushRef(L, cls.table);

@@ -62,7 +62,7 @@ GB_COLD void pushNewState(lua_State* L) {
     state->strings = newTableRef(L);
     state->subclasses = newTableRef(L, "k");
     state->heldResults = newTableRef(L);
-    lua_pushcfunction(L, runProtectedJob);
+    pushClosure(L, runProtectedJob, state);
     state->protector = luaL_ref(L, LUA_REGISTRYINDEX);
     lua::pushMainThread(L);
     state->mainThread = keepThread(L);

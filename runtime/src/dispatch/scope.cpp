@@ -4,6 +4,7 @@
 #include "../core/link.h"
 #include "../core/protect.h"
 #include "../lifetime/creation.h"
+#include "genbindings/genbindings.h"
 #include "open_state.h"
 
 namespace genbindings::detail {
@@ -37,8 +38,15 @@ GB_DIRECT Scope::~Scope() {
 }
 
 GB_COLD void Scope::pushCurrentError() {
-    if (handlingLuaError()) throw;
+    if (caughtForeignError()) return;
+    if (platform::caughtLuaJump()) throw;
     pushError(*this, std::current_exception());
+}
+
+int runGuarded(lua_State* L, int (*body)(Call&, void*), void* context) {
+    int results = 0;
+    guarded(L, [&](Call& call) { results = body(call, context); });
+    return results;
 }
 
 }  // namespace genbindings::detail

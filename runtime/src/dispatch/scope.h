@@ -1,6 +1,7 @@
 // Calls that no wrapper started.
 #pragma once
 
+#include "../core/catching.h"
 #include "../core/state.h"
 #include "genbindings/callback.h"
 
@@ -11,11 +12,15 @@ template <class Body>
 void guarded(lua_State* L, Body body) {
     {
         Scope scope(L);
-        try {
-            return body(scope);
-        } catch (...) {
+        const auto run = [&] {
+            body(scope);
+            return 1;
+        };
+        const auto pushError = [&] {
             scope.pushCurrentError();
-        }
+            return 0;
+        };
+        if (catchAll(run, pushError) != 0) return;
     }
     lua_error(L);
 }

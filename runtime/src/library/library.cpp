@@ -4,6 +4,7 @@
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "../core/handles.h"
+#include "../dispatch/closing.h"
 #include "../dispatch/metatables.h"
 #include "../dispatch/open_state.h"
 #include "../dispatch/scope.h"
@@ -52,20 +53,6 @@ int isAlive(lua_State* L) {
     });
     lua_pushboolean(L, static_cast<int>(alive));
     return 1;
-}
-
-GB_COLD int destroy(lua_State* L) {
-    guarded(L, [](Call& call) {
-        Handle* handle = findHandle(call, 1);
-        if (handle == nullptr || !handle->alive()) call.mismatch(1, "a live object to destroy");
-        Record& record = recordAt(call, *handle, 1);
-        const char* problem = record.owns() ? whoNeeds(*call.state, record) : "it is borrowed from C++";
-        if (problem != nullptr) refuseCall({"cannot destroy the ", handle->cls->name, ": ", problem});
-        if (record.subclassed && sharedElsewhere(record)) refuseCall({"cannot destroy an object that C++ shares"});
-        if (record.watched) return destroyWhenUnwatched(*call.state, record);
-        releaseRecord(*call.state, record, Death::Destroyed);
-    });
-    return 0;
 }
 
 GB_COLD int listFields(lua_State* L) {
@@ -123,7 +110,7 @@ GB_COLD void openLibrary(lua_State* L) {
     lua_getfield(L, -1, "genbindings");
     if (!lua_istable(L, -1)) {
         const luaL_Reg functions[] = {
-            {"type", typeOf},        {"is_a", isA},          {"is_alive", isAlive},   {"destroy", destroy},
+            {"type", typeOf},        {"is_a", isA},          {"is_alive", isAlive},   {"destroy", destroyObject},
             {"extend", extendClass}, {"fields", listFields}, {"get", indexAnyObject}, {"set", assignAnyObject},
             {"pairs", pairsOf}};
         lua_newtable(L);

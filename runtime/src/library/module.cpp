@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "../core/classes.h"
+#include "../core/system.h"
 #include "../dispatch/dispatch.h"
 #include "../dispatch/members.h"
 #include "../dispatch/metatables.h"
@@ -12,21 +13,9 @@
 #include "genbindings/genbindings.h"
 #include "library.h"
 
-#if __has_include(<dlfcn.h>)
-#include <dlfcn.h>
-#endif
-
 namespace genbindings {
 namespace detail {
 namespace {
-
-/// Lua unloads a module before the last objects and callbacks that need its code are gone.
-GB_COLD void keepLoaded([[maybe_unused]] const void* address) {
-#ifdef RTLD_NODELETE
-    Dl_info library;
-    if (dladdr(address, &library) != 0) dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-#endif
-}
 
 /// Replaces the table on top of the stack by the one at a dotted path in it, which is made if need be.
 GB_COLD void descend(State& state, lua_State* L, std::string_view path) {
@@ -192,7 +181,8 @@ GB_COLD bool placeClass(State& state, lua_State* L, const ClassInfo& info, std::
 
 /// Fills the table on top of the stack.
 GB_COLD void install(State& state, lua_State* L, const ModuleInfo& module) {
-    keepLoaded(&module);
+    platform::keepLoaded(&module);  // Lua would unload it before the last objects that need its code are gone
+    state.unwindsCallers = state.unwindsCallers && module.unwindsCallers;
     openLibrary(L);
     for (const ModulePart* part : module.parts) {
         for (const ClassInfo* info : part->classes) describeClass(state, L, *info);

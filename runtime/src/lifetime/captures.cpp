@@ -72,7 +72,7 @@ private:
         } else if (lua_getmetatable(L, kValue) != 0) {
             reach();
         }
-        if (type == LUA_TUSERDATA || (type == LUA_TFUNCTION && !lua::kAnyUserValue)) {
+        if (type == LUA_TUSERDATA || (type == LUA_TFUNCTION && lua::kIs51)) {
             lua::pushUserValue(L, kValue);  // of a function, its environment
             reach();
         }
@@ -85,7 +85,7 @@ private:
     }
 
     void visitThread(lua_State* thread) {
-        if (thread == L || thread == state_.spare || lua_checkstack(thread, 1) == 0) return;
+        if (thread == L || thread == state_.spare || !hasStack(thread, 1)) return;
         const auto reachTop = [&] {
             lua_xmove(thread, L, 1);
             reach();

@@ -128,7 +128,7 @@ GB_COLD int sweep(lua_State* L) {
 }
 
 /// False if that has dealt with the handle.
-[[gnu::noinline]] bool lookOutForListeners(State& state, lua_State* L, const Handle& handle) {
+GB_NOINLINE bool lookOutForListeners(State& state, lua_State* L, const Handle& handle) {
     claimThread(*state.link);
     noticeCycle(state);
     if (state.ledger->traceDue) traceDetached(state);

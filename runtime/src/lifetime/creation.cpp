@@ -13,7 +13,7 @@ namespace detail {
 namespace {
 
 /// Lua aligns a userdata to 8 bytes only.
-[[gnu::always_inline]] inline Handle& pushUserdata(lua_State* L, Class& cls, std::size_t size, std::size_t alignment) {
+GB_INLINE Handle& pushUserdata(lua_State* L, Class& cls, std::size_t size, std::size_t alignment) {
     const std::size_t padding = alignment > alignof(Handle) ? alignment - alignof(Handle) : 0;
     void* memory = lua_newuserdata(L, sizeof(Handle) + padding + size);
     char* after = static_cast<char*>(memory) + sizeof(Handle);
@@ -29,8 +29,8 @@ void* allocateScratch(Call& call, const Layout& layout) {
 }
 
 /// `heap` is null for an object that lives in its userdata.
-[[gnu::always_inline]] inline void* allocateRecorded(Call& call, Class& cls, const Layout& layout, const HeapInfo* heap,
-                                                     std::size_t alignment) {
+GB_INLINE void* allocateRecorded(Call& call, Class& cls, const Layout& layout, const HeapInfo* heap,
+                                 std::size_t alignment) {
     State& state = *call.state;
     Record* record = nullptr;
     allocating(call, [&record, &state, &cls, L = call.L, size = layout.size, heap, alignment] {
@@ -53,7 +53,7 @@ void* allocateScratch(Call& call, const Layout& layout) {
     return record->owned;
 }
 
-[[gnu::noinline]] void* allocatePlainObject(Call& call, Class& cls, const Layout& layout) {
+GB_NOINLINE void* allocatePlainObject(Call& call, Class& cls, const Layout& layout) {
     GB_ASSUME((call.flags & kAllocatesWithCare) == 0);
     return allocateRecorded(call, cls, layout, nullptr, alignof(Handle));
 }
@@ -67,7 +67,7 @@ void* allocateRecordedSlowly(Call& call, Class& cls, const Layout& layout) {
     return allocateRecorded(call, cls, layout, heap, layout.alignment);
 }
 
-[[gnu::always_inline]] inline void* allocateValue(Call& call, Class& cls, std::size_t size, std::size_t alignment) {
+GB_INLINE void* allocateValue(Call& call, Class& cls, std::size_t size, std::size_t alignment) {
     void* object = nullptr;
     allocating(call, [&object, &cls, L = call.L, size, alignment] {
         object = pushUserdata(L, cls, size, alignment).object;
@@ -77,7 +77,7 @@ void* allocateRecordedSlowly(Call& call, Class& cls, const Layout& layout) {
     return object;
 }
 
-[[gnu::noinline]] void* allocatePlainValue(Call& call, Class& cls, const Layout& layout) {
+GB_NOINLINE void* allocatePlainValue(Call& call, Class& cls, const Layout& layout) {
     GB_ASSUME((call.flags & kAllocatesWithCare) == 0);
     return allocateValue(call, cls, layout.size, alignof(Handle));
 }
@@ -88,7 +88,7 @@ void* allocateValueSlowly(Call& call, Class& cls, const Layout& layout) {
     return allocateValue(call, cls, layout.size, layout.alignment);
 }
 
-[[gnu::noinline]] void* allocateAnyObject(Call& call, Class* known, const Layout& layout) {
+GB_NOINLINE void* allocateAnyObject(Call& call, Class* known, const Layout& layout) {
     Class& cls = GB_LIKELY(known != nullptr) ? *known : declareClassProtected(call, layout.key);
     if (GB_UNLIKELY((call.flags & kIntoScratch) != 0 || (cls.flags & kTableForm) != 0))
         return allocateScratch(call, layout);
@@ -114,7 +114,7 @@ void adoptCounted(State& state, Record& record) {
     if (counting.count != nullptr ? counting.count(counted) == 0 : !counting.startsAtOne) counting.retain(counted);
 }
 
-[[gnu::noinline]] void adoptSpecial(Call& call, Record& record) {
+GB_NOINLINE void adoptSpecial(Call& call, Record& record) {
     const Class& cls = *record.handle->cls;
     const HeapInfo* heap = cls.info->heap;
     if (heap != nullptr) record.destroy = heap->destroy;
@@ -125,7 +125,7 @@ void adoptCounted(State& state, Record& record) {
     presentHandle(call, record);
 }
 
-[[gnu::noinline]] void indexAtKnownAddress(State& state, Record& record) {
+GB_NOINLINE void indexAtKnownAddress(State& state, Record& record) {
     void* address = record.handle->object;
     const auto isStale = [](const Record& other) { return !other.owns(); };
     while (auto* stale = state.identity.find<Record>(address, isStale)) {
@@ -160,7 +160,7 @@ void presentHandle(Call& call, Record& record) {
         updateAnchor(*call.state, record);
     }
     lua_pop(call.L, 1);
-    if (form == kLightForm) return lua_pushlightuserdata(call.L, record.handle->object);
+    if (form == kLightForm) return call.pushLightPointer(record.handle->object);
     lua::pushInteger(call.L, static_cast<std::int64_t>(std::uint64_t{record.generation} << kIdSlotBits | record.slot));
 }
 
@@ -171,7 +171,7 @@ GB_COLD void abandonCreated(Call& call) noexcept {
 
 }  // namespace detail
 
-[[gnu::noinline]] void* zeroed(void* memory, std::size_t size) { return std::memset(memory, 0, size); }
+GB_NOINLINE void* zeroed(void* memory, std::size_t size) { return std::memset(memory, 0, size); }
 
 GB_DIRECT void* Call::allocateObject(const detail::Layout& layout) {
     auto* cls = state->classByKey.find<detail::Class>(layout.key);

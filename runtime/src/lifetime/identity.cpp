@@ -23,11 +23,11 @@ namespace {
 struct Target {
     Class* cls;
     void* object;
-    const std::type_info* dynamicType;
+    ClassToken dynamicType;
 };
 
 /// Whether the record's object has a part of that type at that address. It reads nothing of the object.
-[[gnu::noinline]] const Ancestor* partAt(const Record& record, void* address, TypeKey key) {
+GB_NOINLINE const Ancestor* partAt(const Record& record, void* address, TypeKey key) {
     const Ancestor* part = record.handle->cls->ancestor(key);
     return part != nullptr && (part->isVirtual || part->locate(record.handle->object) == address) ? part : nullptr;
 }
@@ -44,42 +44,49 @@ std::ptrdiff_t offsetIn(const DynamicType& whole, void* part) {
 }
 
 GB_COLD Target deepestDescendant(Class& base, void* object) {
-    Target best{&base, object, nullptr};
+    Target best{&base, object, {}};
     for (Class* candidate : base.descendants) {
         if ((candidate->flags & (kUnselected | kLuaSubclass)) != 0) continue;
         if (best.cls != &base && candidate->ancestors.size() <= best.cls->ancestors.size()) continue;
         const Ancestor* link = candidate->ancestor(base.key);
         void* derived = link != nullptr && link->info->down != nullptr ? link->info->down(object) : nullptr;
         // The cast may have crossed over to another copy of the base.
-        if (derived != nullptr && link->locate(derived) == object) best = {candidate, derived, nullptr};
+        if (derived != nullptr && link->locate(derived) == object) best = {candidate, derived, {}};
     }
     return best;
 }
 
-GB_COLD Descent& searchDescendants(Class& base, void* object, const DynamicType& dynamic) {
+GB_COLD Target searchDescendants(Class& base, void* object, ClassToken type) {
     Target best = deepestDescendant(base, object);
     // A class that holds the base twice cannot stand for either copy, so each keeps a handle of its own.
-    if (deepestDescendant(*best.cls, best.object).cls != best.cls) best = {&base, object, nullptr};
-    base.descents =
-        new Descent{dynamic.type, offsetIn(dynamic, object), best.cls, offsetIn(dynamic, best.object), base.descents};
-    return *base.descents;
+    if (deepestDescendant(*best.cls, best.object).cls != best.cls) best = {&base, object, {}};
+    const bool isSettled = best.cls != &base || base.descendants.empty();
+    best.dynamicType = !type && isSettled ? ClassToken(ClassToken::kBoundClass, best.cls) : type;
+    return best;
 }
 
 Target mostDerived(Class& cls, void* object) {
-    if (cls.info == nullptr || cls.info->identify == nullptr) return {&cls, object, nullptr};
+    if (cls.info == nullptr || cls.info->identify == nullptr) return {&cls, object, {}};
     const DynamicType dynamic = cls.info->identify(object);
+    if (!dynamic.type) return dynamic.byRule ? searchDescendants(cls, object, {}) : Target{&cls, object, {}};
     if (cls.descendants.empty()) return {&cls, object, dynamic.type};
     Descent* descent = cls.descents;
     const std::ptrdiff_t origin = offsetIn(dynamic, object);
-    while (descent != nullptr && (descent->type != dynamic.type || descent->origin != origin)) descent = descent->next;
-    if (descent == nullptr) descent = &searchDescendants(cls, object, dynamic);
+    while (descent != nullptr && !(descent->type == dynamic.type && descent->origin == origin)) descent = descent->next;
+    if (descent == nullptr) {
+        const Target best = searchDescendants(cls, object, dynamic.type);
+        descent = cls.descents =
+            new Descent{dynamic.type, origin, best.cls, offsetIn(dynamic, best.object), cls.descents};
+    }
     if (descent->cls == &cls) return {&cls, object, dynamic.type};
+    if (dynamic.byRule && descent->cls->ancestor(cls.key)->info->down(object) == nullptr) {
+        return searchDescendants(cls, object, dynamic.type);
+    }
     return {descent->cls, static_cast<char*>(dynamic.object) + descent->offset, dynamic.type};
 }
 
-bool isReplaced(const Record& record, const std::type_info* type) {
-    return !record.owns() && !record.subclassed && record.dynamicType != nullptr && type != nullptr &&
-           record.dynamicType != type && *record.dynamicType != *type;
+bool isReplaced(const Record& record, ClassToken type) {
+    return record.dynamicType.contradicts(type) && !record.owns() && !record.subclassed;
 }
 
 /// A handle made when the object was known only as one of its bases.
@@ -239,7 +246,7 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     if (record != nullptr && record->scoped) abandonRecord(*call.state, *record, Death::Expired);
 }
 
-[[gnu::noinline]] Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsigned how) {
+GB_NOINLINE Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsigned how) {
     State& state = *call.state;
     Class& cls = classFor(call, key);
     if ((cls.flags & kTableForm) != 0) {

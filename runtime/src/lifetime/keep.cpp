@@ -63,7 +63,7 @@ bool hasRoom(State& state, Record& holder, const Kept& kept) {
 }
 
 /// A script's finalizer may run in here, and change the holder's edges. False if the holder is out of reach.
-[[gnu::noinline]] bool makeRoom(Call& call, RecordId holderId, const Kept& kept) {
+GB_NOINLINE bool makeRoom(Call& call, RecordId holderId, const Kept& kept) {
     State& state = *call.state;
     bool reached = false;
     call.protect([&, L = call.L] {

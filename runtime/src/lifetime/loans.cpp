@@ -73,11 +73,11 @@ bool escapesNotice(const State& state, const Record& record, const Loan& loan) {
 
 /// Another object may have been made at the same address within one call.
 bool keepsItsClass(const Record& record, const Loan& loan) {
-    if (record.dynamicType == nullptr || !loan.found) return true;
+    if (!record.dynamicType || !loan.found) return true;
     const Ancestor* part = record.handle->cls->ancestor(loan.place->shape->part);
     if (part == nullptr || part->cls->info == nullptr || part->cls->info->identify == nullptr) return true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return *part->cls->info->identify(reinterpret_cast<void*>(loan.entry->first)).type == *record.dynamicType;
+    return !part->cls->info->identify(reinterpret_cast<void*>(loan.entry->first)).type.contradicts(record.dynamicType);
 }
 
 bool isInItsPlace(State& state, Record& record, Loan& loan) {

@@ -74,7 +74,7 @@ bool acceptsConversion(const Class& cls, unsigned how) {
         index, join({byId ? "the id of a live " : "", cls.name, byTable ? " or a table of its fields" : ""}).c_str());
 }
 
-[[gnu::noinline]] void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned how) {
+GB_NOINLINE void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned how) {
     if ((how & kAnyNull) != 0 && call.isNull(index)) {
         if ((how & kNullable) == 0) call.passesNull(index, how, classFor(call, key).name);
         return nullptr;
@@ -104,7 +104,7 @@ inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
            GB_LIKELY(handle->cls->counted == nullptr) && (handle->slot != 0 || GB_LIKELY(!escapes(call, how)));
 }
 
-[[gnu::noinline]] void* readPlainObject(Call& call, int index, TypeKey key, unsigned how, Handle& handle) {
+GB_NOINLINE void* readPlainObject(Call& call, int index, TypeKey key, unsigned how, Handle& handle) {
     const Ancestor* ancestor = handle.cls->ancestor(key);
     if (ancestor == nullptr) return readObjectSlowly(call, index, key, how);
     if ((how & kCopied) == 0) hold(call, index, &handle);
@@ -112,7 +112,7 @@ inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
 }
 
 /// `handle` need not have been checked for its tag.
-[[gnu::always_inline]] inline void* readHandle(Call& call, int index, TypeKey key, unsigned how, Handle* handle) {
+GB_INLINE void* readHandle(Call& call, int index, TypeKey key, unsigned how, Handle* handle) {
     if (GB_UNLIKELY(!isPlain(call, handle, how))) return readObjectSlowly(call, index, key, how);
     if (GB_UNLIKELY(handle->cls->key != key || call.path != nullptr || index >= CallData::kMaxOperands)) {
         return readPlainObject(call, index, key, how, *handle);
@@ -122,7 +122,7 @@ inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
 }
 
 /// Out of line, so that an argument that is known already saves no registers.
-[[gnu::noinline]] void* readFromStack(Call& call, int index, TypeKey key, unsigned how) {
+GB_NOINLINE void* readFromStack(Call& call, int index, TypeKey key, unsigned how) {
     return readHandle(call, index, key, how, toPossibleHandle(call.L, index));
 }
 
@@ -133,7 +133,7 @@ inline int costOf(Handle& handle, TypeKey key, unsigned how) {
 }
 
 /// For anything but a full userdata of ours.
-[[gnu::noinline]] int matchOtherValue(Call& call, int index, TypeKey key, unsigned how) {
+GB_NOINLINE int matchOtherValue(Call& call, int index, TypeKey key, unsigned how) {
     if (call.isNull(index)) return matchNull(call, index, how, 1);
     if (Handle* handle = findHandle(call, index)) return costOf(*handle, key, how);
     const Class& cls = classFor(call, key);

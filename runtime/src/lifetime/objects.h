@@ -29,7 +29,7 @@ template <class Test>
 bool anyOperand(const Call& call, Test test) {
     if (call.selfHandle != nullptr && test(call.selfHandle)) return true;
     for (unsigned mask = call.operandMask; mask != 0; mask &= mask - 1) {
-        if (test(call.operands[__builtin_ctz(mask)])) return true;
+        if (test(call.operands[platform::lowestBit(mask)])) return true;
     }
     return anyPin(call, [&](const Pin& held) { return held.handle != nullptr && test(held.handle); });
 }

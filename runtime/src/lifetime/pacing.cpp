@@ -30,7 +30,7 @@ void chargeGrowth(Call& call, void* note, bool /*succeeded*/) {
 
 }  // namespace
 
-[[gnu::noinline]] void payCharges(State& state, lua_State* L) {
+GB_NOINLINE void payCharges(State& state, lua_State* L) {
     if (state.deferring > 0 && state.current != nullptr) return catchUp(state);  // where finalizers can do their work
     const auto kilobytes = [](std::size_t& bytes) { return static_cast<int>(std::exchange(bytes, 0) >> 10U); };
     const int weight = kilobytes(state.unchargedWeight);

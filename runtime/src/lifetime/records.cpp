@@ -31,7 +31,7 @@ GB_COLD void addSlot(State& state) {
     state.freeRecords = &record;
 }
 
-[[gnu::noinline]] void deleteTies(Record& record) noexcept { delete record.ties; }
+GB_NOINLINE void deleteTies(Record& record) noexcept { delete record.ties; }
 
 inline void freeSlot(State& state, Record& record) noexcept {
     if (GB_UNLIKELY(record.anchored)) setAnchor(state, record, false);
@@ -55,7 +55,7 @@ void unlink(Record& record) noexcept {
     record.parent = record.nextSibling = record.previousSibling = nullptr;
 }
 
-[[gnu::noinline]] void leaveOwnersTable(State& state, Record& record) noexcept {
+GB_NOINLINE void leaveOwnersTable(State& state, Record& record) noexcept {
     lua_State* spare = state.spare;
     if (const Record& root = rootOf(*record.parent); root.hasTable && pushHandle(state, spare, root)) {
         lua::pushUserValue(spare, -1);
@@ -66,7 +66,7 @@ void unlink(Record& record) noexcept {
 }
 
 /// Leaves first, without recursion: a chain of views can be long.
-[[gnu::noinline]] void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
+GB_NOINLINE void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
     const RecordId id = idOf(record);
     RecordId resume = id;
     while (record.generation == id.generation && record.firstChild != nullptr) {
@@ -115,7 +115,7 @@ GB_COLD void releaseEdges(State& state, Record& record) noexcept {
 
 }  // namespace
 
-[[gnu::noinline]] void setAnchor(State& state, Record& record, bool anchored) noexcept {
+GB_NOINLINE void setAnchor(State& state, Record& record, bool anchored) noexcept {
     lua_State* spare = state.spare;
     lua::pushRef(spare, state.anchors);
     if (!anchored) {

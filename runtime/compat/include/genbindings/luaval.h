@@ -17,9 +17,9 @@ bool readValue(lua_State* L, int index, T* out) {
     scope.flags |= kLenient;
     lua_pushvalue(L, index);  // coercion works in place
     bool converted = true;
-    try {
+    GB_TRY(T) {
         *out = Converter<T>::get(scope, top + 1);
-    } catch (...) {
+    } GB_CATCH(...) {
         scope.pushCurrentError();
         converted = false;
     }
