@@ -58,8 +58,12 @@ function(_genbindings_generate target prefixes_result)
   list(GET names 0 first_name)
   set(work "${CMAKE_CURRENT_BINARY_DIR}/genbindings/${target}")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(inputs "${work}/${first_name}")
   if(multi_config)
-    string(APPEND work "/$<CONFIG>")
+    set(inputs "${work}/$<CONFIG>/${first_name}")
+    if(NOT XCODE) # it refuses sources that differ by configuration
+      string(APPEND work "/$<CONFIG>")
+    endif()
   endif()
   set(output "${work}")
   if(arg_OUTPUT_DIRECTORY)
@@ -77,11 +81,11 @@ function(_genbindings_generate target prefixes_result)
   list(APPEND command -o "${output}" --parts ${arg_PARTS})
   _genbindings_note_output(${target} ${first_name} "${modules}" "${files}")
   if(NOT arg_NO_BUILD_SOURCES)
-    _genbindings_list_sources_later(${target} "${work}/${first_name}")
-    list(APPEND command --source-list "${work}/${first_name}.sources")
-    list(APPEND arg_DEPENDS "${work}/${first_name}.sources")
+    _genbindings_list_sources_later(${target} "${inputs}")
+    list(APPEND command --source-list "${inputs}.sources")
+    list(APPEND arg_DEPENDS "${inputs}.sources")
   endif()
-  _genbindings_add_rule(${target} ${first_name} "${work}" "${command}" "${files}" "${arg_DEPENDS}")
+  _genbindings_add_rule(${target} ${first_name} "${work}" "${inputs}.flags" "${command}" "${files}" "${arg_DEPENDS}")
 
   _genbindings_mark_generated(${target} "${files}")
   target_sources(${target} PRIVATE ${files} ${arg_SOURCES})
@@ -97,6 +101,24 @@ function(_genbindings_mark_generated target files)
     list(APPEND paths ${for_config})
   endforeach()
   set_source_files_properties(${paths} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+  _genbindings_own_options(options)
+  set_property(SOURCE ${paths} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS ${options})
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _genbindings_check_headers ${target} [==[${paths}]==])")
+endfunction()
+
+# Headers that were precompiled without exceptions cannot serve files that have them.
+function(_genbindings_check_headers target paths)
+  _genbindings_variable_of(${target} CMAKE_CXX_FLAGS flags)
+  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  _genbindings_built_with(${target} targets)
+  foreach(each IN LISTS targets)
+    get_property(passed_on TARGET ${each} PROPERTY INTERFACE_COMPILE_OPTIONS)
+    list(APPEND options ${passed_on})
+  endforeach()
+  if("${flags};${options}" MATCHES "-fno-exceptions|[-/]EHs-" OR EMSCRIPTEN OR (MSVC AND NOT flags MATCHES "[-/]EHs"))
+    set_source_files_properties(${paths} TARGET_DIRECTORY ${target} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  endif()
 endfunction()
 
 # Reads the caller's arg_* variables.
@@ -162,10 +184,10 @@ function(_genbindings_add_ini_includes target module)
 endfunction()
 
 # The rule's output is a stamp, so that a file that did not change keeps its time and is not compiled again.
-function(_genbindings_add_rule target name work command files depends)
+function(_genbindings_add_rule target name work flags command files depends)
   set(base "${work}/${name}")
-  _genbindings_write_flags(${target} "${base}.flags")
-  list(APPEND command --compile-flags "${base}.flags")
+  _genbindings_write_flags(${target} "${flags}")
+  list(APPEND command --compile-flags "${flags}")
   set(generate_target ${target}_generate_${name})
   if(CMAKE_GENERATOR MATCHES "Makefiles")
     # Make has no rule for a byproduct. These run only for a file that was deleted.
@@ -182,7 +204,7 @@ function(_genbindings_add_rule target name work command files depends)
   add_custom_command(OUTPUT "${base}.stamp"
     COMMAND ${command} --depfile "${base}.d" --stamp "${base}.stamp"
     ${for_this_tool}
-    DEPENDS "${base}.flags" ${depends}
+    DEPENDS "${flags}" ${depends}
     DEPFILE "${base}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Generating Lua bindings ${name} for ${target}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from genbindings.bind.class_tests import class_test, with_test
 from genbindings.bind.constructors import add_constructors
 from genbindings.bind.members import MemberSet, by_name
 from genbindings.bind.operators import add_operator, add_template_operators, api_operators, is_metamethod
@@ -172,6 +173,8 @@ def _describe(members: MemberSet, record: Record, detail: Detail, paths: list[Pa
     ancestors = visible_ancestors(context, record)
     if subclass:
         ancestors = [Ancestor(record, 1, False), *(replace(one, distance=one.distance + 1) for one in ancestors)]
+    elif detail is Detail.BOUND:
+        ancestors = [with_test(context, record, one) for one in ancestors]
     traits = {
         ClassTrait.UNSELECTED: detail is not Detail.BOUND,
         ClassTrait.AGGREGATE: record.traits.aggregate and not subclass,
@@ -198,6 +201,7 @@ def _describe(members: MemberSet, record: Record, detail: Detail, paths: list[Pa
         context.lifetimes.upkeep.of_class(record, bool(subclass)),
         count,
         subclass,
+        has_class_test=class_test(context, record) is not None,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from genbindings.model.binding import Operate
 from genbindings.model.catalog import Family, family_of
-from genbindings.model.declarations import Enumeration, Function, Record
+from genbindings.model.declarations import Enumeration, Enumerator, Function, Record
 from genbindings.model.naming import symbol_of
 from genbindings.model.plan import EnumRange, Fact, NeverNull, NotCopyable, OwnContainer
 from genbindings.model.questions import HasOperator
@@ -12,6 +12,18 @@ from genbindings.model.settings import ClassList
 from genbindings.model.type_queries import decayed, type_arguments
 from genbindings.model.types import EnumType
 from genbindings.select.context import Context
+
+
+def enumerator_spelling(context: Context, enum: Enumeration, value: Enumerator) -> str:
+    """Empty if generated code cannot name it."""
+    if value.name in context.declarations.other_macros:
+        return ""
+    if enum.spelling or enum.name:
+        return enum.spelling and f"{enum.spelling.removeprefix('enum ')}::{value.name}"
+    if not enum.parent:
+        return "::".join(["", *enum.namespaces, value.name])
+    scope = context.records[enum.parent].spelling.removeprefix("struct ").removeprefix("class ")
+    return scope and f"{scope}::{value.name}"
 
 
 def enum_facts(context: Context, enums: Iterable[Enumeration]) -> Iterator[Fact]:
@@ -22,13 +34,15 @@ def enum_facts(context: Context, enums: Iterable[Enumeration]) -> Iterator[Fact]
     operators = [one for one in context.declarations.functions if symbol_of(one) in ("|", "|=") and not one.deleted]
     for enum in enums:
         values = [value.value for value in enum.values] or [0]
+        spellings = tuple(enumerator_spelling(context, enum, value) for value in enum.values)
+        spellings = spellings if all(spellings) else ()
         bits = max(max(values), -min(values) - 1, 0).bit_length()
         if enum.spelling and not enum.fixed and not enum.scoped and bits < 63:
-            yield EnumRange(enum, -(1 << bits) if min(values) < 0 else 0, (1 << bits) - 1)
+            yield EnumRange(enum, -(1 << bits) if min(values) < 0 else 0, (1 << bits) - 1, spellings=spellings)
         elif enum.spelling and enum.scoped and enum.key not in listed and bits < 63:
             consecutive = len(set(values)) == max(values) - min(values) + 1 > 1
             if consecutive and not _combines(context, enum, operators):
-                yield EnumRange(enum, min(values), max(values), closed=True)
+                yield EnumRange(enum, min(values), max(values), closed=True, spellings=spellings)
 
 
 def _combines(context: Context, enum: Enumeration, operators: list[Function]) -> bool:

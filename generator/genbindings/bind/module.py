@@ -142,7 +142,8 @@ class _ModulePlanner:
         if self.details[key] >= Detail.MEMBERS:
             return True
         flagged = plan.traits & ~(ClassTrait.UNSELECTED | ClassTrait.AGGREGATE)
-        special = plan.bases or plan.counting or plan.record.has_rtti or flagged or plan.home is not Home.USERDATA
+        identified = plan.record.has_rtti or plan.has_class_test
+        special = plan.bases or plan.counting or identified or flagged or plan.home is not Home.USERDATA
         return plan.record.complete and bool(special)
 
     def _api(self) -> api.Api:

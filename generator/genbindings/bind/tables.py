@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from genbindings.bind.facts import enumerator_spelling
 from genbindings.bind.functions import bind_function
 from genbindings.bind.members import MemberSet
 from genbindings.bind.planner import Planner, skipped
@@ -12,7 +13,7 @@ from genbindings.model.crossing import ASKED_FOR, Unbindable
 from genbindings.model.declarations import Access, Declaration, Enumeration, Function, Record
 from genbindings.model.lua_types import INTEGER, named
 from genbindings.model.naming import origin_of, qualified_name, symbol_of
-from genbindings.model.plan import Listed, TablePlan
+from genbindings.model.plan import Constant, Listed, TablePlan
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Omission
 from genbindings.select.names import Path, lua_name
@@ -35,6 +36,7 @@ class Tables:
     def __init__(self, context: Planner) -> None:
         self._context = context
         self.tables: dict[Path, Table] = {}
+        self._spellings: dict[api.Origin, str] = {}
         self.enums: dict[str, api.Enumeration] = {}
         self.entries: list[Listed] = []
 
@@ -109,7 +111,7 @@ class Tables:
                 path,
                 table.members.title,
                 table.members.finish(),
-                tuple(table.constants),
+                tuple(Constant(one.name, one.value or 0, self._spellings[one.origin]) for one in table.constants),
             )
             for path, table in sorted(self.tables.items())
             if table.constants or table.members.names()
@@ -167,6 +169,9 @@ class Tables:
 
     def _add_enum(self, enum: Enumeration) -> None:
         names, values = self._context.names, self._values(enum)
+        bound = (value for value in enum.values if annotation(value.annotations, "skip") is None)
+        for value, enumerator in zip(values, bound, strict=True):
+            self._spellings[value.origin] = enumerator_spelling(self._context, enum, enumerator)
         scope = names.scope(enum)
         if enum.name:
             path = names.path(enum)

@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from genbindings.model.settings import Assignment, Pattern, RefCount, Rule, Settings
+from genbindings.model.settings import Assignment, ClassTest, Pattern, RefCount, Rule, Settings
 
 
 def describe(settings: Settings) -> dict[str, object]:
     described: dict[str, object] = {}
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name)
-        if field.name in ("key_lines", "source_set"):
+        if field.name in ("key_lines", "source_set", "has_exceptions"):
             continue
         if isinstance(value, Mapping):
             described |= {kind.value: _plain(items) for kind, items in value.items()}
@@ -41,6 +41,8 @@ def _plain(value: object) -> object:
         case RefCount(scope, retain, release, count, starts_at_one):
             options = (f" count={count}" if count else "") + (" starts=1" if starts_at_one else "")
             return f"{scope.text}::[{retain} {release}{options}]"
+        case ClassTest(scope, of_object, of_class, cast):
+            return f"{scope.text}::[{f'cast={cast}' if cast else f'{of_object} {of_class}'}]"
         case Assignment():
             return f"{value.name}={value.value}"
     return value

@@ -35,6 +35,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "commands": rules.read_renames,
     "copied_containers": rules.read_selection,
     "ref_counted": rules.read_ref_counts,
+    "class_of": rules.read_class_tests,
     "templates": assignments.read_templates,
     "max_instances": values.read_count,
     "converters": assignments.read_converters,

@@ -9,7 +9,7 @@ from genbindings.config.patterns import literal_pattern, name_pattern
 from genbindings.config.text import Context, Text
 from genbindings.config.values import NAME, NAME_REMEDY, SWITCH, read_switch
 from genbindings.model.meanings import Meaning
-from genbindings.model.settings import Pattern, RefCount, Rule
+from genbindings.model.settings import ClassTest, Pattern, RefCount, Rule
 
 # An item may hold escapes, character classes, counts such as {1,2}, and `operator[]`.
 _ITEM = r"(?:\\\S|\[(?:\\\S|[^\]\s])*+\]|\{\d*,\d*\}|[^\s,\[\]])++"
@@ -116,6 +116,18 @@ def read_ref_counts(text: Text, context: Context) -> tuple[RefCount, ...]:
                 "or Class::[hand_over=method]",
             )
     return tuple(counts)
+
+
+def read_class_tests(text: Text, context: Context) -> tuple[ClassTest, ...]:
+    tests = []
+    for entry in _split_entries(text, context):
+        words = " ".join(item.string for item in entry.items)
+        if found := re.fullmatch(r"(\w+) (\w+)|cast=(?:::)?(\w+(?:::\w+)*)", words):
+            tests.append(ClassTest(entry.scope, *found.groups("")))
+        else:
+            remedy = "write Root::[classOfObject staticClass], or Root::[cast=ns::function]"
+            context.problems.error(entry.scope.where, f"cannot read '{words}' in {context.key}", remedy)
+    return tuple(tests)
 
 
 def _member(item: Text, entry: _Entry, context: Context, *, start_only: bool = False) -> Pattern | None:

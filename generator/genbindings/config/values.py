@@ -14,7 +14,7 @@ NAME_REMEDY = "use letters, digits and underscores, and no digit first"
 
 # A single quote counts only around a whole item, so that an apostrophe in a path needs no care.
 _ITEM = re.compile(r"""#.*|'(?P<single>[^'\n]*)'(?!\S)|(?:"[^"\n]*"|\S)+""")
-_LIBRARY_FILE = re.compile(r"[/\\]|\.(?:a|o|lib|dylib|so(?:\.\d+)*)$")
+_LIBRARY_FILE = re.compile(r"[/\\]|\.(?:a|o|obj|lib|dll|wasm|tbd|dylib|so(?:\.\d+)*)$")
 _GROUPED = re.compile(r"\\.|\[[^\]]*\]|\(.*\)")
 SWITCH = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
 

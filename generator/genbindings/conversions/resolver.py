@@ -308,6 +308,9 @@ class Resolver:
 
     def _callback_result(self, cpp_type: Type, light: bool) -> Crossing:
         crossing = self.resolve(referent_of(cpp_type), light)
+        if not self.context.settings.has_exceptions and (isinstance(cpp_type, Reference) or not crossing.has_default):
+            reason = f"without exceptions, C++ would need some {cpp_type.display} from a Lua function that failed"
+            return replace(crossing, cannot_read=reason)
         if isinstance(cpp_type, Reference):
             if self.is_handle(crossing) and not cpp_type.rvalue:
                 return replace(crossing, cannot_read="", cannot_push="", lua_in=crossing.lua_out)

@@ -3,20 +3,21 @@
 import json
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from genbindings.command_lines import gnu_arguments, is_cl, split_command
 from genbindings.errors import Diagnostic, InputError
 
 _FOLDER_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
-_PATH_FLAGS = (*_FOLDER_FLAGS, "-isysroot", "--sysroot", "-F", "-include", "-imacros")
-_WITH_VALUE = re.compile(rf"({'|'.join(_PATH_FLAGS)}|-D|-U|-target|--target)=?(.*)", re.DOTALL)
+_PATH_FLAGS = (*_FOLDER_FLAGS, "-isysroot", "--sysroot", "--gcc-toolchain", "-F", "-include", "-imacros")
+_WITH_VALUE = re.compile(rf"({'|'.join(_PATH_FLAGS)}|-D|-U|-target|--target|-arch(?=$))=?(.*)", re.DOTALL)
 # Warnings, code generation and one compiler's own switches are left out: clang may refuse them.
 _PLAIN = re.compile(
-    r"--?std=.*|-stdlib=.*|-pthread|-m(?:32|64|(?:no-)?(?:sse|ssse|avx|fma|bmi)[\w.]*)"
+    r"--?std=.*|-stdlib=.*|-pthread|-m(?:32|x32|64|(?:no-)?(?:sse|ssse|avx|fma|bmi|simd128)[\w.]*)"
+    r"|-m(?:arch|cpu|fpu|float-abi|\w+-version-min)=.*|-fwasm-exceptions"
     r"|-f(?:no-)?(?:exceptions|rtti|char8_t|signed-char|unsigned-char|short-enums|short-wchar|ms-extensions)"
 )
 _FORWARDERS = ("-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-include-pch", "-o", "-MF", "-MT", "-MQ")
@@ -33,7 +34,7 @@ class _Command(NamedTuple):
 def parsing_flags(arguments: Iterable[str], folder: Path, *, keep_all: bool = False) -> list[str]:
     """Filters `arguments`, unless `keep_all`, and makes their paths absolute from `folder`."""
     flags = []
-    remaining = iter(arguments)
+    remaining = iter(gnu_arguments(arguments, folder))
     for argument in remaining:
         if argument in _FORWARDERS:
             value = next(remaining, "")
@@ -42,7 +43,7 @@ def parsing_flags(arguments: Iterable[str], folder: Path, *, keep_all: bool = Fa
             flag, value = match[1], match[2] or next(remaining, "")
             # A file to include that is not in the folder is looked up on the include path.
             if flag in _PATH_FLAGS and (flag not in ("-include", "-imacros") or os.path.exists(folder / value)):
-                value = os.path.normpath(folder / value)
+                value = value if PureWindowsPath(value).is_absolute() else os.path.normpath(folder / value)
             if match[2] or value:
                 flags += [flag + value] if len(flag) == 2 else [f"{flag}={value}"] if flag[1] == "-" else [flag, value]
         elif keep_all or _PLAIN.fullmatch(argument):
@@ -55,7 +56,7 @@ def flags_from_file(path: Path) -> list[str]:
     arguments = []
     for line in path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines():
         try:
-            arguments += shlex.split(line.removeprefix("SHELL:")) if line.startswith("SHELL:") else [line.strip()]
+            arguments += split_command(line.removeprefix("SHELL:")) if line.startswith("SHELL:") else [line.strip()]
         except ValueError as error:
             raise InputError(Diagnostic(str(path), f"cannot split '{line}': {error}", "close the quote")) from error
     return parsing_flags(arguments, path.absolute().parent)
@@ -90,7 +91,9 @@ def _read_database(path: Path) -> list[_Command]:
             folder = path.absolute().parent / entry["directory"]
             source = Path(os.path.normpath(folder / entry["file"]))
             if source.suffix in SOURCE_SUFFIXES:
-                commands.append(_Command(source, folder, entry.get("arguments") or shlex.split(entry["command"])))
+                compiler, *arguments = entry.get("arguments") or split_command(entry["command"])
+                # What cl does by default, which also shows how its other flags are spelt.
+                commands.append(_Command(source, folder, [compiler, *["/EHs-"] * is_cl([compiler]), *arguments]))
     except OSError as error:
         raise InputError(Diagnostic(str(path), f"cannot read this file: {error.strerror}", remedy)) from error
     except (ValueError, KeyError, TypeError) as error:
@@ -115,7 +118,10 @@ def _fit(command: _Command, headers: Iterable[str]) -> tuple[int, int, int]:
 
 
 def _include_folders(command: _Command) -> Iterator[Path]:
-    flags = iter(parsing_flags(command.arguments, command.folder))
+    try:
+        flags = iter(parsing_flags(command.arguments[1:], command.folder))
+    except InputError:  # a response file is missing, which matters only if this entry is chosen
+        return
     for flag in flags:
         if flag.startswith("-I"):
             yield Path(flag[2:])

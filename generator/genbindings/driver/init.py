@@ -11,6 +11,7 @@ from genbindings.config.load import CONFIG_DIR
 from genbindings.driver.compile_flags import SOURCE_SUFFIXES
 from genbindings.driver.options import Options
 from genbindings.errors import Diagnostic, InputError
+from genbindings.paths import relative_path
 from genbindings.resources import is_generated
 
 _LUARC = Path(".luarc.json")
@@ -110,7 +111,7 @@ def _from_config_dir(path: Path) -> str:
     """Relative, so that the ini can be committed; an absolute path outside the project stays as it is."""
     if not _is_in_project(path):
         return path.as_posix()
-    return Path(os.path.relpath(path, CONFIG_DIR)).as_posix()
+    return relative_path(path, CONFIG_DIR)
 
 
 def _list_item(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from genbindings.command_lines import gnu_arguments, has_exceptions
 from genbindings.config.load import load_config
 from genbindings.driver.compile_flags import Database, flags_from_file, parsing_flags
 from genbindings.driver.console import print_problems
@@ -78,7 +79,14 @@ def _apply_options(settings: Settings, options: Options, build: _Build, warnings
     if options.print_config:
         return module
     sources = find_sources(module, build.listed, lambda path: arguments(build.flags_of(path)), warnings)
-    return replace(module, source_set=sources)
+    own = has_exceptions(gnu_arguments(module.extra_arguments, module.ini.parent))
+    return replace(
+        module,
+        source_set=sources,
+        has_exceptions=own and all(has_exceptions(source.arguments) for source in sources.files),
+        # The bindings are compiled with exceptions, whatever the engine is, so that is how the headers must be seen.
+        extra_arguments=module.extra_arguments if own else (*module.extra_arguments, "-fexceptions"),
+    )
 
 
 def _check_names_differ(modules: Sequence[Settings], options: Options) -> None:

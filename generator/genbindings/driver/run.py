@@ -21,6 +21,7 @@ from genbindings.output.depfile import render_depfile
 from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, write_atomically
 from genbindings.output.report import SUFFIX, read_report, render_report
 from genbindings.output.stamp import Stamp
+from genbindings.paths import relative_path
 
 _UP_TO_DATE = "up to date"
 
@@ -35,7 +36,7 @@ class _Module:
 
     @property
     def files(self) -> list[str]:
-        return [os.path.relpath(path, self.settings.output_dir).replace(os.sep, "/") for path in self.stamp.outputs]
+        return [relative_path(path, self.settings.output_dir) for path in self.stamp.outputs]
 
     def content(self, name: str) -> str:
         if self.generated:

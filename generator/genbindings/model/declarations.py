@@ -227,4 +227,5 @@ class Declarations:
     includes: tuple[str, ...] = ()  # what follows `#include` for each listed header: `<a/b.h>` or `"../b.h"`
     converter_types: Mapping[str, str] = field(default_factory=dict)  # a name in `converters` to its record's key
     macros: frozenset[str] = frozenset()  # function-like ones, which may hide a function of the same name
+    other_macros: frozenset[str] = frozenset()  # those that may hide any name
     uses_typeid: bool = False  # somewhere in the library's own headers and sources

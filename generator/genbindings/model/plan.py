@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from genbindings.errors import Diagnostic
-from genbindings.model.api import Api, Field
+from genbindings.model.api import Api
 from genbindings.model.binding import Accessors, Binding, Override, Traits
 from genbindings.model.declarations import Enumeration, Record
 from genbindings.model.lua_types import LuaType
-from genbindings.model.questions import Question
+from genbindings.model.questions import CanTestClass, Question
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import RefCount
 from genbindings.model.types import Type
@@ -68,6 +68,7 @@ class Ancestor:
     record: Record
     distance: int
     virtual: bool  # its offset depends on the complete object
+    test: CanTestClass | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,16 @@ class ClassPlan:
     counting: RefCount | None = None
     subclass: str = ""  # the trampoline that it describes, in place of the record
     trampoline: Trampoline | None = None
+    has_class_test: bool = False
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An enum's value. The compiler works it out by its name, since it may differ between platforms."""
+
+    name: str
+    value: int
+    spelling: str  # "" if C++ cannot name it
 
 
 @dataclass(frozen=True)
@@ -92,7 +103,7 @@ class TablePlan:
     path: tuple[str, ...]
     name: str
     members: Members
-    constants: tuple[Field, ...] = ()
+    constants: tuple[Constant, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,7 @@ class EnumRange:
     least: int
     most: int
     closed: bool = False  # the range is that of its values
+    spellings: tuple[str, ...] = ()  # of all its values, if C++ can name them
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from genbindings.model.binding import Action, Operate, Override, Receiver
 from genbindings.model.declarations import Function
+from genbindings.model.settings import ClassTest
 from genbindings.model.types import Type
 
 
@@ -59,4 +60,12 @@ class CanOverride:
     concrete: bool = False  # and they leave no method pure
 
 
-Question = CanCall | HasOperator | CanPrint | CanIterate | CanRead | CanLookUp | CanDerive | CanOverride
+@dataclass(frozen=True)
+class CanTestClass:
+    derived: Type
+    base: Type
+    test: ClassTest
+    is_static_data: bool
+
+
+Question = CanTestClass | CanCall | HasOperator | CanPrint | CanIterate | CanRead | CanLookUp | CanDerive | CanOverride

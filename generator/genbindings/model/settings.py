@@ -86,6 +86,16 @@ class RefCount:
 
 
 @dataclass(frozen=True)
+class ClassTest:
+    """An entry of `class_of`: `Root::[ofObject ofClass]`, or `Root::[cast=function]`."""
+
+    scope: Pattern
+    of_object: str = ""  # a method, whose result equals that of the object's class's `of_class`
+    of_class: str = ""
+    cast: str = ""  # a function template that gives null for an object of another class
+
+
+@dataclass(frozen=True)
 class Settings:
     ini: Path
     section: str
@@ -97,6 +107,7 @@ class Settings:
     target_namespace: str = ""
     compiler: str = "c++"  # asked for its standard library and system folders
     libclang: Path | None = None
+    has_exceptions: bool = True  # the bound code is compiled with them, so an error may unwind its frames
     extra_arguments: tuple[str, ...] = ()  # relative paths in them start at the ini's folder
     cpp_namespace: tuple[str, ...] = ()
     bind_from: tuple[str, ...] = ()  # globs over absolute paths; a relative one was joined to the ini's folder
@@ -127,6 +138,7 @@ class Settings:
     meanings: Mapping[Meaning, tuple[Rule, ...]] = field(default_factory=dict)
     copied_containers: tuple[Rule, ...] = ()  # the last that matches counts, and the argument "no" means not
     ref_counted: tuple[RefCount, ...] = ()
+    class_of: tuple[ClassTest, ...] = ()
     templates: tuple[Assignment, ...] = ()  # `LuaName=ns::Template<int, 3>`, for classes and functions
     max_instances: int = 64  # of each function template
     converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type

@@ -59,8 +59,8 @@ class Compiler:
         except ClangFailedError:
             flags = " ".join(self.settings.extra_arguments)
             remedy = ANDROID_REMEDY if self._toolchain.names_android else "check them, -std and -target above all"
-            where = self.settings.where("extra_arguments")
-            raise InputError(Diagnostic(where, f"clang could not parse with the flags '{flags}'", remedy)) from None
+            message = f"clang could not parse with the flags '{flags}' for {self._toolchain.target.triple}"
+            raise InputError(Diagnostic(self.settings.where("extra_arguments"), message, remedy)) from None
 
     def _parse_headers(self, bodies: bool) -> Unit:
         options = FOR_REUSE | (0 if bodies else SKIP_BODIES)

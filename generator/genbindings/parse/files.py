@@ -13,6 +13,7 @@ from genbindings.model.settings import Settings
 from genbindings.parse.cursors import Cursor
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain
 from genbindings.parse.unit import file_name
+from genbindings.paths import relative_path
 from genbindings.resources import RUNTIME_DIR
 
 
@@ -29,9 +30,9 @@ def _absolute(path: str | Path) -> Path:
 
 def _below(path: Path, folders: Iterable[Path]) -> list[str]:
     """The path as seen from each of the folders that hold it."""
-    name = str(path)
-    prefixes = (os.path.join(folder, "") for folder in folders)
-    return [name[len(prefix) :].replace(os.sep, "/") for prefix in prefixes if name.startswith(prefix)]
+    name, folded = str(path), os.path.normcase(path)
+    prefixes = (os.path.normcase(os.path.join(folder, "")) for folder in folders)
+    return [name[len(prefix) :].replace(os.sep, "/") for prefix in prefixes if folded.startswith(prefix)]
 
 
 def _first_found(name: str, folders: Iterable[Path]) -> Path | None:
@@ -85,7 +86,7 @@ class Files:
     def _short_name(self, path: Path) -> str:
         names = [] if _below(path, self._system) else _below(path, [self._home])
         names = names or _below(path, (*self._toolchain.quote_folders, *self._searched))
-        return min(names, key=len) if names else Path(os.path.relpath(path, self._home)).as_posix()
+        return min(names, key=len) if names else relative_path(path, self._home)
 
     def _file(self, handle: int | None) -> SourceFile:
         file = self._by_handle.get(handle)
@@ -119,4 +120,4 @@ class Files:
                     return form.format(name)
         # The compiler follows `..` from where the output really is.
         output = os.path.realpath(self._settings.output_dir)
-        return f'"{Path(os.path.relpath(os.path.realpath(header), output)).as_posix()}"'
+        return f'"{relative_path(os.path.realpath(header), output)}"'

@@ -18,7 +18,7 @@ from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.entities import Entities
 from genbindings.parse.files import Files
 from genbindings.parse.header_bodies import read_header_bodies, symbols_of
-from genbindings.parse.libraries import find_libraries
+from genbindings.parse.libraries import Libraries, UnreadableError
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
 from genbindings.parse.sources import read_sources
@@ -42,19 +42,24 @@ class Headers:
         native.load(settings.libclang, STRUCTURES)
         toolchain = find_toolchain(settings)
         files = self._files = Files(settings, toolchain)
-        libraries = find_libraries(settings, toolchain.library_folders)
+        libraries = Libraries(settings, toolchain)
         self._compiler = Compiler(settings, toolchain, files)
 
         scan = scan_unit(self._compiler.unit.root(), files)
-        linker = Linker(libraries, settings, files) if libraries else None
+        try:
+            linker = Linker(libraries, files) if libraries.files else None
+        except UnreadableError as error:
+            linker = None
+            self._compiler.warnings.append(error.warning)
         entities = Entities(files, Types(scan.value_names), scan.redeclarations, linker, toolchain.has_consteval)
         self._reader = Reader(self._compiler, entities, scan)
         declarations = self._reader.read(settings, wanted)
 
         self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
         read = [files.path_of(name) for name in self._compiler.unit.included_files()]
-        self.inputs = tuple(dict.fromkeys((*read, *libraries)))
-        self.declarations = replace(self.declarations, macros=_function_macros(self.inputs, libraries))
+        self.inputs = tuple(dict.fromkeys((*read, *libraries.files)))
+        macros, other_macros = _macros(read)
+        self.declarations = replace(self.declarations, macros=macros, other_macros=other_macros)
         self.warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
@@ -62,7 +67,9 @@ class Headers:
         self._sources = read_sources(settings, self.declarations)
         self.inputs = tuple(dict.fromkeys((*self.inputs, *self._sources.inputs)))
         self.warnings += self._sources.warnings
-        own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {*libraries}
+        own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {
+            *libraries.files
+        }
         self.declarations = replace(self.declarations, uses_typeid=any(map(_uses_typeid, own)))
 
     def instantiate(self, wishes: Wishes) -> None:
@@ -83,10 +90,14 @@ class Headers:
         return self._compiler.failing(checks)
 
 
-def _function_macros(inputs: Sequence[Path], libraries: Sequence[Path]) -> frozenset[str]:
-    """By text, so it may list a macro that is not in force. That costs a pair of parentheses at most."""
-    texts = (path.read_bytes() for path in inputs if path not in libraries and path.is_file())
-    return frozenset(name.decode() for text in texts for name in re.findall(rb"define[ \t]+(\w+)\(", text))
+def _macros(headers: Sequence[Path]) -> tuple[frozenset[str], frozenset[str]]:
+    """Those like functions, and the others. By text, so it may list one that is not in force, which does no harm."""
+    texts = (path.read_bytes() for path in set(headers) if path.is_file())
+    found = [one for text in texts for one in re.findall(rb"define[ \t]+(\w++)(?![ \t]+\1\b)(\(?)", text)]
+    return (
+        frozenset(name.decode() for name, bracket in found if bracket),
+        frozenset(name.decode() for name, bracket in found if not bracket),
+    )
 
 
 def _uses_typeid(path: Path) -> bool:

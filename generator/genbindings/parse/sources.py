@@ -21,6 +21,7 @@ from genbindings.parse.files import Files
 from genbindings.parse.shelf import Shelf
 from genbindings.parse.source_reader import Precompiled, Reading, lua_folders, missing_header, precompile, read_source
 from genbindings.parse.toolchain import find_toolchain
+from genbindings.paths import relative_path
 from genbindings.progress import show_progress
 
 _WORTH_PRECOMPILING = 4  # sources with the same flags
@@ -201,7 +202,7 @@ def _warnings(readings: Sequence[tuple[Source, Reading]], settings: Settings) ->
             remedies[error.message] = _remedy(source, reading)
     for (where, message), (first, *others) in stopped.items():
         subject = f"{first.name} and {len(others)} more are" if others else f"{first.name} is"
-        excluded = Path(os.path.relpath(first, settings.ini.parent)).as_posix()
+        excluded = relative_path(first, settings.ini.parent)
         excluded = f'"!{excluded}"' if " " in excluded else f"!{excluded}"
         remedy = f"{remedies[message]}, or add {excluded} to sources if the program does not use it"
         yield Diagnostic(where, f"{message}, so {subject} not read", remedy)

@@ -1,14 +1,12 @@
 """Tells which declarations would leave a module with an unresolved symbol."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 
-from genbindings.model.settings import Settings
 from genbindings.parse.cursors import Cursor, Kind, TypeKind, text
 from genbindings.parse.files import Files
-from genbindings.parse.libraries import defined_symbols, system_libraries
+from genbindings.parse.libraries import Libraries, plain_symbol
 from genbindings.parse.native import clang
 
 _NO_LINKAGE = 1
@@ -21,6 +19,10 @@ def _mangled_class(record: Cursor) -> str:
         parts.append(f"{len(name.encode())}{name}")
         record = record.parent()
     return parts[0] if len(parts) == 1 else f"N{''.join(reversed(parts))}E"
+
+
+def _symbol_of(entity: Cursor) -> str:
+    return plain_symbol(text(clang.Cursor_getMangling(entity)))
 
 
 def _has_body(function: Cursor) -> bool:
@@ -57,19 +59,24 @@ def _is_final(cursor: Cursor) -> bool:
 
 
 class Linker:
-    def __init__(self, libraries: Sequence[Path], settings: Settings, files: Files) -> None:
-        self._settings = settings
+    def __init__(self, libraries: Libraries, files: Files) -> None:
+        self._libraries = libraries
         self._files = files
-        self._symbols = defined_symbols(libraries, settings)
+        self._symbols = libraries.symbols()
         self._lacking: dict[int, bool] = {}
         self._key_functions: dict[int, bool] = {}
 
     @cached_property
     def _system_symbols(self) -> set[str]:
-        return defined_symbols(system_libraries(self._settings), self._settings)
+        return self._libraries.system_symbols()
 
     def _lacks(self, symbol: str) -> bool:
-        return symbol not in self._symbols and symbol not in self._system_symbols
+        if symbol.startswith("??_D"):  # Microsoft's complete destructor, which each user makes from the plain one
+            plain = f"??1{symbol[4:].partition('@@')[0]}@@"
+            return not any(defined.startswith(plain) for defined in self._symbols)
+        # On 32-bit Windows, a library's C names have a count of bytes behind them, and a DLL's no underscore.
+        forms = {symbol} if symbol.startswith("?") else {name := symbol.partition("@")[0], name.removeprefix("_")}
+        return forms.isdisjoint(self._symbols) and forms.isdisjoint(self._system_symbols)
 
     def lacks_function(self, function: Cursor) -> bool:
         if function.kind == Kind.FUNCTION_TEMPLATE:
@@ -94,8 +101,8 @@ class Linker:
             return self._lacks_static_of(entity, pattern)
         elif _has_body(entity) or clang.CXXMethod_isPureVirtual(entity):
             return False
-        symbol = text(clang.Cursor_getMangling(entity))
-        if symbol.startswith(("__builtin_", "__sync_", "__atomic_")):  # clang declares these where they are first used
+        symbol = _symbol_of(entity)
+        if re.match(r"_?__(builtin|sync|atomic)_", symbol):  # clang declares these where they are first used
             return False
         # An abstract class's constructor may exist only in the form that derived classes call.
         return self._lacks(symbol) and (entity.kind != Kind.CONSTRUCTOR or self._lacks(symbol.replace("C1E", "C2E", 1)))
@@ -107,7 +114,7 @@ class Linker:
         if not (names := _statics_left_open(pattern)):
             return False
         own = method.name()
-        found = re.match(rf"_ZN[rVKRO]*(.+){len(own)}{re.escape(own)}", text(clang.Cursor_getMangling(method)))
+        found = re.match(rf"_ZN[rVKRO]*(.+){len(own)}{re.escape(own)}", _symbol_of(method))
         return found is not None and any(self._lacks(f"_ZN{found[1]}{len(name)}{name}E") for name in names)
 
     def _leads_to_missing(self, root: Cursor) -> bool:
@@ -141,6 +148,8 @@ class Linker:
 
     def _has_key_function(self, record: Cursor) -> bool:
         """If so, its vtable and RTTI are in the library; otherwise each user makes a copy."""
+        if self._libraries.target.has_microsoft_abi:
+            return False
         if record.node not in self._key_functions:
             self._key_functions[record.node] = not record.pattern() and any(
                 clang.CXXMethod_isVirtual(method)

@@ -1,18 +1,15 @@
 """Turns the user's compiler and flags into clang's arguments."""
 
-import functools
 import os
 import re
-import shlex
-import shutil
-import subprocess
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from genbindings.errors import Diagnostic, InputError
+from genbindings.command_lines import gnu_arguments
 from genbindings.model.settings import Settings
 from genbindings.parse.native import builtin_headers
+from genbindings.parse.target import Target, find_target
 from genbindings.resources import RUNTIME_DIR
 
 _INCLUDE_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
@@ -20,6 +17,7 @@ _PATH_FLAGS = (*_INCLUDE_FLAGS, "-L", "-F", "-isysroot", "--sysroot=", "--sysroo
 _FILE_FLAGS = ("-include", "-imacros")
 _DROPPED_WITH_VALUE = frozenset({"-x", "-o", "-MF", "-MT", "-MQ"})
 _DROPPED = re.compile(r"-nostdinc(\+\+)?|-nostdlibinc|-c|-M[MDPG]*|-x.+|-W(?!p,).*|-pedantic.*|-l.+|-fsyntax-only")
+_CHOOSING = re.compile(r"-stdlib=.*|-m(32|x32|64)|--target=.*|--gcc-toolchain=.*|-m\w+-version-min=.*")
 _OLD_STANDARD = re.compile(r"--?std=(c|gnu)\+\+(98|03|0x|11|1y|14)")
 _ANDROID = re.compile(r"android|\bndk|/sources/cxx-stl/|/toolchains/llvm", re.IGNORECASE)
 ANDROID_REMEDY = (
@@ -31,6 +29,7 @@ ANDROID_REMEDY = (
 @dataclass(frozen=True)
 class Toolchain:
     arguments: tuple[str, ...]
+    target: Target
     include_folders: tuple[Path, ...]  # from the flags, in order
     quote_folders: tuple[Path, ...]
     system_folders: tuple[Path, ...]
@@ -40,39 +39,17 @@ class Toolchain:
     has_consteval: bool
 
 
-def ask_compiler(settings: Settings, *arguments: str) -> subprocess.CompletedProcess[str]:
-    try:
-        command = [settings.compiler] if shutil.which(settings.compiler) else shlex.split(settings.compiler)
-        return _run((*command, *arguments))
-    except (OSError, ValueError) as error:
-        message = f"cannot run the compiler '{settings.compiler}' ({getattr(error, 'strerror', error)})"
-        raise InputError(Diagnostic(settings.where("compiler"), message, "install it or name another")) from None
-
-
-@functools.cache
-def _run(command: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "LC_ALL": "C"}
-    return subprocess.run(command, input="", capture_output=True, errors="surrogateescape", env=environment)
-
-
-def _system_folders(settings: Settings, flags: Sequence[str]) -> list[Path]:
-    answer = ask_compiler(settings, *flags, "-xc++", "-E", "-v", "-")
-    listing = re.search(r"#include <\.\.\.> search starts here:\n(.*?)End of search list", answer.stderr, re.DOTALL)
-    if not listing and flags:
-        return _system_folders(settings, ())
-    if not listing:
-        message = f"the compiler '{settings.compiler}' did not list its include folders"
-        raise InputError(Diagnostic(settings.where("compiler"), message, "name a GCC or Clang C++ compiler"))
-    return [Path(os.path.normpath(line.strip())) for line in listing[1].splitlines() if "(framework" not in line]
-
-
 def _split_flags(settings: Settings) -> Iterator[tuple[str, Path | None]]:
     """Yields each flag that matters to a parse, with its path made absolute if it takes one."""
     folder = settings.ini.absolute().parent
-    words = iter(settings.extra_arguments)
+    words = iter(gnu_arguments(settings.extra_arguments, folder))
     for word in words:
         if word in _DROPPED_WITH_VALUE:
             next(words, None)
+        elif word in ("-target", "-arch"):
+            yield f"{'--target' if word == '-target' else word}={next(words, '')}", None
+        elif word == "-fwasm-exceptions":  # it needs a back end, which the library has none of
+            yield "-fexceptions", None
         elif word in _FILE_FLAGS:
             name = next(words, "")
             yield word, folder / name if (folder / name).is_file() else Path(name)
@@ -94,8 +71,11 @@ def find_toolchain(settings: Settings) -> Toolchain:
     def folders(*names: str) -> tuple[Path, ...]:
         return tuple(path for flag, path in flags if path and flag in names)
 
-    choosing = [flag for flag, _ in flags if flag.startswith("-stdlib=") or flag == "-m32"]
-    system = _system_folders(settings, choosing + [f"--sysroot={path}" for path in folders("--sysroot", "-isysroot")])
+    choosing = [flag for flag, _ in flags if _CHOOSING.fullmatch(flag)]
+    # One parse has one architecture, and the compiler's answer names it.
+    choosing += next((flag.split("=") for flag, _ in flags if flag.startswith("-arch=")), [])
+    target = find_target(settings, choosing + [f"--sysroot={path}" for path in folders("--sysroot", "-isysroot")])
+    system = target.folders
     builtin = builtin_headers(settings.libclang)
     searched = [builtin if _is_builtin_folder(folder) else folder for folder in system]
     # GCC's folder comes last for the few headers that only it has, such as omp.h.
@@ -103,8 +83,12 @@ def find_toolchain(settings: Settings) -> Toolchain:
 
     arguments = ["-std=c++17", "-DGENBINDINGS_PARSING", "-nostdinc", "-nostdinc++", "-w", "-fno-spell-checking"]
     arguments += ["-fretain-comments-from-system-headers", "-ferror-limit=0", "-ftemplate-backtrace-limit=0"]
+    # A target among the flags overrules the compiler's, and so do the details that go with it.
+    named = [flag for flag in choosing if flag.startswith("--target=")]
+    arguments += [word for word in target.arguments if not (named and word in ("-m32", "-m64"))]
+    arguments += ["-fno-delayed-template-parsing"]
     for flag, path in flags:
-        if flag != "-L":
+        if flag != "-L" and not flag.startswith("-arch="):
             arguments += [flag, str(path)] if path else [flag]
     for folder in (RUNTIME_DIR / "include", *searched):
         arguments += ["-isystem", str(folder)]
@@ -114,6 +98,7 @@ def find_toolchain(settings: Settings) -> Toolchain:
     standard = [word for word in arguments if word.startswith(("-std=", "--std="))][-1]
     return Toolchain(
         arguments=tuple(arguments),
+        target=replace(target, triple=named[-1].partition("=")[2]) if named else target,
         include_folders=folders("-I") + folders("-isystem") + folders("-idirafter"),
         quote_folders=folders("-iquote"),
         system_folders=tuple(searched),

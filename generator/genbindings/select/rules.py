@@ -7,7 +7,7 @@ from genbindings.errors import Diagnostic
 from genbindings.model.declarations import Annotation, Declaration, Declarations, Function, Parameter, Record
 from genbindings.model.effects import RESULT, SELF, Evidence, Source
 from genbindings.model.meanings import About, Meaning, Said, Saying, Takes
-from genbindings.model.settings import Assignment, ClassList, Pattern, RefCount, Rule, Settings
+from genbindings.model.settings import Assignment, ClassList, ClassTest, Pattern, RefCount, Rule, Settings
 
 _BY_KEY = {meaning.value: meaning for meaning in Meaning}
 _NOTHING = re.compile("(?!)")
@@ -84,6 +84,10 @@ class RuleBook:
         entries = [entry for entry in self._settings.rename_classes if entry.name in names]
         self._used.update(map(id, entries))
         return entries[-1].value if entries else annotation(declaration.annotations, "name")
+
+    def class_test(self, record: Record) -> ClassTest | None:
+        tests = reversed(self._settings.class_of)
+        return next((entry for entry in tests if self.selects([entry.scope], *names_of(record))), None)
 
     def ref_count(self, record: Record) -> RefCount | None:
         for entry in reversed(self._settings.ref_counted):
@@ -166,7 +170,8 @@ class RuleBook:
         settings = self._settings
         patterns = [*settings.classes, *settings.functions, *settings.enums, *settings.variables]
         patterns += [pattern for listed in settings.class_lists.values() for pattern in listed]
-        for pattern in [*patterns, *(entry.scope for entry in settings.ref_counted)]:
+        scopes = [entry.scope for entry in settings.ref_counted] + [entry.scope for entry in settings.class_of]
+        for pattern in [*patterns, *scopes]:
             # `.*` asks for whatever there is.
             if pattern.warn_unmatched and id(pattern) not in self._used and pattern.text != ".*":
                 yield Diagnostic(pattern.where, f"'{pattern.text}' matches nothing", self._suggest(pattern.text))

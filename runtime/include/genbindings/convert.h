@@ -41,6 +41,33 @@ template <class Enum, std::int64_t Min, std::int64_t Max>
 using ClosedRange = std::conditional_t<detail::kCombines<Enum>, std::numeric_limits<std::underlying_type_t<Enum>>,
                                        detail::OnlyEnumerators<Min, Max>>;
 
+namespace detail {
+/// The least and the greatest of an enum's values, and the mask of the bits that they need.
+struct Spread {
+    std::int64_t least = INT64_MAX;
+    std::int64_t most = INT64_MIN;
+    std::int64_t mask = 0;
+
+    constexpr Spread(std::initializer_list<std::int64_t> values) {
+        for (const std::int64_t value : values) {
+            if (value < least) least = value;
+            if (value > most) most = value;
+            while (mask < (value < 0 ? ~value : value)) mask = 2 * mask + 1;
+        }
+    }
+};
+template <class Enum, Enum... Values>
+inline constexpr Spread kSpread{static_cast<std::int64_t>(Values)...};
+template <const Spread& Of>
+using BitRange = Range<(Of.least < 0 ? ~Of.mask : 0), Of.mask>;
+}  // namespace detail
+
+/// The same ranges, from values that may differ between platforms.
+template <class Enum, Enum... Values>
+using RangeOf = detail::BitRange<detail::kSpread<Enum, Values...>>;
+template <class Enum, Enum... Values>
+using ClosedRangeOf = ClosedRange<Enum, detail::kSpread<Enum, Values...>.least, detail::kSpread<Enum, Values...>.most>;
+
 /// Stands for a pointer that Lua sees as light userdata.
 struct LightPointer {
     void* value;

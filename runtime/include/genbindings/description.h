@@ -107,6 +107,12 @@ struct Constant {
     bool isLarge = false;  // unsigned, and wrapped
 };
 
+template <class Enum>
+constexpr Constant constant(const char* name, Enum value) {
+    const auto wrapped = static_cast<std::int64_t>(value);
+    return {name, wrapped, std::is_unsigned_v<std::underlying_type_t<Enum>> && wrapped < 0};
+}
+
 /// An unambiguous public base, direct or not. A class lists each one before that base's own bases.
 struct BaseInfo {
     TypeKey key;

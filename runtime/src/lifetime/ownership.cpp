@@ -22,10 +22,14 @@ using Unique = std::unique_ptr<void, void (*)(void*)>;
 void deleteShare(void* share) { delete static_cast<Share*>(share); }
 
 /// The deleter of an object that is shared only so that shared_from_this() works, while Lua has the one share.
-Disposer* soleDisposer(const Record& record) {
+Disposer* soleDisposer([[maybe_unused]] const Record& record) {
+#if GB_RTTI
     if (record.ownership != Ownership::Shared) return nullptr;
     const Share& share = *static_cast<Share*>(record.owned);
     return share.use_count() == 1 && share.get() == record.handle->object ? std::get_deleter<Disposer>(share) : nullptr;
+#else
+    return nullptr;  // nothing else finds a deleter, so such an object stays shared
+#endif
 }
 
 /// Refuses unless Lua alone has the object, and nothing else needs it.

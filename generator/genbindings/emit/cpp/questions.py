@@ -31,6 +31,8 @@ def check_for(question: questions.Question) -> str:
             return _function([], f"auto&& copy = {expression}; (void)copy;")
         case questions.CanLookUp(container, key):
             return _function([f"{container.spelling}& all", f"const {converted(key)}& key"], "(void)all.count(key);")
+        case questions.CanTestClass():
+            return _function([], f"(void)+{downcast(question)};")
         case questions.CanDerive(base, constructor):
             name, types = base_name(base), list(map(parameter_spelling, constructor or ()))
             passed = ", ".join(f"std::forward<{cpp}>(a{i})" for i, cpp in enumerate(types))
@@ -41,6 +43,19 @@ def check_for(question: questions.Question) -> str:
             outlines = " ".join(declaration(one) + body for one, body in zip(methods, bodies, strict=True))
             whole_class = ' static_assert(!__is_abstract(@), "a pure virtual method cannot be overridden");' * concrete
             return f"struct @{' final' * concrete} : {base_name(base)} {{ {outlines} }};{whole_class}"
+
+
+def downcast(question: questions.CanTestClass) -> str:
+    """A lambda that gives the derived object of a base, or null."""
+    derived, test = base_name(question.derived), question.test
+    if test.cast:
+        result = f"static_cast<{question.derived.spelling}*>(::{test.cast}<{question.derived.spelling}>(object))"
+    else:
+        tag = f"{derived}::{test.of_class}{'' if question.is_static_data else '()'}"
+        result = f"object->{test.of_object}() == {tag} ? static_cast<{question.derived.spelling}*>(object) : nullptr"
+    return (
+        f"[](void* base) -> void* {{ auto* object = static_cast<{question.base.spelling}*>(base); return {result}; }}"
+    )
 
 
 def _function(parameters: list[str], body: str) -> str:

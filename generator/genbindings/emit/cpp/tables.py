@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from zlib import crc32
 
+from genbindings.emit.cpp.questions import downcast
 from genbindings.emit.cpp.syntax import flag_names, flags, quoted
 from genbindings.emit.cpp.upkeep import upkeep_parts
 from genbindings.emit.cpp.wrappers import WrapperPrinter, accessor_lines
@@ -68,10 +69,13 @@ class PrintedMembers:
 
 def constant_rows(table: TablePlan) -> Iterator[str]:
     for constant in table.constants:
-        value = constant.value or 0
+        if constant.spelling:
+            yield f"gb::constant({quoted(constant.name)}, {constant.spelling})"
+            continue
+        value = constant.value
         wrapped = value - (1 << 64) if value >= 1 << 63 else value
         text = "INT64_MIN" if wrapped == -(1 << 63) else wrapped
-        yield f"{quoted(constant.name)}, {text}{', true' * (wrapped != value)}"
+        yield f"{{{quoted(constant.name)}, {text}{', true' * (wrapped != value)}}}"
 
 
 def spelling_of(plan: ClassPlan) -> str:
@@ -82,17 +86,20 @@ def base_rows(plan: ClassPlan) -> Iterator[str]:
     for base in plan.bases:
         maker = "polymorphicBase" if plan.record.has_rtti and base.record.has_rtti and not plan.subclass else "base"
         arguments = f"{min(base.distance, 255)}{', true' * base.virtual}"
+        if base.test:
+            maker, arguments = "testedBase", f"{arguments}, {downcast(base.test)}"
         yield f"gb::{maker}<{spelling_of(plan)}, {base.record.spelling}>({arguments})"
 
 
 def optional_parts(plan: ClassPlan) -> list[tuple[str, str]]:
     """The later members of a ClassInfo, up to the last that the class has."""
     name, spelling = plan.identifier, spelling_of(plan)
+    identify = "identifyByRule" if plan.has_class_test else "identify" * plan.record.has_rtti
     parts = [
         ("bases", plan.bases and f"{name}_bases"),
         ("functions", plan.members.functions and f"{name}_functions"),
         ("fields", plan.members.fields and f"{name}_fields"),
-        ("identify", plan.record.has_rtti and f"gb::identify<{spelling}>"),
+        ("identify", identify and f"gb::{identify}<{spelling}>"),
         ("heap", plan.home in _HEAPS and f"&gb::{_HEAPS[plan.home]}<{spelling}>"),
         ("counting", plan.counting and f"&{name}_counting"),
         *upkeep_parts(plan.upkeep, spelling),
@@ -124,6 +131,8 @@ def specialization(fact: Fact) -> tuple[str, str]:
     if isinstance(fact, EnumRange):
         trait, key, spelling, base = "EnumRange", fact.enum.key, fact.enum.spelling, f"Range<{fact.least}, {fact.most}>"
         base = f"ClosedRange<{spelling}, {fact.least}, {fact.most}>" if fact.closed else base
+        if fact.spellings:
+            base = f"{'ClosedRangeOf' if fact.closed else 'RangeOf'}<{', '.join([spelling, *fact.spellings])}>"
     else:
         trait, key, spelling, base = "Copyable", fact.record.key, fact.record.spelling, "std::false_type"
     if isinstance(fact, OwnContainer):
