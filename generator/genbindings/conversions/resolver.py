@@ -247,7 +247,8 @@ class Resolver:
         if family in SMART_POINTERS:
             return self._smart_pointer(cpp_type, row, arguments)
         if family is Family.ARRAY:
-            return _fixed(cpp_type, self.resolve(arguments[0], light))
+            element = self.resolve(arguments[0], light)
+            return _fixed(cpp_type, replace(element, assignable=False) if arguments[0].const else element)
         if family in (Family.OPTIONAL, Family.VARIANT, Family.PAIR, Family.TUPLE) and arguments:
             return self._compound(cpp_type, family, arguments, light)
         if family is Family.REFERENCE and isinstance(arguments[0], RecordType):

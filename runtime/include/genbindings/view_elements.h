@@ -1,6 +1,7 @@
 // What a live view needs of its container, and how it hands out and replaces one element.
 #pragma once
 
+#include "genbindings/ownership.h"
 #include "genbindings/view_traits.h"
 
 namespace genbindings {
@@ -28,7 +29,8 @@ struct Extracted {
 struct ViewOps {
     const Shape* shape;
     ViewKind kind;
-    bool jumps;      // to any index, in constant time
+    bool jumps;  // to any index, in constant time
+    bool holdsPointers;
     bool keyPoints;  // C++ stores the address of what it is given
     bool valuePoints;
     std::size_t (*size)(void*);
@@ -131,17 +133,31 @@ struct Elementwise {
     using Value = typename Movable<T>::Type;
 
     static constexpr bool destroys() { return !kIsUnique<T> || kHas<SizeOf, typename PartOf<T>::Type>; }
+    /// A move that may throw may be a copy in disguise, which would not compile.
+    static constexpr bool onlyMoves() {
+        if constexpr (kIsObject<T>) {
+            return !Copyable<T>::value && std::is_nothrow_move_constructible_v<T> &&
+                   !std::is_nothrow_copy_constructible_v<T>;
+        }
+        return kIsUnique<T>;
+    }
     static constexpr bool reads() {
         if constexpr (kIsUnique<T>) {
             return std::is_same_v<T, std::unique_ptr<typename T::element_type>> && destroys();
         } else {
-            return Readable && std::is_move_constructible_v<Value>;
+            return onlyMoves() || (Readable && std::is_move_constructible_v<Value>);
         }
     }
-    static constexpr bool assigns() { return reads() && std::is_move_assignable_v<Value>; }
+    static constexpr bool assigns() {
+        return reads() && (onlyMoves() ? std::is_nothrow_move_assignable_v<Value> : std::is_move_assignable_v<Value>);
+    }
 
     static Value& read(Call& call, int index = kValueIndex) {
-        return call.temporary<Value>([&] { return Converter<AsPart<Value>>::get(call, index); });
+        if constexpr (kIsObject<T> && onlyMoves()) {
+            return *static_cast<T*>(consumeObject(call, index, typeKey<T>));
+        } else {
+            return call.temporary<Value>([&] { return Converter<AsPart<Value>>::get(call, index); });
+        }
     }
     /// `element` may be a proxy, or const.
     template <class Element>
@@ -153,8 +169,8 @@ struct Elementwise {
     static void vacate(Call& call, Record& view, Element&& element) {
         using Source = std::remove_reference_t<Element>;
         void* old = partIn(std::forward<Element>(element));
-        if constexpr (std::is_lvalue_reference_v<Element> && isLive<T>() && reads() && kHas<News, Value, Value> &&
-                      !(kIsUnique<T> && std::is_const_v<Source>)) {
+        if constexpr (std::is_lvalue_reference_v<Element> && isLive<T>() && reads() &&
+                      !(onlyMoves() && std::is_const_v<Source>)) {
             beforeWrite(call, view, old, addressOf(element), extract<Source>);
         } else {
             beforeWrite(call, view, old, nullptr, nullptr);
@@ -189,8 +205,10 @@ private:
             auto copy = std::make_unique<Value>();
             assignArray(copy->items, old);
             return {copy.release(), deleteObject<Value>};
-        } else {
+        } else if constexpr (kHas<News, T, T>) {
             return {new T(std::move(old)), deleteObject<T>};
+        } else {
+            return {new FixedArray<T, 1>{{T(std::move(old))}}, deleteObject<FixedArray<T, 1>>};
         }
     }
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "genbindings/callback.h"
-#include "genbindings/ownership.h"
 #include "genbindings/view_elements.h"
 
 namespace genbindings {
@@ -124,11 +123,12 @@ struct SequenceView {
         }
     }
     static void swap(void* container, std::size_t first, std::size_t second) {
-        (*at(container, first)).swap(*at(container, second));
+        std::swap(*at(container, first), *at(container, second));
     }
 
     static constexpr void fill(ViewOps& ops) {
         ops.kind = kIsSet ? ViewKind::Set : (kGrowsAtEnd ? ViewKind::List : ViewKind::Fixed);
+        ops.holdsPointers = kIsPointerLike<T>;
         ops.jumps = kHas<Jumps, C>;
         ops.valuePoints = anyWithin<Points, T>();
         ops.size = countOf<C>;
@@ -139,7 +139,7 @@ struct SequenceView {
         if constexpr (Each::destroys() && (kIsSet ? erases : kGrowsAtEnd && (kLinked || kPops || erases))) {
             ops.erase = erase;
         }
-        if constexpr (kIsUnique<T> && kAssigns) ops.swap = swap;
+        if constexpr (Each::onlyMoves() && kAssigns) ops.swap = swap;
     }
 };
 

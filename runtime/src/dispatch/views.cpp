@@ -100,13 +100,30 @@ void eraseFromView(Call& call, const View& view, std::size_t index) {
 /// What cannot be copied changes places with the element that it is assigned to, which is how `table` moves it.
 bool swapInView(Call& call, const View& view, std::size_t index, Record* source) {
     Loan* loan = source != nullptr && view.ops.swap != nullptr && confirm(*source->handle) ? loanOf(*source) : nullptr;
-    if (loan == nullptr || loan->place != &view.place || !loan->located) return false;
+    if (loan == nullptr || loan->place != &view.place) return false;
     if (index >= view.size()) call.refuse(kValueIndex, "it is in the container already, and cannot be copied");
-    const PartKey from = keyOf(*loan);
+    if (source->handle->cls->ancestor(view.place.shape->part) == nullptr) return false;
+    const Shape& shape = *view.place.shape;
+    PartKey from = keyOf(*loan);
+    const PartKey to{static_cast<std::int64_t>(index), {}};
+    void* target = loan->located ? shape.find(view.container, to) : nullptr;
+    if (!loan->located) {
+        walkParts(shape, view.container, false, [&](const PartKey& key, void* part) {
+            if (numberOf(part) == loan->entry->first) from = key;
+            if (key.number == to.number) target = part;
+            return true;
+        });
+    }
+    if (from.number == to.number) return true;
+    const bool moves = (shape.flags & kByPointer) == 0;
+    if (moves && call.outer != nullptr) {
+        for (void* part : {source->handle->object, target}) requireIdle(call, view, part);
+    }
+    Record* other = wholePartAt(view.record, target);
     view.ops.swap(view.container, index, static_cast<std::size_t>(from.number));
-    locate(*loan, {static_cast<std::int64_t>(index), {}});
-    Record* other = wholePartAt(view.record, view.place.shape->find(view.container, from));
+    locate(*loan, to);
     if (other != nullptr) locate(*loanOf(*other), from);
+    if (moves) swapParts(*call.state, view.record, *source, other, target);
     return true;
 }
 
@@ -133,6 +150,19 @@ void setInView(Call& call, const View& view, std::size_t index, unsigned change)
                       " (this writes to C++; for a table, use genbindings.copy or the rule copied_containers)"}));
 }
 
+/// An array's slot takes nil like a field. In a list, nil is more likely meant to remove, unless `table` is shifting
+/// one.
+void nilToNull(Call& call, const View& view, std::size_t index) {
+    if (view.ops.kind != ViewKind::Fixed) {
+        view.ops.get(call, view.record, view.container, index + 1);
+        const bool isShifted = call.isNil(-1);
+        lua_pop(call.L, 1);
+        if (!isShifted) return;
+    }
+    lua_pushlightuserdata(call.L, nullptr);
+    lua_replace(call.L, kValueIndex);
+}
+
 void writeList(Call& call, const View& view) {
     const ViewKind kind = view.ops.kind;
     const std::size_t index = indexInView(call);
@@ -146,6 +176,7 @@ void writeList(Call& call, const View& view) {
     if (kind == ViewKind::Set && index < size) {
         call.fail("a set keeps its own order; add with table.insert(set, x), and remove with genbindings.remove");
     }
+    if (view.ops.holdsPointers && call.isNil(kValueIndex)) nilToNull(call, view, index);
     setInView(call, view, index, kind == ViewKind::Set ? kMoves : (index == size ? kAppends : kOverwrites));
 }
 

@@ -40,13 +40,17 @@ void relocate(State& state, Record& record, const Move& move, std::vector<Record
     }
 }
 
+void endAll(State& state, const std::vector<RecordId>& leftBehind) {
+    for (const RecordId id : leftBehind) {
+        if (Record* record = state.find(id)) endPart(state, *record);
+    }
+}
+
 void relocateAll(State& state, const std::vector<Record*>& records, const Move& move) {
     std::vector<RecordId> leftBehind;
     if (!records.empty()) moveKeepers(rootOf(*records.front()), move.from, move.size, move.to);
     for (Record* record : records) relocate(state, *record, move, leftBehind);
-    for (const RecordId id : leftBehind) {
-        if (Record* record = state.find(id)) endPart(state, *record);
-    }
+    endAll(state, leftBehind);
 }
 
 /// What its pointers point to is kept by its old owner, so it has to keep that.
@@ -82,6 +86,23 @@ void relocateElements(State& state, Record& place, void* from, std::size_t size,
         if (move.covers(part->handle->object)) moved.push_back(part);
     }
     relocateAll(state, moved, move);
+}
+
+void swapParts(State& state, Record& place, Record& first, Record* second, void* secondPart) {
+    const std::size_t size = placeIn(place)->shape->partSize;
+    void* firstPart = first.handle->object;
+    std::vector<RecordId> leftBehind;
+    for (void* part : {firstPart, secondPart}) {
+        moveKeepers(rootOf(place), part, size, nullptr);
+        const PartsByAddress& parts = placeIn(place)->parts;
+        for (auto at = parts.lower_bound(numberOf(part)); at != parts.end() && at->first - numberOf(part) < size;
+             ++at) {
+            if (at->second != &first && at->second != second) leftBehind.push_back(idOf(*at->second));
+        }
+    }
+    relocate(state, first, {firstPart, size, secondPart}, leftBehind);
+    if (second != nullptr) relocate(state, *second, {secondPart, size, firstPart}, leftBehind);
+    endAll(state, leftBehind);
 }
 
 Record* wholePartAt(const Record& place, const void* part) {

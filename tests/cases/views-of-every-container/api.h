@@ -65,6 +65,13 @@ struct Item {
     Tag* tag = nullptr;
     void during(const std::function<void()>& body) { body(), name += "!"; }
 };
+struct Unique {
+    explicit Unique(int number) : id(number) {}
+    int id;
+
+private:
+    std::unique_ptr<Cell> cell_ = std::make_unique<Cell>();
+};
 struct Store {
     std::vector<Item> items;
     std::deque<Item> queue;
@@ -82,6 +89,8 @@ struct Store {
     std::multimap<int, int> edges{{1, 2}, {1, 3}};
     std::vector<Tag*> tags;
     std::vector<std::unique_ptr<Tag>> owned;
+    std::vector<Unique> movable;
+    std::list<std::unique_ptr<Tag>> linked;
     std::pair<int, std::vector<int>> both{1, {2}};
     std::optional<std::vector<int>> maybe;
     std::optional<Item> spare;

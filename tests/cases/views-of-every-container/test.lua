@@ -33,12 +33,16 @@ for _, lib in ipairs(_VERSION == "Lua 5.1" and { gb } or { gb, table }) do
     assert(lib.remove(view) == 3)
     same(gb.copy(view), { 1, 1, 2 })
   end
-  for id = 1, 5 do lib.insert(store.owned, api.Tag(id)) end
-  lib.sort(store.owned, function(left, right) return left.id > right.id end)
-  local taken = lib.remove(store.owned, 2)
-  assert(taken.id == 4 and store.owned[1].id == 5 and store.owned[2].id == 3 and #store.owned == 4)
-  lib.insert(store.owned, taken)
-  assert(store.owned[5].id == 4 and #gb.copy(store.owned) == 5)
+  for view, class in pairs({ [store.owned] = api.Tag, [store.linked] = api.Tag, [store.movable] = api.Unique }) do
+    for id = 1, 5 do lib.insert(view, class(id)) end
+    local one = view[1]
+    lib.sort(view, function(left, right) return left.id > right.id end)
+    local taken = lib.remove(view, 2)
+    assert(taken.id == 4 and view[1].id == 5 and view[2].id == 3 and #view == 4 and view[4] == one and one.id == 1)
+    lib.insert(view, taken)
+    gb.insert(view, 1, class(6))
+    assert(view[1].id == 6 and view[6].id == 4 and #gb.copy(view) == 6)
+  end
 end
 
 -- A random mix of writes does what it does to a table, and so do the handles.
@@ -189,6 +193,10 @@ for _ = 1, 100 do store.tags[1] = api.Tag(32) end
 gb.remove(store.tags)
 collect()
 assert(store:tagSum() == 60 and api.Tag.alive == before + 4)
+
+raises("genbindings.null", function() store.tags = { api.Tag(1), api.Tag(2) }; store.tags[1] = nil end)
+store.tags = { api.Tag(1), gb.null, api.Tag(2) }
+assert(gb.remove(store.tags, 1).id == 1 and #store.tags == 2 and store.tags[1] == nil and store.tags[2].id == 2)
 
 -- Callbacks and overrides
 local escaped
