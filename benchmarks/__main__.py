@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import build_cost, calls, objects
+from benchmarks import build_cost, calls, frames, objects
 from benchmarks.builder import Builder
+from benchmarks.frames import MissedTarget
 from benchmarks.options import Options
 from benchmarks.process import CommandError
 
@@ -19,6 +20,8 @@ PARTS: dict[str, Callable[[Builder, Options], None]] = {
     "depth": objects.measure_depth,
     "crowds": objects.measure_crowds,
     "churn": objects.measure_churn,
+    "frames": frames.measure_frames,
+    "keeping": frames.measure_keeping,
     "build": build_cost.measure_build,
     "runtime": build_cost.measure_runtime,
     "scaling": build_cost.measure_scaling,
@@ -47,7 +50,7 @@ def main() -> int:
         builder = Builder(arguments.build_dir)
         for part in arguments.parts or PARTS:
             PARTS[part](builder, options)
-    except CommandError as error:
+    except (CommandError, MissedTarget) as error:
         print(f"benchmarks: {error}", file=sys.stderr)
         return 1
     return 0

@@ -47,11 +47,12 @@ def _dependencies(object_file: Path) -> list[Path]:
 
 
 class Builder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, lua: str = LUA) -> None:
         self.compiler = os.environ.get("CXX", "g++")
-        self.folder = folder.resolve() / Path(self.compiler).name
+        self.home = folder
+        self.folder = folder.resolve() / (Path(self.compiler).name + f"-{lua}" * (lua != LUA))
         self.runtime = Path(run([*GENERATOR, "--runtime-dir"]).output.strip())
-        lua_flags = run(["pkg-config", "--cflags", LUA]).output.split()
+        lua_flags = run(["pkg-config", "--cflags", lua]).output.split()
         self.flags = ["-std=c++17", "-O2", "-fPIC", *lua_flags, f"-I{self.runtime / 'include'}", f"-I{INPUTS}"]
 
     def compile(self, source: Path, object_file: Path, *flags: str) -> Run:
@@ -98,6 +99,10 @@ class Builder:
     @cached_property
     def shapes(self) -> Module:
         return self._bind("shapes", INPUTS / "shapes.ini", [])
+
+    @cached_property
+    def game(self) -> Module:
+        return self._bind("game", INPUTS / "game.ini", [])
 
     def _bind(self, name: str, ini: Path, library: Sequence[Path]) -> Module:
         folder = self.folder / ini.stem
