@@ -40,6 +40,7 @@
 #include "lifetime/relocation.cpp"
 #include "lifetime/removals.cpp"
 #include "lifetime/reports.cpp"
+#include "lifetime/setters.cpp"
 #include "lifetime/view_keeping.cpp"
 
 #include "dispatch/await.cpp"

@@ -131,6 +131,14 @@ int set(Call& call) {
     return 0;
 }
 
+int follow(Call& call) {
+    Node* leader = node(call);
+    apply(call, gb::replaces(kSelf, 1, "parent"));
+    meanwhile(call, 2);
+    self(call).parent = leader;
+    return 0;
+}
+
 int visit(Call& call) {
     const auto& visitor = call.arg<std::function<void(Node*)>>(1);
     std::string names;
@@ -248,6 +256,7 @@ constexpr gb::Overload kMethods[] = {
     METHOD("removeEvery", return removeEvery(call)),
     METHOD("clear", return clear(call)),
     METHOD("set", return set(call)),
+    METHOD("follow", return follow(call)),
     METHOD("unset", apply(call, gb::clears(kSelf, "slots", {{1}})); return 0),
     METHOD("release", node(call); apply(call, gb::releases(kSelf, 1)); return 0),
     METHOD("releaseAll", apply(call, gb::releasesAll(kSelf)); return 0),

@@ -10,6 +10,7 @@
 #include "ownership.h"
 #include "records.h"
 #include "removals.h"
+#include "setters.h"
 
 namespace genbindings {
 namespace detail {
@@ -310,6 +311,11 @@ void addToArgument(Call& call, int position) {
 }  // namespace detail
 
 void apply(Call& call, List<Effect> effects) {
+    const Effect* lone = effects.count == 1 ? effects.first : nullptr;
+    if (lone != nullptr && lone->kind == Effect::Kind::Replace && lone->holder == kSelf &&
+        lone->keys.positions[0] == 0 && detail::replaceAsUsual(call, *lone)) {
+        return;
+    }
     detail::Batch batch(call, effects, 0);
     batch.noteRemovals();
     batch.check();
