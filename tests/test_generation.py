@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from harness import DEFAULT_INI, GENBINDINGS
+from harness import DEFAULT_INI, GENBINDINGS, run
 
 
 @pytest.fixture
@@ -123,3 +123,8 @@ def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_p
 def test_a_template_with_too_many_instances_warns(generate):
     done = generate("namespace api { struct A {}; template <class T> void touch(const T&) {} }", "max_instances = 2\n")
     assert "api::touch(const T&) is bound for 2 sets of types; max_instances = 2 stopped the search" in done.stderr
+
+
+def test_stubs_with_names_outside_ascii_are_valid_lua(generate, tmp_path):
+    generate("namespace api { struct Maß { int größe(int); int n(); }; enum Farbe { Grün }; int zählen(); }")
+    run(["luac5.3", "-p", tmp_path / "out" / "api" / "api.lua"])

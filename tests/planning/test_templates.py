@@ -26,3 +26,8 @@ def test_max_instances_bounds_them(bind):
     code = CLASSES + "template <class T> void touch(const T&) {}"
     assert len(instances(bind(code, "max_instances = 2\n"), "touch")) == 2
     assert instances(bind(code, "leave_out = templates\n"), "touch") == []
+
+
+def test_a_template_does_not_copy_what_would_be_freed_twice(bind):
+    code = "struct Raw { ~Raw() { delete p; } int* p; }; template <class T> void touch(T& a) { T b = a; }"
+    assert "api::touch(api::Raw& a)" not in instances(bind(code), "touch")

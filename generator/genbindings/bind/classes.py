@@ -91,8 +91,7 @@ def _claim_paths(context: Planner, record: Record) -> list[Path]:
     paths = [context.names.path(record)]
     context.claims.claim(paths[0], record)
     for path in context.names.alias_paths(record):
-        if path not in paths and context.claims.is_free(path):
-            context.claims.claim(path, record)
+        if path not in paths and context.claims.is_free(path) and context.claims.claim(path, record, weak=True):
             paths.append(path)
     return paths
 

@@ -56,9 +56,8 @@ class MemberSet:
         # A rename onto another function's name merges the overloads.
         scope = function.parent or "::".join(function.namespaces)
         group = f"function {scope} {renamed or function.name}"
-        if function.deduced_from and not self.context.claims.is_free((*self.path, name), group):
+        if not self.context.claims.claim((*self.path, name), function, group, weak=bool(function.deduced_from)):
             return self.skip(function, Unbindable("something that is no template has its Lua name"))
-        self.claim(name, function, group)
         return self.add(name, binding)
 
     def add(self, name: str, binding: Binding, reported: bool = True) -> None:

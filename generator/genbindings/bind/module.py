@@ -20,11 +20,18 @@ from genbindings.model.settings import Omission, Settings
 from genbindings.model.type_queries import referent_of
 from genbindings.model.types import RecordType
 from genbindings.select.annotations import check_annotations
+from genbindings.select.claims import Concessions
 
 
 def plan_module(settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]) -> Plan:
     """`failed` has the compiler's complaint about each question of an earlier plan that it has denied."""
-    return _ModulePlanner(Planner(settings, declarations, bodies, failed)).plan()
+    conceded: Concessions = frozenset()
+    while True:  # names clash only among what binds, which a plan has to show
+        context = Planner(settings, declarations, bodies, failed, conceded)
+        planner = _ModulePlanner(context)
+        planner.bind()
+        if conceded == (conceded := context.claims.concessions()):
+            return planner.plan()
 
 
 class _ModulePlanner:
@@ -38,7 +45,7 @@ class _ModulePlanner:
         self.mentioned_enums: set[str] = set()
         self.operators = self._free_operators()
 
-    def plan(self) -> Plan:
+    def bind(self) -> None:
         context = self.context
         check_annotations(context.declarations)
         for record in context.records.values():
@@ -51,10 +58,13 @@ class _ModulePlanner:
             self.tables.add_commands(context.records[key], self.classes[key].overloads)
         self._plan_pending()
         self.tables.add_enums({key for key, detail in self.details.items() if detail is Detail.BOUND})
+
+    def plan(self) -> Plan:
+        context = self.context
         enums = [context.declarations.enums[key] for key in sorted(self.mentioned_enums)]
         for enum in enums:
             self.tables.mention_enum(enum)
-        if problems := [*context.claims.conflicts.values(), *context.rules.misspelt()]:
+        if problems := [*context.claims.problems(), *context.rules.misspelt()]:
             raise InputError(*problems)
         records = map(context.records.__getitem__, self.mentioned_records)
         return Plan(

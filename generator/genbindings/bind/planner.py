@@ -13,21 +13,26 @@ from genbindings.model.plan import Listed
 from genbindings.model.questions import Question
 from genbindings.model.result import ReportEntry
 from genbindings.model.settings import Settings
+from genbindings.select.claims import Claims, Concessions
 from genbindings.select.context import Context
-from genbindings.select.names import Claims
 
 
 class Planner(Context):
     def __init__(
-        self, settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]
+        self,
+        settings: Settings,
+        declarations: Declarations,
+        bodies: Bodies,
+        failed: Mapping[Question, str],
+        conceded: Concessions,
     ) -> None:
-        super().__init__(settings, declarations, bodies, failed)
+        super().__init__(settings, declarations, bodies, failed, conceded)
         self.resolver = Resolver(self)
         self.lifetimes = Lifetimes(self.resolver)
         self.operator_templates = [one for one in declarations.functions if one.is_template and symbol_of(one)]
         members = (one for record in declarations.records.values() for one in record.functions)
         self.instantiated = {one.deduced_from for one in (*declarations.functions, *members)}  # templates' keys
-        self.claims = Claims()
+        self.claims = Claims(conceded)
         self.warnings: list[Diagnostic] = []
 
 

@@ -164,15 +164,14 @@ class Tables:
                 value=value.value,
             )
             for value in enum.values
-            if annotation(value.annotations, "skip") is None
+            if not self._context.rules.skips_enumerator(enum, value)
         )
 
     def _add_enum(self, enum: Enumeration) -> None:
         names, values = self._context.names, self._values(enum)
-        bound = (value for value in enum.values if annotation(value.annotations, "skip") is None)
+        bound = (value for value in enum.values if not self._context.rules.skips_enumerator(enum, value))
         for value, enumerator in zip(values, bound, strict=True):
             self._spellings[value.origin] = enumerator_spelling(self._context, enum, enumerator)
-        scope = names.scope(enum)
         if enum.name:
             path = names.path(enum)
             self._context.claims.claim(path, enum)
@@ -181,12 +180,13 @@ class Tables:
             self.enums[enum.key] = api.Enumeration(names.type_name(enum), as_seen(values), origin_of(enum), (path,))
             self.entries.append(Listed(ReportEntry(qualified_name(enum), str(enum.location), True, names.dotted(path))))
         for value in values:
+            constant = Declaration(
+                name=value.name, location=value.origin.location, namespaces=enum.namespaces, parent=enum.parent
+            )
+            scope = names.scope(constant)
             lua = names.dotted((*(scope if not enum.scoped else names.path(enum)), value.name))
             entry = ReportEntry(value.origin.cpp, str(value.origin.location), True, lua, str(value.value))
             self.entries.append(Listed(entry))
             if not enum.scoped:
-                constant = Declaration(
-                    name=value.name, location=value.origin.location, namespaces=enum.namespaces, parent=enum.parent
-                )
                 self.at(scope).members.claim(value.name, constant)
                 self.at(scope).constants.append(value)

@@ -6,6 +6,9 @@ from itertools import count
 from genbindings.model.api import Origin
 from genbindings.model.declarations import Declaration, Function, FunctionKind, Record
 
+# What joined names could spell, but C++ cannot declare. A lone word is left of a name that has only underscores.
+_RESERVED = re.compile(r"\d.*|[^_]*|\w+_(cast|eq)|co_(await|return|yield)|static_assert|thread_local")
+
 
 def qualified_name(declaration: Declaration) -> str:
     if isinstance(declaration, Record) and declaration.template:
@@ -42,7 +45,8 @@ def identifier(text: str) -> str:
 
 
 def unique_identifier(taken: set[str], *parts: str) -> str:
-    base = identifier(" ".join(parts))
+    base = identifier(re.sub(r"[^\0-\x7f]", lambda found: f"u{ord(found[0]):x}", " ".join(parts)))
+    base = f"named_{base}" if _RESERVED.fullmatch(base) else base
     name = next(one for n in count(1) if (one := base if n == 1 else f"{base}_{n}") not in taken)
     taken.add(name)
     return name

@@ -58,13 +58,13 @@ class Deduction:
         self._probes.run()
         found = [one for instances in self._found.values() for one in instances.values()]
         bodies = read_instance_bodies(self._compiler, [call_of(one, self._owner(one)) for one in found])
-        usable = {one.key: body for one, body in zip(found, bodies, strict=True) if body is not Body.UNUSABLE}
+        usable = {one.key: body for one, body in zip(found, bodies, strict=True) if Body.UNUSABLE not in body}
         overloads = _Overloads([*declared, *(one for record in self._records.values() for one in record.functions)])
         kept: list[Function] = []
         for template in wishes.templates:
             instances = [one for one in self._found[template.key].values() if one.key in usable]
             fresh = [one for one in instances if overloads.admit(one, usable[one.key])]
-            kept += fresh[: wishes.limit]
+            kept += (replace(one, may_copy=Body.COPIES in usable[one.key]) for one in fresh[: wishes.limit])
             if len(fresh) > wishes.limit or (fresh and template.key in self._unfinished):
                 self._warn(template, wishes.limit, min(len(fresh), wishes.limit))
         return kept
@@ -142,7 +142,7 @@ class _Overloads:
         if any(_covers(one, shape, as_floats) for one in self._declared.get(group, ())):
             return False
         # As in Lua, `half(3)` is 1.5, and `ratio(1, 0)` does not trap.
-        yields = body is Body.FRACTIONS and (group, instance.const, as_floats) in self._taken
+        yields = Body.FRACTIONS in body and (group, instance.const, as_floats) in self._taken
         if yields or (group, instance.const, shape) in self._taken:
             return False
         self._taken.add((group, instance.const, shape))

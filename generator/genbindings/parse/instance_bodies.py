@@ -1,23 +1,28 @@
 """Compiles the bodies of function templates' instances, and says what is in them."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import Flag, auto
+from functools import reduce
+from operator import or_
 
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind, TypeKind
+from genbindings.parse.entities import copies_or_moves
 from genbindings.parse.native import clang
 
 _PRELUDE = "namespace gb_probe { template <class T> T&& value(); }\n"
+_CASTS = ("move", "forward", "addressof", "as_const", "value")
 _OPERATORS = (114, 115)  # binary, and compound assignment
 _DIVISIONS = (4, 5, 24, 25)  # / % /= %=
 
 
-class Body(IntEnum):
-    """The greatest holds for a function and all the templates that it calls."""
+class Body(Flag):
+    """What a function does, or any template that it calls."""
 
-    WHOLE_NUMBERS = 0
-    FRACTIONS = 1  # it divides, or reckons in floating point
-    UNUSABLE = 2  # it does not compile, or the headers do not define it
+    PLAIN = 0
+    FRACTIONS = auto()  # it divides, or reckons in floating point
+    COPIES = auto()  # an object
+    UNUSABLE = auto()  # it does not compile, or the headers do not define it
 
 
 def read_instance_bodies(compiler: Compiler, calls: Sequence[str]) -> list[Body]:
@@ -35,9 +40,9 @@ def read_instance_bodies(compiler: Compiler, calls: Sequence[str]) -> list[Body]
 def _body_of(function: Cursor, known: dict[int, Body]) -> Body:
     identity = function.identity()
     if identity not in known:
-        known[identity] = Body.WHOLE_NUMBERS  # for a recursive call
+        known[identity] = Body.PLAIN  # for a recursive call
         if definition := function.definition():
-            known[identity] = max((_part(one, known) for one in definition.descendants()), default=Body.WHOLE_NUMBERS)
+            known[identity] = reduce(or_, (_part(one, known) for one in definition.descendants()), Body.PLAIN)
         elif not function.pattern().definition():
             known[identity] = Body.UNUSABLE
     return known[identity]
@@ -45,13 +50,19 @@ def _body_of(function: Cursor, known: dict[int, Body]) -> Body:
 
 def _part(cursor: Cursor, known: dict[int, Body]) -> Body:
     if not clang.isExpression(cursor.kind):
-        return Body.WHOLE_NUMBERS
+        return Body.PLAIN
     divides = cursor.kind in _OPERATORS and clang.getCursorBinaryOperatorKind(cursor) in _DIVISIONS
-    own = Body.FRACTIONS if divides or cursor.type().canonical().kind in TypeKind.FLOATS else Body.WHOLE_NUMBERS
+    own = Body.FRACTIONS if divides or cursor.type().canonical().kind in TypeKind.FLOATS else Body.PLAIN
     callee = clang.getCursorReferenced(cursor) if cursor.kind == Kind.CALL else None
-    if not callee or callee.kind not in Kind.FUNCTIONS or callee.pattern().kind != Kind.FUNCTION_TEMPLATE:
+    if not callee or callee.kind not in Kind.FUNCTIONS:
         return own
-    return own if _is_standard(callee) else max(own, _body_of(callee, known))
+    if callee.kind in Kind.METHODS and copies_or_moves(callee):
+        return own | Body.COPIES
+    if callee.pattern().kind != Kind.FUNCTION_TEMPLATE:
+        return own
+    if _is_standard(callee):  # such as `swap` or `make_unique`
+        return own if callee.name() in _CASTS else own | Body.COPIES
+    return own | _body_of(callee, known)
 
 
 def _is_standard(cursor: Cursor) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from genbindings.model.declarations import Function, FunctionKind, Record
+from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.types import Builtin, EnumType, RecordType, Type
 from genbindings.parse import spelling
 from genbindings.parse.members import Using
@@ -61,7 +61,23 @@ def apply_usings(
             for variable in (variable for variable in base.variables if variable.name == using.name):
                 expression = variable.name if variable.is_field else f"{record.spelling}::{variable.name}"
                 variables.append(replace(variable, parent=record.key, access=using.access, expression=expression))
+            if not using.name and _inherits_no_default(record, base):
+                record = replace(record, traits=replace(record.traits, default_constructible=False))
     return replace(record, functions=tuple(functions), variables=tuple(variables))
+
+
+def _inherits_no_default(record: Record, base: Record) -> bool:
+    """clang lets anyone call an inherited default constructor, although it keeps its access in the base."""
+
+    def defaults(owner: Record) -> list[Function]:
+        constructors = (one for one in owner.functions if one.kind is FunctionKind.CONSTRUCTOR and not one.is_template)
+        return [one for one in constructors if all(each.has_default for each in one.parameters)]
+
+    if defaults(record) or not any(one.kind is FunctionKind.CONSTRUCTOR for one in record.functions):
+        return False
+    if declared := defaults(base):
+        return all(one.access is not Access.PUBLIC for one in declared)
+    return not base.traits.default_constructible and not base.traits.abstract
 
 
 def _is_named(function: Function, using: Using) -> bool:

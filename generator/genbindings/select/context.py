@@ -7,6 +7,7 @@ from genbindings.model.crossing import not_compiling
 from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.questions import Question
 from genbindings.model.settings import Settings
+from genbindings.select.claims import Concessions
 from genbindings.select.hierarchy import Hierarchy
 from genbindings.select.names import Names
 from genbindings.select.rules import RuleBook
@@ -15,7 +16,12 @@ from genbindings.select.selection import Selection
 
 class Context:
     def __init__(
-        self, settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]
+        self,
+        settings: Settings,
+        declarations: Declarations,
+        bodies: Bodies,
+        failed: Mapping[Question, str],
+        conceded: Concessions,
     ) -> None:
         self.settings = settings
         self.declarations = declarations
@@ -24,7 +30,7 @@ class Context:
         self.rules = RuleBook(settings, declarations)
         self.hierarchy = Hierarchy(declarations.records)
         self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
-        self.names = Names(settings, declarations, self.rules, self.selection)
+        self.names = Names(settings, declarations, self.rules, self.selection, conceded)
         self.questions: dict[Question, None] = {}
         self._failed = failed
 

@@ -3,12 +3,12 @@
 import re
 from zlib import crc32
 
-from genbindings.errors import Diagnostic
 from genbindings.model.declarations import Declaration, Declarations, Enumeration, Record
 from genbindings.model.lua_types import KEYWORDS
-from genbindings.model.naming import identifier, qualified_name, unique_identifier
+from genbindings.model.naming import identifier, unique_identifier
 from genbindings.model.settings import Settings
 from genbindings.model.types import Type
+from genbindings.select.claims import Concessions, Way, identity_of
 from genbindings.select.rules import RuleBook
 from genbindings.select.selection import Selection, matching_namespace
 
@@ -19,31 +19,16 @@ def lua_name(name: str) -> str:
     return f"{name}_" if name in KEYWORDS else name
 
 
-class Claims:
-    """Notices two declarations that want one Lua name."""
-
-    def __init__(self) -> None:
-        self._owners: dict[Path, tuple[str, Declaration]] = {}
-        self.conflicts: dict[Path, Diagnostic] = {}
-
-    def is_free(self, path: Path, group: str = "") -> bool:
-        return path not in self._owners or self._owners[path][0] == group
-
-    def claim(self, path: Path, declaration: Declaration, group: str = "") -> None:
-        """Declarations of one group, such as overloads, may share a name."""
-        group = group or f"{type(declaration).__name__} {qualified_name(declaration)}"
-        first_group, first = self._owners.setdefault(path, (group, declaration))
-        if first_group != group:
-            self.conflicts[path] = Diagnostic(
-                str(declaration.location),
-                f"{qualified_name(declaration)} and {qualified_name(first)} ({first.location}) "
-                f"both want the Lua name '{'.'.join(path)}'",
-                "rename one with rename_classes or rename_functions, or list it under skip",
-            )
-
-
 class Names:
-    def __init__(self, settings: Settings, declarations: Declarations, rules: RuleBook, selection: Selection) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        declarations: Declarations,
+        rules: RuleBook,
+        selection: Selection,
+        conceded: Concessions,
+    ) -> None:
+        self._conceded = conceded
         self._settings = settings
         self._records = declarations.records
         self._rules = rules
@@ -62,13 +47,15 @@ class Names:
         ):
             self.type_name(one)
 
-    def scope(self, declaration: Declaration) -> Path:
-        """The path of the table that holds it."""
+    def scope(self, declaration: Declaration, named: Declaration | None = None) -> Path:
+        """The path of the table that holds it. An alias stands for what it has `named`."""
         if self._settings.flat_names:
             return ()
         if declaration.parent in self._records:
             return self.path(self._records[declaration.parent])
         dropped = matching_namespace(self._settings, declaration)
+        if self._concedes(Way.KEEPS_NAMESPACE, named or declaration):
+            dropped = 0
         return tuple(map(lua_name, declaration.namespaces[1 if dropped is None else dropped :]))
 
     def path(self, declared: Record | Enumeration) -> Path:
@@ -78,7 +65,7 @@ class Names:
 
     def alias_paths(self, record: Record) -> list[Path]:
         return [
-            (*self.scope(alias), self._own_name(alias))
+            (*self.scope(alias, record if record.template else None), self._own_name(alias))
             for alias in self._selection.aliases.get(record.key, ())
             if (record.template and not alias.parent) or self._selection.picks(self._settings.classes, alias)
         ]
@@ -99,6 +86,9 @@ class Names:
     def unique_identifier(self, *parts: str) -> str:
         return unique_identifier(self._identifiers, *parts)
 
+    def _concedes(self, way: Way, declaration: Declaration) -> bool:
+        return bool(self._conceded) and (way, identity_of(declaration)) in self._conceded
+
     def _type_prefix(self, declaration: Declaration) -> str:
         """Of the innermost namespace that `type_names` lists. The global one stands only for itself."""
         prefixes = {entry.name: entry.value for entry in self._settings.type_names}
@@ -117,12 +107,14 @@ class Names:
     def _first_path(self, declared: Record | Enumeration) -> Path:
         if not isinstance(declared, Record) or not declared.template:
             name = self._own_name(declared) or f"unnamed_{crc32(declared.key.encode()):08x}"
+            if self._concedes(Way.TAKES_KEYWORD, declared):
+                name = f"{declared.keyword if isinstance(declared, Record) else 'enum'}_{name}"
             return (*self.scope(declared), name)
         if declared.instance_name:
             return (*(self.scope(declared) if declared.counts and not declared.parent else ()), declared.instance_name)
         for alias in self._selection.aliases.get(declared.key, ()):
             if not alias.parent:
-                return (*self.scope(alias), self._own_name(alias))
+                return (*self.scope(alias, declared), self._own_name(alias))
         arguments = " ".join(one.display if isinstance(one, Type) else str(one) for one in declared.arguments)
         name = identifier(declared.name + " " + re.sub(r"\w+::", "", arguments).replace("-", " minus "))[:60]
         if name in self._declared_names:

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from genbindings.errors import Diagnostic
-from genbindings.model.declarations import Annotation, Declaration, Declarations, Function, Parameter, Record
+from genbindings.model.declarations import (
+    Annotation,
+    Declaration,
+    Declarations,
+    Enumeration,
+    Enumerator,
+    Function,
+    Parameter,
+    Record,
+)
 from genbindings.model.effects import RESULT, SELF, Evidence, Source
 from genbindings.model.meanings import About, Meaning, Said, Saying, Takes
 from genbindings.model.settings import Assignment, ClassList, ClassTest, Pattern, RefCount, Rule, Settings
@@ -64,6 +73,17 @@ class RuleBook:
         if annotation(declaration.annotations, "skip") is not None:
             return True
         return any(rule.member for rule in self.matching(self._settings.skip, declaration, *names))
+
+    def skips_enumerator(self, enum: Enumeration, value: Enumerator) -> bool:
+        """By a rule about the enum, or by its whole name in the scope around an unscoped one."""
+        rules = []
+        for rule in (rule for rule in self._settings.skip if rule.member and rule.member.matches(value.name)):
+            is_own = rule.scope.text != "*" and not rule.scope.matches("") and rule.scope.matches(*names_of(enum))
+            is_whole = rule.member is not None and rule.member.text.removesuffix("$") == value.name
+            if is_own or (is_whole and not enum.scoped and rule in self._in_scope(self._settings.skip, enum)):
+                rules.append(rule)
+        self._used.update(map(id, rules))
+        return bool(rules) or annotation(value.annotations, "skip") is not None
 
     def skips_class(self, record: Record) -> bool:
         whole = [rule for rule in self._settings.skip if rule.member is None and rule.scope.matches(*names_of(record))]

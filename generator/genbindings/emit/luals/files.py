@@ -6,6 +6,7 @@ from typing import TypeVar
 from zlib import crc32
 
 from genbindings.emit.luals.blocks import Block, ClassBlock, EnumBlock, Member
+from genbindings.emit.luals.syntax import indexed
 from genbindings.emit.luals.tables import Outline
 from genbindings.emit.templating import render
 
@@ -41,7 +42,7 @@ def _pieces(block: Block, label: str = "") -> Iterator[_Piece]:
         text = render("stubs/enum.lua.j2", block=block)
         yield _Piece(block.type_name, text, len(text.encode()))
         return
-    text = render("stubs/class.lua.j2", block=block)
+    text = render("stubs/class.lua.j2", block=block, indexed=indexed)
     size = len(text.encode())
     if size > _MAX_BLOCK_BYTES and _can_halve(block, len(label)):
         for side in (0, 1):

@@ -16,6 +16,14 @@ def identifier(wanted: str, taken: Container[str] = ()) -> str:
     return name
 
 
+def indexed(dotted: str) -> str:
+    """A path as an expression, with brackets around what Lua cannot read as a name."""
+    if dotted.isascii() and "$" not in dotted:
+        return dotted
+    steps = (f'["{name}"]' if _NOT_IN_NAME.search(name) else f".{name}" for name in dotted.split("."))
+    return "_G" + text if (text := "".join(steps)).startswith("[") else text[1:]
+
+
 def parameter_names(parameters: Iterable[Value]) -> list[str]:
     names = ["self"]
     for position, parameter in enumerate(parameters, 1):
