@@ -1,5 +1,11 @@
 // The whole runtime, as one unit. Each folder uses only those above it.
 
+// The system's headers may define such macros themselves, so they come first.
+#define GENBINDINGS_NEEDS_SYSTEM
+#include "genbindings/platform.h"
+
+#include "genbindings/hide_macros.h"
+
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "core/classes.cpp"
 #include "core/errors.cpp"
@@ -61,3 +67,5 @@
 #include "library/module.cpp"
 #include "library/table_functions.cpp"
 // NOLINTEND(bugprone-suspicious-include)
+
+#include "genbindings/restore_macros.h"

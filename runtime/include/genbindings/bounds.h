@@ -1,5 +1,6 @@
 // Checks of indices, lengths and formats, for C++ that trusts its caller.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <iterator>
 
@@ -63,3 +64,5 @@ bool holdsKey(const Map& map, const Key& key) {
 void escapeFormat(Call& call, int position);
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

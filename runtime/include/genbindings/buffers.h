@@ -1,5 +1,6 @@
 // Pointers that a rule has given a length, character arrays, and strings of wide characters.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <algorithm>
 #include <memory>
@@ -201,3 +202,5 @@ struct Converter<const wchar_t*> {
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Lua functions as C function pointers with user data.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/callback.h"
 
@@ -57,3 +58,5 @@ struct Converter<AnyFunction> {
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -3,6 +3,7 @@
 // A refused argument is a C++ exception, which becomes a Lua error once the wrapper's frames are gone. Lua's own
 // errors (any allocation may raise one) are let loose only where no C++ object is alive; see Call::protect.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -295,3 +296,5 @@ private:
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

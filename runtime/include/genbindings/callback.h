@@ -1,5 +1,6 @@
 // Lua functions that C++ holds and calls, and C++ functions that Lua holds.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <functional>
 #include <memory>
@@ -476,3 +477,5 @@ void noUnwind(const std::function<Signature>& function) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Converters for the standard containers, optional, variant, pair and tuple, and for users' own containers.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <array>
 #include <deque>
@@ -467,3 +468,5 @@ template <class... Ts>
 struct Converter<std::tuple<Ts...>> : TupleConverter<std::tuple<Ts...>, Ts...> {};
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Converters for numbers, strings and objects: all that most generated files need.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <cstring>
 #include <limits>
@@ -508,3 +509,5 @@ T bitField(Call& call, int bits) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // The constant tables with which generated code describes a module to the runtime.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -343,3 +344,5 @@ template <class T>
 inline constexpr HeapInfo countedOnHeap{detail::allocate<T>, detail::deallocate<T>, nullptr, nullptr};
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

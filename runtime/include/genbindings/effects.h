@@ -10,6 +10,7 @@
 // A place is a string literal that names a member or variable, and is the same in every function and module. The
 // place "" is one that is not understood: only a `releases` rule takes anything out of it.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/call.h"
 
@@ -128,3 +129,5 @@ void apply(Call& call, List<Effect> effects);
 int applyToResult(Call& call, List<Effect> effects, int results);
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

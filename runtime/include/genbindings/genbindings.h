@@ -1,5 +1,6 @@
 // The runtime's API for hosts and for hand-written bindings. See docs/runtime-api.md.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <cstdlib>
 
@@ -95,3 +96,5 @@ int push(lua_State* L, T&& value) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

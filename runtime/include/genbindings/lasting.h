@@ -1,5 +1,6 @@
 // Converted arguments that outlast their call, because C++ stores their address.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <memory>
 
@@ -60,3 +61,5 @@ const T& lastingObject(Call& call, int position, const T& object) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

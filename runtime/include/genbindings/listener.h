@@ -1,5 +1,6 @@
 // Callbacks that hang from their holder, so that one which captures its holder is collected with it.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <iterator>
 
@@ -64,3 +65,5 @@ void listens(Call& call, int holder, const T& value) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

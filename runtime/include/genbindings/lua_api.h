@@ -1,5 +1,6 @@
 // Lua's headers, and the one place that knows how LuaJIT and 5.1 to 5.5 differ.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -245,3 +246,5 @@ inline bool finalizeAgain(lua_State* L, int index) {
 inline void pushRef(lua_State* L, int ref) { lua_rawgeti(L, LUA_REGISTRYINDEX, ref); }
 
 }  // namespace genbindings::lua
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Pointers that refuse nil. A pointer's own converter takes both nil and `genbindings.null`.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <functional>
 #include <memory>
@@ -107,3 +108,5 @@ using AsPart = std::conditional_t<kIsPointerLike<T>, NoNil<T>, T>;
 
 }  // namespace detail
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,6 +1,7 @@
 // Arguments and results of overrides that a rule speaks about. Each mirrors what a wrapper does under that rule, so
 // that an override can hand its arguments to the C++ version, and return what that returns.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/buffers.h"
 #include "genbindings/ownership.h"
@@ -159,3 +160,5 @@ struct Passing<Doomed<Parameter>> {
 
 }  // namespace detail
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

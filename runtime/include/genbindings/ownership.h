@@ -1,5 +1,6 @@
 // Smart pointers, and raw pointers that carry ownership.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <memory>
 
@@ -201,3 +202,5 @@ int pushRetained(Call& call, T* object) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

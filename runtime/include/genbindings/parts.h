@@ -3,6 +3,7 @@
 // A lent handle is checked whenever it is used. Where the member that holds the part can be named, the runtime looks
 // into it. Otherwise the handle lasts until a member of that name is disturbed.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/effects.h"
 #include "genbindings/shapes.h"
@@ -91,3 +92,5 @@ void disturbs(Call& call, unsigned change, int holder, const char* name, Path...
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

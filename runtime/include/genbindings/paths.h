@@ -1,5 +1,6 @@
 // Lua sees a std::filesystem::path as a string.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <filesystem>
 
@@ -20,3 +21,5 @@ struct Converter<std::filesystem::path> {
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -4,6 +4,7 @@
 //     template struct genbindings::Grant<Tag, &Node::children_>;
 //     ... gb::peek<Tag>(node).size() ...
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/platform.h"
 
@@ -33,3 +34,5 @@ auto& peek(Object& object) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -139,6 +139,8 @@ void* completeObject([[maybe_unused]] T* object) {
 #if defined(GENBINDINGS_NEEDS_SYSTEM) && !defined(GENBINDINGS_PLATFORM_SYSTEM_H)
 #define GENBINDINGS_PLATFORM_SYSTEM_H
 
+#include "genbindings/hide_macros.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -146,6 +148,8 @@ void* completeObject([[maybe_unused]] T* object) {
 #include <thread>
 #include <type_traits>
 #include <utility>
+
+#include "genbindings/restore_macros.h"
 
 #ifdef _MSC_VER
 struct lua_longjmp {};  // what a Lua built as C++ throws a pointer to; a handler matches it by name

@@ -1,5 +1,6 @@
 // `for`, `#`, indexing and `tostring` for classes that offer the C++ equivalents.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <ostream>
 #include <sstream>
@@ -120,3 +121,5 @@ std::string printed(Print print) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Objects that tell Lua of their end, after C++ has taken them over.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <atomic>
 #include <memory>
@@ -50,3 +51,5 @@ struct Reporting final : detail::Reporter, T {  // NOLINT(cppcoreguidelines-spec
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

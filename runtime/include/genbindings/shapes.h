@@ -1,5 +1,6 @@
 // How the runtime looks into a container, a pointer or an optional for the parts that it holds.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <iterator>
 #include <memory>
@@ -235,3 +236,5 @@ template <class M, bool IsRange = kIsStandardRange<M>, bool IsMap = kHas<MappedT
 inline constexpr Shape shapeOf = makeShape<M, IsRange, IsMap>();
 
 }  // namespace genbindings::detail
+
+#include "genbindings/restore_macros.h"

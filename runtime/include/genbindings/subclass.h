@@ -1,5 +1,6 @@
 // What a generated C++ subclass needs to send its virtual calls to a Lua subclass.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <forward_list>
 
@@ -92,3 +93,5 @@ private:
 };
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // What a live view needs of its container, and how it hands out and replaces one element.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/ownership.h"
 #include "genbindings/view_traits.h"
@@ -215,3 +216,5 @@ private:
 
 }  // namespace detail
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Which types have a live view, and what they hold.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/containers.h"
 #include "genbindings/shapes.h"
@@ -85,3 +86,5 @@ constexpr bool isLive() {
 }
 
 }  // namespace genbindings::detail
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // Live views of containers. Each type has one table of functions, and the runtime does the rest.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/callback.h"
 #include "genbindings/view_elements.h"
@@ -349,3 +350,5 @@ void beforeAssigning(Call& call, Container& field) {
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

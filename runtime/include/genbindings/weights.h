@@ -2,6 +2,7 @@
 //
 // A weight is an estimate that takes constant time: the ends of a container stand for all its elements.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <array>
 #include <functional>
@@ -139,9 +140,9 @@ private:
 /// For ClassInfo::weigh. The tags name the members to look at, of T and of all that it holds; see peek.h.
 template <class T, class... Tags>
 std::size_t weigh(const void* object) {
-    try {
+    GB_TRY(T) {
         return detail::Scale<Tags...>().weigh(*static_cast<const T*>(object));
-    } catch (const std::exception&) {  // from a method that gives the weight
+    } GB_CATCH(const std::exception&) {  // from a method that gives the weight
         return 0;
     }
 }
@@ -150,3 +151,5 @@ std::size_t weigh(const void* object) {
 void mayGrow(Call& call);
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -1,5 +1,6 @@
 // What a host or a profile needs to set up the tolua++ compatibility part.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include "genbindings/description.h"
 #include "genbindings/lua_api.h"
@@ -28,3 +29,5 @@ bool readObject(lua_State* L, int index, const char* type, void*& object);
 const char* nearestTypeName(lua_State* L, TypeKey key, const char* type);
 
 }  // namespace genbindings::compat
+
+#include "genbindings/restore_macros.h"

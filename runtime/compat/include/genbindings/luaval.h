@@ -1,5 +1,6 @@
 // The luaval_to_* and *_to_luaval functions for standard types. Each takes whatever type has a converter.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <string>
 
@@ -68,3 +69,5 @@ bool luaval_to_object(lua_State* L, int index, const char* type, T** out, const 
     *out = static_cast<T*>(object);
     return true;
 }
+
+#include "genbindings/restore_macros.h"

@@ -1,0 +1,77 @@
+// Puts away the short macros of engines and systems, until restore_macros.h. It has no include guard: pairs may nest.
+
+// Windows
+#pragma push_macro("min")
+#undef min
+#pragma push_macro("max")
+#undef max
+#pragma push_macro("near")
+#undef near
+#pragma push_macro("far")
+#undef far
+#pragma push_macro("small")
+#undef small
+#pragma push_macro("hyper")
+#undef hyper
+#pragma push_macro("interface")
+#undef interface
+#pragma push_macro("pascal")
+#undef pascal
+#pragma push_macro("Yield")
+#undef Yield
+#pragma push_macro("GetObject")
+#undef GetObject
+
+// Apple
+#pragma push_macro("nil")
+#undef nil
+#pragma push_macro("Nil")
+#undef Nil
+#pragma push_macro("check")
+#undef check
+#pragma push_macro("verify")
+#undef verify
+#pragma push_macro("require")
+#undef require
+
+// Unreal
+#pragma push_macro("ensure")
+#undef ensure
+
+// Qt
+#pragma push_macro("slots")
+#undef slots
+#pragma push_macro("signals")
+#undef signals
+#pragma push_macro("emit")
+#undef emit
+#pragma push_macro("foreach")
+#undef foreach
+#pragma push_macro("forever")
+#undef forever
+
+// X11
+#pragma push_macro("None")
+#undef None
+#pragma push_macro("Bool")
+#undef Bool
+#pragma push_macro("Status")
+#undef Status
+#pragma push_macro("Success")
+#undef Success
+#pragma push_macro("Always")
+#undef Always
+#pragma push_macro("True")
+#undef True
+#pragma push_macro("False")
+#undef False
+#pragma push_macro("Above")
+#undef Above
+#pragma push_macro("Below")
+#undef Below
+#pragma push_macro("Complex")
+#undef Complex
+#pragma push_macro("Convex")
+#undef Convex
+#pragma push_macro("Unsorted")
+#undef Unsorted
