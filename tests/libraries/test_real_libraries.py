@@ -1,6 +1,7 @@
 """Debian's unmodified headers: as they are, and with the worked rules in config/libraries/."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -27,11 +28,16 @@ def reachable(name, work):
 
 
 @pytest.mark.parametrize("name", LIBRARIES)
-def test_library_runs_without_rules(name, tmp_path):
+def test_library_runs_and_survives_misuse_without_rules(name, tmp_path):
     host = build_case(HERE / name, tmp_path)
     run([host, "test.lua"], tmp_path)
     loaded = re.search(r"(\d+)/", run([host, HERE / "reachable.lua"], tmp_path).stdout)
     assert int(loaded[1]) >= reachable(name, tmp_path)[0]
+
+    environment = {**os.environ, "LUA_PATH": str(ROOT / "tests/samples/sweeps/?.lua")}
+    swept = run([host, "sweep.lua"], tmp_path, env=environment).stdout
+    print(swept)
+    assert int(re.search(r"nil: \d+ taken, (\d+) refused", swept)[1]) > 20
 
 
 def test_nine_tenths_are_reachable_without_rules(tmp_path):

@@ -219,6 +219,8 @@ function misuse.sweep(sample)
       sweepMetamethods(sample.module[name], junk)
     end
   end
+  local nils = require("nils")(sample, functions)
+  print(("nil: %d taken, %d refused"):format(nils.taken, nils.refused))
   print(("%d functions, %d calls, %d refused"):format(#functions, calls, refused))
 end
 

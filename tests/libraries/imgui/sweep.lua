@@ -1,0 +1,18 @@
+local ui, gb = require("api"), require("genbindings")
+
+ui.CreateContext()
+local io = ui.GetIO()
+io.IniFilename, io.DisplaySize = nil, ui.ImVec2(800, 600)
+io.Fonts:Build()
+ui.NewFrame()
+
+require("misuse").sweep({
+  module = ui,
+  trustsItsCaller = true,
+  needsCallsInOrder = true,
+  needsMore = function(name) return name:find("Context$") end,
+  objects = function()
+    return { ui.ImVec2(1, 2), ui.ImVec4(0, 0, 0, 1), ui.ImGuiStyle(), ui.ImGuiTextBuffer(), ui.ImGuiTextFilter() }
+  end,
+})
+ui.DestroyContext()
