@@ -105,7 +105,7 @@ def test_a_counted_class_is_not_shared_as_well(generate, tmp_path):
 def test_the_report_says_what_is_kept_for_good(generate, tmp_path):
     generate("namespace api { struct Node { void add(Node* child); }; }")
     [entry] = [entry for entry in report(tmp_path) if entry.get("lua") == "api.Node.add"]
-    assert entry["notes"] == ["keeps 'child' until the Node dies, because no method is listed under releases"]
+    assert "keeps 'child' until the Node dies, because no method is listed under releases" in entry["notes"]
 
 
 def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_path):

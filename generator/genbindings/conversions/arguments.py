@@ -11,6 +11,7 @@ from genbindings.model.binding import Argument, Passing
 from genbindings.model.catalog import Family, family_of, is_pointer_like
 from genbindings.model.crossing import MISFIT, Crossing, Kind, Unbindable, header
 from genbindings.model.declarations import Function
+from genbindings.model.effects import Source
 from genbindings.model.lua_types import LuaType, list_of, or_nil
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.type_queries import (
@@ -190,7 +191,12 @@ class Arguments:
             return place
         place = replace(place, passing=Passing.IN_OUT, value=self._value(index, element.readable().lua_in))
         by_pointer = target is pointee_of(cpp_type)
-        if by_pointer and self._function.parameters[index].has_default and Meaning.NOT_NULL not in self._said[index]:
+        # A body that tests the pointer does not count, since a script that leaves the value out expects it back.
+        welcome = self._said[index].get(Meaning.NULLABLE)
+        optional = self._function.parameters[index].has_default or (
+            welcome and welcome.evidence.source is not Source.BODY
+        )
+        if by_pointer and optional and Meaning.NOT_NULL not in self._said[index]:
             output = self._value(index, or_nil(element.lua_out)) if writable else None
             return replace(place, value=self._value(index, or_nil(element.lua_in)), output=output, nullable=True)
         return replace(place, may_omit=element.has_default and writable)
