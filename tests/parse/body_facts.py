@@ -1,6 +1,7 @@
 """Writes a function's summary as one short line, for tests to compare."""
 
-from genbindings.model.bodies import RESULT, SELF, STATIC, Certainty, Null
+from genbindings.model.bodies import Certainty, Null
+from genbindings.model.effects import RESULT, SELF, STATIC
 
 HOLDERS = {RESULT: "result", SELF: "self", STATIC: "static"}
 

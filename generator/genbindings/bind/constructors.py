@@ -1,12 +1,12 @@
 """Which constructors a class offers to Lua, the implicit ones among them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from genbindings.bind.functions import bind_function
 from genbindings.bind.members import MemberSet
 from genbindings.bind.planner import Planner
+from genbindings.lifetimes.doubts import counting_rule
 from genbindings.model.binding import Construct
 from genbindings.model.crossing import Unbindable, not_compiling
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
@@ -16,9 +16,6 @@ from genbindings.model.type_queries import VOID, reference_to
 from genbindings.model.types import Reference
 from genbindings.select.omissions import omits, why_left_out
 from genbindings.select.rules import annotation
-
-_RETAIN = re.compile(r"retain|grab|(add|inc)?_?ref(erence)?", re.IGNORECASE)
-_RELEASE = re.compile(r"release|drop|(un|de|dec|release|remove)_?ref(erence)?", re.IGNORECASE)
 
 
 def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> None:
@@ -91,19 +88,9 @@ def _why_not_constructible(context: Planner, record: Record) -> Unbindable | Non
     if record.missing_vtable:
         return Unbindable("the libraries lack the class's destructor or vtable", "an undefined function")
     if not record.traits.destructible and not context.selection.count(record):
-        fix = _suggest_counting(context, record)
+        fix = counting_rule(context, record)  # a class that hides its destructor usually counts its references
         return Unbindable("Lua could not destroy the object", "a class that cannot be destroyed", fix=fix)
     return None
-
-
-def _suggest_counting(context: Planner, record: Record) -> str:
-    """A class that hides its destructor usually counts its references."""
-    for member in reversed(list(context.hierarchy.lineage(record))):
-        names = [one.name for one in member.functions if one.access is Access.PUBLIC and not one.parameters]
-        pair = [next(filter(pattern.fullmatch, names), None) for pattern in (_RETAIN, _RELEASE)]
-        if all(pair):
-            return f"ref_counted = {member.name}::[{pair[0]} {pair[1]}]"
-    return ""
 
 
 def _implicit(context: Planner, record: Record, declared: list[Function], subclass: str) -> list[Function]:

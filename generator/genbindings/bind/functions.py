@@ -99,7 +99,10 @@ class _Binder:
         arguments = self._arguments()
         result = self._result(len(arguments))
         cuts = self._cuts(arguments)
-        call = Call(function, self.owner, self.said, arguments, isinstance(self.action, AssignElement))
+        # An operator's operands are not the parameters of its body.
+        is_called = isinstance(self.action, Invoke | Construct | CallProtected)
+        summary = self.context.bodies.summaries.get(function.key) if is_called else None
+        call = Call(function, self.owner, self.said, arguments, isinstance(self.action, AssignElement), summary)
         effects = tuple(self.context.lifetimes.of_call(call, result))
         for index in (effect.subject for effect in effects if isinstance(effect, Outlast)):
             arguments[index] = replace(
@@ -126,6 +129,7 @@ class _Binder:
             cuts,
             min(least, len(parameters) - self._awaits(arguments)),
             notes=tuple(self.notes),
+            doubts=self.context.lifetimes.doubts(call, result, effects),
         )
 
     def _refuse_the_impossible(self) -> None:

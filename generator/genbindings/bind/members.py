@@ -71,7 +71,7 @@ class MemberSet:
         if self.context.rules.skips(variable, name, variable.name):
             return self.skip(variable, ASKED_FOR)
         try:
-            accessors = bind_variable(self.context, variable, name)
+            accessors = bind_variable(self.context, variable)
         except Unbindable as problem:
             return self.skip(variable, problem)
         self.claim(name, variable)

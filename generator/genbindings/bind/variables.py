@@ -19,7 +19,7 @@ from genbindings.model.types import Array, Builtin, Category, Pointer, RecordTyp
 _READ_ONLY = None, None, NOTHING
 
 
-def bind_variable(context: Planner, variable: Variable, lua_name: str) -> Accessors:
+def bind_variable(context: Planner, variable: Variable) -> Accessors:
     if variable.undefined and not variable.constant_only:
         raise Unbindable("neither the headers nor the libraries define it", "an undefined variable")
     meanings = context.lifetimes.meanings(variable)[RESULT]
@@ -30,7 +30,7 @@ def bind_variable(context: Planner, variable: Variable, lua_name: str) -> Access
         context.require(CanRead(variable.expression, owner.as_type() if owner else None))
     result = _reading(context, variable, meanings)
     storing, stored, needs = _writing(context, variable, meanings)
-    stores = context.lifetimes.of_assignment(variable, lua_name, stored) if stored and storing is Storing.VALUE else ()
+    stores = context.lifetimes.of_assignment(variable, stored) if stored and storing is Storing.VALUE else ()
     effects = (*stores, *context.lifetimes.parts.of_field(variable, result, storing is not None))
     result = context.lifetimes.parts.describe_view(variable, result, effects)
     get_traits = set_traits = Trait.METHOD if owner else Trait.NONE

@@ -8,6 +8,7 @@ from genbindings.model.binding import Giving, Length, Result
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import MISFIT, Kind, Unbindable, header
 from genbindings.model.declarations import Declaration, Function
+from genbindings.model.effects import Source
 from genbindings.model.lua_types import list_of, or_nil
 from genbindings.model.meanings import Meaning, Meanings
 from genbindings.model.type_queries import is_bytes, is_char, is_integer, is_void, referent_of, type_arguments
@@ -71,7 +72,8 @@ def _by_rule(resolver: Resolver, cpp_type: Type, meanings: Meanings, length: Len
     if not counted and not target.record.traits.destructible:
         raise Unbindable(f"Lua cannot delete a {target.record.key}", MISFIT)
     lua_type = (target.never_nil() if Meaning.NOT_NULL in meanings else target).lua_out
-    giving = Giving.RETAINED if counted else Giving.OWNED
+    inferred = meanings[Meaning.GIVES].evidence.source is Source.BODY
+    giving = Giving.RETAINED if counted else Giving.FRESH if inferred else Giving.OWNED
     return Result(giving, (lua_type,), target.needs | header("ownership.h"), target)
 
 

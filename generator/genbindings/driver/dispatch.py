@@ -39,6 +39,10 @@ def _run_mode(options: Options, generate: Generate) -> int:
         from genbindings.driver.explain import explain
 
         explain(options.explain, options, generate)
+    elif options.audit:
+        from genbindings.driver.audit import audit
+
+        audit(options, generate)
     elif options.watch:
         from genbindings.driver.watch import watch
 

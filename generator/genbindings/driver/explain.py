@@ -9,7 +9,6 @@ from genbindings.driver.options import Options
 from genbindings.driver.workers import Generate, generate_all
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model.result import ReportEntry
-from genbindings.model.settings import Settings
 from genbindings.output.report import SUFFIX, read_report
 from genbindings.output.stamp import fingerprint, fresh_stamp
 
@@ -20,7 +19,7 @@ _OPERATOR = re.compile(r"\boperator\b\s*(\(\)|[^(]*)")
 
 
 def explain(name: str, options: Options, generate: Generate) -> None:
-    entries = _current_entries(load_modules(options, []), options, generate)
+    entries = current_entries(options, generate)
     wanted = _split_name(name)
     found = [entry for entry in entries if any(known[-len(wanted) :] == wanted for known in _names_of(entry))]
     if not found:
@@ -28,10 +27,10 @@ def explain(name: str, options: Options, generate: Generate) -> None:
     print("\n\n".join("\n".join(_describe(entry, entries)) for entry in found))
 
 
-def _current_entries(modules: Sequence[Settings], options: Options, generate: Generate) -> list[ReportEntry]:
+def current_entries(options: Options, generate: Generate) -> list[ReportEntry]:
     entries: list[ReportEntry] = []
     stale = []
-    for settings in modules:
+    for settings in load_modules(options, []):
         is_fresh = fresh_stamp(settings, fingerprint(settings, options.reference))
         if is_fresh and (report := read_report(settings.output_dir / (settings.name + SUFFIX))):
             entries += report.entries
@@ -64,6 +63,7 @@ def _describe(entry: ReportEntry, entries: Iterable[ReportEntry]) -> list[str]:
     else:
         lines.append(f"  skipped: {entry.reason}")
     lines += [f"  note: {note}" for note in entry.notes]
+    lines += [f"  doubt: {doubt.text}; {doubt.fix}" for doubt in entry.doubts]
     lines += [f"  fix: {entry.fix}"] if entry.fix else []
     scope = _split_name(entry.cpp)
     skipped = [other for other in entries if not other.bound and _split_name(other.cpp)[:-1] == scope]

@@ -20,6 +20,7 @@ class Options(argparse.Namespace):
     check: bool
     watch: bool
     explain: str | None
+    audit: bool
     print_config: bool
     init: list[str] | None
     runtime_dir: bool
@@ -52,7 +53,9 @@ def parse_options(arguments: Sequence[str]) -> Options:
     options = parser.parse_intermixed_args(arguments, Options())
     if options.init and options.configs:
         parser.error("--init takes headers, and no ini file")
-    if (options.depfile or options.stamp) and (options.check or options.explain or options.print_config):
+    if (options.depfile or options.stamp) and (
+        options.check or options.explain or options.audit or options.print_config
+    ):
         parser.error("--depfile and --stamp need a run that writes its output")
     return options
 
@@ -77,6 +80,7 @@ def _add_modes(parser: argparse.ArgumentParser) -> None:
     add("--check", action="store_true", help="write nothing, and fail if the output is stale")
     add("--watch", action="store_true", help="generate again whenever an input changes")
     add("--explain", metavar="NAME", help="say how a C++ or Lua name was bound, or why not")
+    add("--audit", action="store_true", help="list where safety rests on a guess, with the ini line for each")
     add("--print-config", action="store_true", help="print the resolved settings as JSON")
     add("--init", nargs="+", metavar="HEADER", help="write a first ini and a .luarc.json")
     add("--runtime-dir", action="store_true", help="print the folder with the runtime's include/ and src/")

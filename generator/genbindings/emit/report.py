@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from genbindings.emit.luals.syntax import parameter_list, type_text
+from genbindings.emit.notes import note_on
 from genbindings.model.binding import Accessors
 from genbindings.model.plan import FieldPlan, Listed
 from genbindings.model.result import ReportEntry
@@ -12,8 +13,12 @@ def report_entry(listed: Listed) -> ReportEntry:
     if (bound := listed.bound) is None:
         return listed.entry
     if isinstance(bound, FieldPlan):
-        read_only = isinstance(bound.access, Accessors) and not bound.access.storing
-        return replace(listed.entry, signature=type_text(bound.type), notes=("read-only",) * read_only)
+        assert isinstance(bound.access, Accessors)
+        notes = [note_on(effect, lambda _: "value") for effect in bound.access.effects]
+        notes = list(filter(None, notes)) if bound.access.storing else ["read-only"]
+        return replace(listed.entry, signature=type_text(bound.type), notes=tuple(notes))
+    names = [one.value.name if one.value else "" for one in bound.arguments]
+    notes = [*bound.notes, *filter(None, (note_on(effect, names.__getitem__) for effect in bound.effects))]
     results = ", ".join(type_text(result.type) for result in bound.signature.results)
-    notes = (*bound.notes, *(effect.note for effect in bound.effects if effect.note))
-    return replace(listed.entry, signature=parameter_list(bound.signature) + (results and f": {results}"), notes=notes)
+    signature = parameter_list(bound.signature) + (results and f": {results}")
+    return replace(listed.entry, signature=signature, notes=tuple(dict.fromkeys(notes)), doubts=bound.doubts)

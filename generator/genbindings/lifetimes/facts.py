@@ -3,13 +3,8 @@
 from functools import cached_property
 
 from genbindings.model.bodies import ParameterFacts, Summary
-from genbindings.model.declarations import Function, Location
-from genbindings.model.effects import Evidence, Source
+from genbindings.model.declarations import Function
 from genbindings.select.context import Context
-
-
-def in_body(location: Location) -> Evidence:
-    return Evidence(Source.BODY, f"{location.file}:{location.line}")
 
 
 class Facts:

@@ -1,9 +1,11 @@
 """Where the objects that Lua makes live: in their userdata, unless C++ may take them over."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
+from genbindings.model.bodies import Certainty, Member
 from genbindings.model.catalog import SMART_POINTERS, Family, family_of
-from genbindings.model.declarations import Access, Record
+from genbindings.model.declarations import Access, Function, Record
 from genbindings.model.effects import RESULT
 from genbindings.model.meanings import Meaning
 from genbindings.model.plan import Home
@@ -50,6 +52,21 @@ class Homes:
                     function
                 )[index]:
                     given += parts_of(parameter.type)
+            given += self._taken_by_body(function)
+        fields = self._context.bodies.fields
+        owning = (one for one in variables if (facts := fields.get(Member(one.parent, one.name))) and facts.owning)
+        given += (part for one in owning for part in parts_of(one.type))
         for part in (part for whole in types.values() for part in parts_of(whole)):
             given += type_arguments(part)[:1] if family_of(part) in SMART_POINTERS else ()
         return {one.key for one in given if isinstance(one, RecordType)}
+
+    def _taken_by_body(self, function: Function) -> Iterator[Type]:
+        summary, owner = self._context.bodies.summaries.get(function.key), self._context.records.get(function.parent)
+        if summary is not None:
+            subjects = [(summary.this, owner.as_type())] if owner else []
+            for facts, whole in (
+                *subjects,
+                *zip(summary.parameters, (one.type for one in function.parameters), strict=False),
+            ):
+                if facts.deleted is not Certainty.NEVER or any(store.owning for store in facts.stores):
+                    yield from parts_of(whole)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from genbindings.lifetimes.call import Call, evidence_at
-from genbindings.lifetimes.facts import Facts, in_body
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
+from genbindings.lifetimes.facts import Facts
 from genbindings.model.binding import Argument, Passing
 from genbindings.model.bodies import Change, Member, Subscript
 from genbindings.model.catalog import MAPS, family_of
@@ -43,7 +43,7 @@ class Indices:
 
     def _subscript(self, call: Call, index: int, subscript: Subscript) -> Iterator[CheckIndex]:
         name = call.function.parameters[index].name or f"@{index + 1}"
-        about = index, in_body(subscript.location), f"checks '{name}' as an index"
+        about = index, seen_at(subscript.location), f"checks '{name}' as an index"
         owner = call.owner if call.function.has_self else None
         if subscript.length is not None:
             yield CheckIndex(*about, count=subscript.length)

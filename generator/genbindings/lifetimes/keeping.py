@@ -1,157 +1,198 @@
-"""Which arguments C++ may store, and so must be kept alive."""
+"""Who keeps an argument, and when it is let go of: by rule, else by the body, else by a guess."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.call import Call, seen_at
+from genbindings.lifetimes.guesses import Guesses, is_given_by_address
 from genbindings.lifetimes.members import Storage, addressed_by
+from genbindings.lifetimes.ownership import Ownership
 from genbindings.model.api import Form
-from genbindings.model.binding import Argument, Passing
-from genbindings.model.catalog import Family, family_of
-from genbindings.model.crossing import Kind
-from genbindings.model.declarations import FunctionKind
-from genbindings.model.effects import RESULT, SELF, Effect, Evidence, Keep, Outlast, Source
-from genbindings.model.meanings import Meaning, argument_of
-from genbindings.model.type_queries import is_mutable_reference, is_small
-from genbindings.model.types import Array, RecordType, Reference
+from genbindings.model.binding import Passing
+from genbindings.model.bodies import ParameterFacts, Part, Store
+from genbindings.model.catalog import SMART_POINTERS, Family, family_of
+from genbindings.model.crossing import Crossing, Kind
+from genbindings.model.effects import (
+    RESULT,
+    SELF,
+    STATIC,
+    Adopt,
+    Clear,
+    Delete,
+    Effect,
+    Extent,
+    Keep,
+    Listen,
+    Outlast,
+    Release,
+    Source,
+    Tenure,
+)
+from genbindings.model.meanings import Meaning, Saying
+from genbindings.model.type_queries import is_mutable_reference, parts_of
 
-_SLOT = re.compile(r"(index|idx|slot|unit|channel|stage)_?$", re.IGNORECASE)
 _NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
 
 class Keeping:
-    def __init__(self, resolver: Resolver, storage: Storage, call: Call) -> None:
+    def __init__(self, resolver: Resolver, storage: Storage, ownership: Ownership, call: Call) -> None:
         self._resolver = resolver
-        self._context = resolver.context
         self._storage = storage
+        self._ownership = ownership
         self._call = call
-        self._slots = 0
+        self._guesses = Guesses(storage, call)
 
-    def of_argument(self, index: int, argument: Argument) -> Iterator[Effect]:
-        call, meanings = self._call, self._call.said[index]
-        if argument.value is None or meanings.keys() & _NOT_KEPT:
-            return
-        name, members = f"'{argument.value.name}'", evidence_at(call.function, Source.MEMBERS)
-        holder = self._holder_of_address(index, argument)
-        if holder is not None:
-            yield from self._outlasting(index, argument, members)
-        if rule := meanings.get(Meaning.KEEP) or meanings.get(Meaning.C_CALLBACK):
-            yield self._keep(index, rule.evidence, name)
-        elif holder == SELF:
-            yield self._keep(index, members, name)
-        elif self._may_store(argument):
-            yield self._keep(index, evidence_at(call.function, Source.SIGNATURE), name)
-        elif self._copies_pointers(argument):
-            keep = self._keep(index, members, f"what {name} points to")
-            collects = not keep.slot and call.function.kind is FunctionKind.METHOD
-            yield replace(keep, contents=True, note=keep.note * collects)
-        target = addressed_by(call.function.parameters[index].type)
-        is_address = argument.crossing is not None and argument.crossing.kind in (Kind.POINTER, Kind.TEXT)
-        if holder == RESULT or (is_address and target and self._storage.result_points_to(call.function, target)):
-            yield Keep(index, members, f"the result keeps {name}", holder=RESULT)
-
-    def of_result(self) -> Iterator[Effect]:
-        """A method that returns its own class by value may return a copy of its object."""
-        function, owner = self._call.function, self._call.owner
-        own = isinstance(function.result, RecordType) and function.result.key == function.parent
-        if own and owner and function.kind is FunctionKind.METHOD and self._storage.holds_addresses(owner):
-            yield Keep(SELF, evidence_at(function, Source.MEMBERS), holder=RESULT, contents=True)
-
-    def _keep(self, index: int, evidence: Evidence, what: str) -> Keep:
+    def effects(self) -> Iterator[Effect]:
         call = self._call
-        self._slots += 1
-        if not call.sets and argument_of(call.said[index], Meaning.KEEP) != "latest":
-            return Keep(index, evidence, f"keeps {what} {self._until()}")
-        slot = ("setElement" if call.assigns_element else call.function.name) + f" {self._slots}" * (self._slots > 1)
-        keys = self._keys(index)
-        return Keep(index, evidence, f"keeps the latest {what}" + " for each key" * bool(keys), slot=slot, keys=keys)
+        for index, argument in enumerate(call.arguments):
+            if argument.value is not None and not (argument.crossing and argument.crossing.moves):
+                yield from self._of_argument(index)
+        if call.function.has_self or call.constructs:
+            yield from self._of_self()
+        for clearing in call.summary.clearings if call.summary else ():
+            holder = self._holder(clearing.place.holder)
+            if holder == clearing.place.holder != RESULT and call.are_keys(clearing.keys) and not call.constructs:
+                yield Clear(holder, seen_at(clearing.location), place=clearing.place.name, keys=clearing.keys)
 
-    def _holder_of_address(self, index: int, argument: Argument) -> int | None:
-        """Who may store the address of what the parameter refers to, be that a converted copy."""
-        call, crossing = self._call, argument.crossing
+    def _of_argument(self, index: int) -> Iterator[Effect]:
+        call, meanings = self._call, self._call.said[index]
+        if meanings.keys() & _NOT_KEPT:
+            return
+        facts = call.summary.parameters[index] if call.summary else None
+        if rule := meanings.get(Meaning.KEEP) or meanings.get(Meaning.C_CALLBACK):
+            found: list[Effect] = list(self._by_rule(index, rule))
+        else:
+            found = list(self._by_body(index, facts)) if facts else []
+            if call.is_unread(index) and not any(isinstance(one, Adopt | Delete) for one in found):
+                found += (one for one in self._guesses.of_argument(index) if self._is_guessed(one, found))
+        keeps = [one for one in found if isinstance(one, Keep) and not one.contents]
+        if keeps and is_given_by_address(call.arguments[index]):
+            yield from self._outlasting(keeps[0])
+        yield from dict.fromkeys(found)
+
+    def _of_self(self) -> Iterator[Effect]:
+        call = self._call
+        if call.summary and not call.said[SELF].keys() & _NOT_KEPT:
+            for effect in self._by_body(SELF, call.summary.this):
+                # A registry that a constructor joins is one that the destructor leaves.
+                joins = call.constructs and isinstance(effect, Keep) and effect.holder == STATIC
+                if not (joins and call.owner and self._ownership.has_destructor(call.owner)):
+                    yield effect
+        if call.is_unread(SELF):
+            yield from self._guesses.of_self()
+
+    def _by_rule(self, index: int, rule: Saying) -> Iterator[Keep]:
+        call, guesses = self._call, self._guesses
+        if rule.evidence.source is Source.ATTRIBUTE:  # it lists the holders
+            for name in rule.argument.split():
+                holder = {"self": SELF, "static": STATIC}.get(name) or self._holder(int(name[1:]) - 1)
+                yield Keep(index, rule.evidence, holder=STATIC if holder is None else holder)
+        elif rule.argument == "latest":
+            yield guesses.latest(index, rule.evidence, tuple(takewhile(lambda one: _is_key(call, one), range(index))))
+        else:
+            yield (
+                guesses.latest(index, rule.evidence, None)
+                if rule.argument == "all"
+                else guesses.keep(index, rule.evidence)
+            )
+
+    def _is_guessed(self, guess: Keep, found: list[Effect]) -> bool:
+        """A body that is seen to add leaves no room for the guess that it replaces."""
+        keeps = [one for one in found if isinstance(one, Keep)]
+        alike = [one for one in keeps if (one.holder, one.contents) == (guess.holder, guess.contents)]
+        return not any(one.place in ("", guess.place) for one in alike)
+
+    def _by_body(self, subject: int, facts: ParameterFacts) -> Iterator[Effect]:
+        crossing = self._call.arguments[subject].crossing if subject != SELF else None
+        if crossing is not None and self._is_copied_callback(subject, crossing):
+            yield from self._listening(subject, facts)
+            if not crossing.points:
+                return
+        owning = list(self._ownership.of_subject(self._call, subject, facts, self._holder))
+        yield from owning
+        adopted = any(isinstance(one, Adopt) for one in owning)
+        for store in facts.stores:
+            if not (adopted and store.owning):
+                yield from self._stored(subject, store)
+        for removal in facts.removals:
+            if self._holder(removal.place.holder) == removal.place.holder != RESULT:
+                disowns = removal.disowns and self._ownership.is_transferable(self._call.record_of(subject))
+                extent = Extent.DISOWN if disowns else Extent.EVERY if removal.every else Extent.ONE
+                place = removal.place
+                yield Release(subject, seen_at(removal.location), holder=place.holder, place=place.name, extent=extent)
+
+    def _is_copied_callback(self, index: int, crossing: Crossing) -> bool:
+        """A body's facts do not tell a stored callback from its stored address. The members' types do."""
+        call = self._call
+        if not any(family_of(one) is Family.FUNCTION for one in parts_of(crossing.type)):
+            return False
         target = addressed_by(call.function.parameters[index].type)
-        if target is None or not _is_given_by_address(argument):
-            return None
-        if Meaning.KEEP in call.said[index]:
-            return SELF
-        crossing = argument.element if argument.passing is Passing.IN_OUT else crossing
-        if call.sets and crossing is not None and crossing.record is not None:
-            return None if is_small(crossing.record) else SELF
-        takes = (call.constructs or call.sets) and not call.function.copies_or_moves
-        if takes and call.owner is not None and self._storage.points_to(call.owner, target):
-            return SELF
-        return RESULT if self._storage.result_points_to(call.function, target) else None
+        return not (call.owner and target and self._storage.count(call.owner, target))
 
-    def _outlasting(self, index: int, argument: Argument, evidence: Evidence) -> Iterator[Outlast]:
+    def _stored(self, subject: int, store: Store) -> Iterator[Keep]:
+        call, evidence = self._call, seen_at(store.location)
+        holder = self._holder(store.place.holder)
+        if holder is None or (subject == SELF and holder == RESULT and not store.copied and self._is_view()):
+            return
+        if store.copied and not self._holds_pointers(subject):
+            return
+        if holder == SELF and call.sets and store.overwrites and not store.replaces:
+            # It overwrites its member, but unread code or an override may have put the old value elsewhere.
+            yield self._guesses.keep(subject, replace(evidence, source=Source.NAME), store.copied)
+            return
+        keys = store.keys if call.are_keys(store.keys) else ()
+        replaces = store.replaces and keys == store.keys and not call.constructs
+        tenure = Tenure.LATEST if replaces else Tenure.MANY if store.repeats else Tenure.ONCE
+        place = store.place.name if holder == store.place.holder else ""
+        yield Keep(subject, evidence, holder=holder, place=place, keys=keys, tenure=tenure, contents=store.copied)
+
+    def _holds_pointers(self, subject: int) -> bool:
+        crossing = self._call.arguments[subject].crossing if subject != SELF else None
+        return crossing is None or crossing.points or crossing.record is not None
+
+    def _is_view(self) -> bool:
+        """A result that is only lent by its object dies with it, rather than keep it."""
+        loans = self._call.summary.loans if self._call.summary else ()
+        return any(loan.place.holder == SELF and loan.part is not Part.POINTEE for loan in loans)
+
+    def _holder(self, holder: int) -> int | None:
+        """None for a value that is copied to Lua, where the pointers in it become handles."""
+        call = self._call
+        if holder == RESULT:
+            return RESULT if self._storage.is_object(call.function.result) else None
+        if holder < 0 or holder >= len(call.arguments):
+            return holder if holder < 0 else STATIC
+        argument = call.arguments[holder]
+        crossing = argument.crossing
+        if crossing is None or not argument.position:
+            return None if argument.output and not (argument.element and argument.element.record) else STATIC
+        return holder if crossing.record or family_of(crossing.type) in SMART_POINTERS else STATIC
+
+    def _listening(self, index: int, facts: ParameterFacts) -> Iterator[Listen]:
+        holders = {store.place.holder if store.place.name else STATIC for store in facts.stores}
+        if (
+            len(holders) == 1
+            and not self._call.is_unread(index)
+            and self._call.arguments[index].passing is Passing.VALUE
+        ):
+            holder = holders.pop()
+            if holder not in (STATIC, RESULT) and self._holder(holder) == holder:
+                yield Listen(index, seen_at(facts.stores[0].location), holder=holder)
+
+    def _outlasting(self, keep: Keep) -> Iterator[Outlast]:
         """A converted copy dies with the call, unless it moves into an object that can be kept."""
-        crossing, selection = argument.crossing, self._context.selection
+        argument, selection = self._call.arguments[keep.subject], self._resolver.context.selection
+        crossing = argument.crossing
         if crossing is not None and (record := crossing.record) is not None:
             if not is_mutable_reference(argument.type) and self._resolver.stand_ins(record) and record.traits.movable:
                 plain = selection.form(record) is Form.USERDATA and not selection.count(record)
-                yield Outlast(index, evidence, boxed=not plain)
+                yield Outlast(keep.subject, keep.evidence, boxed=not plain)
         elif crossing is None or crossing.kind is not Kind.TEXT:
-            yield Outlast(index, evidence)
-
-    def _may_store(self, argument: Argument) -> bool:
-        """For pointers, and values that hold some."""
-        call, crossing = self._call, argument.crossing
-        if crossing is None or call.owner is None or argument.output or crossing.kind is Kind.OBJECT:
-            return False
-        if not call.constructs and not call.changes_self:
-            return False
-        if crossing.kind is Kind.TEXT:
-            # Most classes copy their strings. One that has a member to point with may not.
-            alone = len(call.function.parameters) == 1
-            return (call.constructs or (call.sets and alone)) and self._storage.points_to_text(call.owner)
-        return crossing.points and (call.constructs or call.sets or crossing.points_mutably)
-
-    def _copies_pointers(self, argument: Argument) -> bool:
-        call, crossing = self._call, argument.crossing
-        if crossing is None or crossing.kind is not Kind.OBJECT or crossing.record is None or call.owner is None:
-            return False
-        collects = call.changes_self and self._storage.collects(call.owner, crossing.record)
-        copies = collects or call.sets or call.constructs
-        return copies and (crossing.points or self._storage.holds_addresses(crossing.record))
-
-    def _keys(self, stored: int) -> tuple[int, ...]:
-        """The arguments that say which slot is set, as the 2 does in `setChild(2, x)`."""
-        owner, arguments, parameters = self._call.owner, self._call.arguments, self._call.function.parameters
-        targets = [addressed_by(one.type) or one.type for one in parameters]
-        many = owner is not None and self._storage.has_only_many(owner, targets[stored])
-        keys: list[int] = []
-        for index, argument in enumerate(arguments):
-            if argument.crossing is None or not argument.position:
-                continue
-            if argument.crossing.is_key:
-                leads = index < stored and len(keys) == argument.position - 1
-                is_key = leads or (index != stored and (many or bool(_SLOT.search(parameters[index].name))))
-            else:
-                has_value = any(one.crossing and one.crossing.record for one in arguments[index + 1 :])
-                is_key = has_value and owner is not None and self._storage.looks_up_by(owner, targets[index])
-            keys += [index] * is_key
-        return tuple(keys)
-
-    def _until(self) -> str:
-        context, owner = self._context, self._call.owner
-        if owner is None or self._call.function.kind is FunctionKind.STATIC:
-            return "until it is released, or the state closes"
-        if Meaning.RELEASES in context.settings.meanings or any(one.annotations for one in owner.functions):
-            methods = [method for record in context.hierarchy.lineage(owner) for method in record.functions]
-            said = [context.rules.meanings(method) for method in methods]
-            if any(Meaning.RELEASES in meanings for one in said for meanings in one.values()):
-                return "until it is released"
-        return f"until the {owner.name} dies, because no method is listed under releases"
+            yield Outlast(keep.subject, keep.evidence)
 
 
-def _is_given_by_address(argument: Argument) -> bool:
-    """Whether C++ gets the address of a script's object or of a converted copy, other than as a pointer to it."""
-    crossing = argument.crossing
-    if argument.passing is Passing.VALUE and crossing is not None:
-        copied = crossing.kind in (Kind.SCALAR, Kind.COPIED, Kind.FUNCTION) and not crossing.moves
-        refers = family_of(crossing.type) is Family.REFERENCE
-        return copied and not refers and isinstance(argument.type, Reference | Array)
-    if argument.passing is Passing.OBJECT:
-        return isinstance(argument.type, Reference)
-    return argument.passing in (Passing.IN_OUT, Passing.ELEMENTS, Passing.BYTES) and not argument.nullable
+def _is_key(call: Call, index: int) -> bool:
+    crossing = call.arguments[index].crossing
+    return crossing is not None and crossing.is_key

@@ -6,16 +6,12 @@ from functools import cached_property
 from genbindings.conversions.resolver import Resolver
 from genbindings.lifetimes.call import Call
 from genbindings.lifetimes.owners import Named, Owners, names_in
-from genbindings.model.bodies import STATIC, Part, Place, Summary
+from genbindings.model.bodies import Part, Place, Summary
 from genbindings.model.catalog import BOXES, Family, family_of
-from genbindings.model.declarations import Access, Function, Location, Record, Variable
-from genbindings.model.effects import SELF, Evidence, Source
+from genbindings.model.declarations import Access, Function, Record, Variable
+from genbindings.model.effects import SELF, STATIC
 from genbindings.model.type_queries import is_mutable_reference, parts_of, type_arguments
 from genbindings.model.types import Array, Pointer, RecordType, Reference
-
-
-def shown_at(location: Location) -> Evidence:
-    return Evidence(Source.BODY, f"{location.file}:{location.line}")
 
 
 class Lenders:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from genbindings.lifetimes.call import Call, evidence_at
-from genbindings.lifetimes.facts import Facts, in_body
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
+from genbindings.lifetimes.facts import Facts
 from genbindings.model.binding import Argument, Passing
 from genbindings.model.crossing import Kind
 from genbindings.model.declarations import Default, Parameter
@@ -44,7 +44,7 @@ def _bounded(call: Call, index: int, facts: Facts) -> tuple[int, Evidence] | Non
     shown = facts.of(call.function, index)
     if shown is not None and shown.length_of is not None and shown.length_at is not None:
         given = shown.length_of < len(call.arguments) and _has_extent(call.arguments[shown.length_of])
-        return (shown.length_of, in_body(shown.length_at)) if given else None
+        return (shown.length_of, seen_at(shown.length_at)) if given else None
     if index == 0 or not _has_extent(pointer := call.arguments[index - 1]) or pointer.partner is not None:
         return None
     if any(one.passing is Passing.LENGTH and one.partner == index - 1 for one in call.arguments):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from genbindings.lifetimes.call import Call, evidence_at
-from genbindings.lifetimes.lenders import Lenders, shown_at
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
+from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.owners import names_in
 from genbindings.model.binding import Giving, Result
-from genbindings.model.bodies import STATIC, Loan, Part
+from genbindings.model.bodies import Loan, Part
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Kind
 from genbindings.model.declarations import Record
-from genbindings.model.effects import SELF, Borrow, Effect, Source
+from genbindings.model.effects import SELF, STATIC, Borrow, Effect, Source
 from genbindings.model.parts import Dependence, Lend, Tie
 from genbindings.model.types import Pointer, RecordType, Reference
 
@@ -64,7 +64,7 @@ class Loans:
         given = (one for one in loans if one.place.holder != STATIC)
         main = min(given, key=lambda one: one.part is Part.POINTEE, default=None)
         if main is not None:
-            yield Borrow(main.place.holder, shown_at(main.location), _IS_VIEW)
+            yield Borrow(main.place.holder, seen_at(main.location), _IS_VIEW)
         for loan in loans:
             if loan.part in _OWNED and loan.place.holder == (main or loan).place.holder:
                 yield from self._watches(loan, Dependence.POINTS_INTO)
@@ -84,7 +84,7 @@ class Loans:
                 continue
             if len(loans) == 1 or any(self._owners.may_be_part(named.variable.type, one) for one in self._records):
                 how = _dependence(loan) | (Dependence.PERHAPS if len(loans) > 1 else Dependence.NONE)
-                name, evidence = named.variable.name, shown_at(loan.location)
+                name, evidence = named.variable.name, seen_at(loan.location)
                 note = f"the result is a part of {name}"
                 yield Lend(loan.place.holder, evidence, note, name=name, peeks=named.peeks, dependence=how)
         for loan, named in places:
@@ -107,7 +107,7 @@ class Loans:
         for name in filter(self._lenders.changing.__contains__, names):
             dependence = how | (_dependence(loan) if name == names[-1] else Dependence.NONE)
             note = f"the result ends when {name} changes"
-            yield Lend(loan.place.holder, shown_at(loan.location), note, name=name, dependence=dependence)
+            yield Lend(loan.place.holder, seen_at(loan.location), note, name=name, dependence=dependence)
 
     def _guesses(self, part: Record) -> Iterator[Lend]:
         """A pointer from an index, from another member or from unread code may well be to one of the holder's own."""
@@ -128,7 +128,7 @@ class Loans:
             loan = next((one for one in self._loans if one.place.holder == holder), None)
             fits = not self._records or any(self._owners.may_hold(record, one) for one in self._records)
             if holder != SELF and loan is not None:
-                yield Tie(holder, shown_at(loan.location), "the result is borrowed from an argument")
+                yield Tie(holder, seen_at(loan.location), "the result is borrowed from an argument")
             elif self._summary is None and not function.has_self and fits:
                 yield Tie(holder, evidence_at(function, Source.MEMBERS), "the result is borrowed from an argument")
 

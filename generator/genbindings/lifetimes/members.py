@@ -1,48 +1,54 @@
-"""What a class's members, of any access, show that its objects can store."""
+"""What a class's members, of any access and at any depth, show that its objects can store."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from genbindings.model.catalog import MAPS, SMART_POINTERS, VIEWS, Family, family_of, row_of
+from genbindings.model.catalog import CONTAINERS, VIEWS, Family, family_of, row_of
 from genbindings.model.declarations import Function, Record
 from genbindings.model.type_queries import decayed, is_char, parts_of, pointee_of, referent_of, type_arguments
 from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 from genbindings.select.hierarchy import Hierarchy
+
+_MANY = 2
+_SINGLE = {Family.OPTIONAL, Family.UNIQUE, Family.PAIR, Family.TUPLE, Family.VARIANT}
+_NOT_INSIDE = {Family.SHARED, Family.WEAK, Family.FUNCTION}
+
+
+@dataclass
+class _Inventory:
+    # By what they point to and whether that is const: the members that can. A container of them counts as many.
+    pointers: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    classes: Counter[str] = field(default_factory=Counter)  # those that it holds by value
+    has_text: bool = False
 
 
 class Storage:
     def __init__(self, records: Mapping[str, Record], hierarchy: Hierarchy) -> None:
         self._records = records
         self._hierarchy = hierarchy
-        self._member_types: dict[str, list[Type]] = {}
+        self._inventories: dict[str, _Inventory] = {}
 
     def holds_addresses(self, record: Record) -> bool:
-        return any(isinstance(part, Pointer | Reference) or family_of(part) in VIEWS for part in self._parts(record))
+        return bool(self._inventory(record).pointers)
 
-    def collects(self, owner: Record, element: Record) -> bool:
-        """Whether a member is a container of that class."""
-        inside = (part for one in self._members(owner) for part in _held_by_value(one) if part is not one)
-        return any(part.key == element.key for part in inside)
+    def contains(self, owner: Record, element: Record) -> bool:
+        return element.key in self._inventory(owner).classes
 
     def points_to_text(self, owner: Record) -> bool:
-        return any(map(is_char, self._targets(owner)))
+        return self._inventory(owner).has_text
 
-    def points_to(self, owner: Record, target: Type) -> bool:
-        """Whether a member can hold the address of one such value, or that of its elements."""
-        able = (one for one in self._targets(owner) if one.const or not target.const)
-        return not self._names_for(target).isdisjoint(map(decayed, able))
+    def count(self, owner: Record, target: Type, or_elements: bool = False) -> int:
+        """How many members can hold the address of such a value, or perhaps that of its elements."""
+        names = [decayed(target)]
+        if isinstance(target, RecordType):
+            names = [one.key for one in self._hierarchy.lineage(self._records[target.key])]
+            names += [decayed(one) for one in type_arguments(target)[:1] if or_elements and row_of(target).contiguous]
+        pointers = self._inventory(owner).pointers
+        return sum(pointers[name, True] + pointers[name, False] * (not target.const) for name in names)
 
-    def has_only_many(self, owner: Record, target: Type) -> bool:
-        """Whether it has an array or container for such objects or their addresses, and no plain member."""
-        names, members = self._names_for(target), self._members(owner)
-        if any(decayed(_target_of(one) or one) in names for one in members):
-            return False
-        return any(isinstance(part, RecordType) and part.key in names for part in self._parts(owner))
-
-    def looks_up_by(self, owner: Record, target: Type) -> bool:
-        """Whether it has a map whose keys point to such a value."""
-        keys = (_target_of(type_arguments(one)[0]) for one in self._parts(owner) if family_of(one) in MAPS)
-        return any(key is not None and decayed(key) in self._names_for(target) for key in keys)
+    def can_hold_pointers_of(self, owner: Record, value: Type) -> bool:
+        return any(self.count(owner, target) for part in parts_of(value) if (target := _target_of(part)))
 
     def result_points_to(self, function: Function, target: Type) -> bool:
         """Whether the function makes an object for Lua that can point to such a value."""
@@ -52,32 +58,53 @@ class Storage:
             if family_of(made) is Family.SHARED and not self._is_users_class(target):
                 return False
             made = type_arguments(made)[0]
-        if not isinstance(made, RecordType) or not self.points_to(self._records[made.key], target):
+        if not isinstance(made, RecordType) or not self.count(self._records[made.key], target, or_elements=True):
             return False
         # Where each can point to the other, `a = a * b` would build an endless chain.
-        return not (isinstance(target, RecordType) and self.points_to(self._records[target.key], made))
+        return not (isinstance(target, RecordType) and self.count(self._records[target.key], made))
+
+    def is_object(self, result: Type) -> bool:
+        """Whether a result reaches Lua as objects that can keep, rather than as a table of others' handles."""
+        whole = referent_of(result)
+        if isinstance(whole, Pointer):
+            return self._is_users_class(whole.pointee)
+        inside = (one for one in type_arguments(whole) if not isinstance(one, Pointer))
+        return self._is_users_class(whole) or family_of(whole) is Family.FUNCTION or any(map(self.is_object, inside))
 
     def _is_users_class(self, cpp_type: Type) -> bool:
         return isinstance(cpp_type, RecordType) and not self._records[cpp_type.key].standard
 
-    def _names_for(self, target: Type) -> set[str]:
-        if not isinstance(target, RecordType):
-            return {decayed(target)}
-        if row_of(target).contiguous:
-            return {target.key, decayed(type_arguments(target)[0])}
-        return {one.key for one in self._hierarchy.lineage(self._records[target.key])}
+    def _inventory(self, record: Record) -> _Inventory:
+        if record.key not in self._inventories:
+            inventory = self._inventories[record.key] = _Inventory()
+            pending = [(member, 1) for member in self._members(record)]
+            while pending:
+                pending += self._add(inventory, *pending.pop())
+        return self._inventories[record.key]
+
+    def _add(self, inventory: _Inventory, member: Type, times: int) -> list[tuple[Type, int]]:
+        """Returns what lies inside. A class is opened twice at most, after which all of it counts as many."""
+        if (target := _target_of(member)) is not None:
+            inventory.pointers[decayed(target), target.const] += times
+            inventory.has_text |= is_char(target) and target.const
+            return [(target, _MANY)] if isinstance(target, Pointer) else []
+        if isinstance(member, Array):
+            return [(member.element, _MANY)]
+        if not isinstance(member, RecordType) or family_of(member) in _NOT_INSIDE:
+            return []
+        record, seen = self._records[member.key], inventory.classes[member.key]
+        inventory.classes[member.key] += times
+        if seen >= _MANY:
+            return []
+        # A template that shows no members of its own, or only raw memory, may be a container of its arguments.
+        each = times if family_of(member) in _SINGLE else _MANY
+        return [*((one, each) for one in type_arguments(member)), *((one, times) for one in self._members(record))]
 
     def _members(self, record: Record) -> list[Type]:
-        if record.key not in self._member_types:
-            records = [one for one in (record, *self._hierarchy.all_bases(record)) if not one.standard]
-            self._member_types[record.key] = [v.type for one in records for v in one.variables if v.is_field]
-        return self._member_types[record.key]
-
-    def _parts(self, record: Record) -> list[Type]:
-        return [part for one in self._members(record) for part in parts_of(one)]
-
-    def _targets(self, record: Record) -> list[Type]:
-        return [target for one in self._members(record) if (target := _target_of(one)) is not None]
+        bases = self._hierarchy.all_bases(record)
+        fields = [v.type for one in (record, *bases) if not one.standard for v in one.variables if v.is_field]
+        inherited = (replace(one.as_type(), template=one.template, arguments=one.arguments) for one in bases)
+        return fields + [one for one in inherited if family_of(one) in CONTAINERS]
 
 
 def _target_of(member: Type) -> Type | None:
@@ -87,15 +114,6 @@ def _target_of(member: Type) -> Type | None:
         case RecordType(arguments=[Type() as target, *_]) if family_of(member) in VIEWS:
             return replace(target, const=True) if family_of(member) is Family.STRING_VIEW else target
     return None
-
-
-def _held_by_value(whole: Type) -> Iterator[RecordType]:
-    """The class itself, and those of its elements."""
-    if isinstance(whole, Array):
-        yield from _held_by_value(whole.element)
-    elif isinstance(whole, RecordType) and family_of(whole) not in (*VIEWS, *SMART_POINTERS, Family.FUNCTION):
-        yield whole
-        yield from (part for one in type_arguments(whole) for part in _held_by_value(one))
 
 
 def addressed_by(parameter: Type) -> Type | None:

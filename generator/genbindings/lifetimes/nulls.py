@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from genbindings.lifetimes.call import Call, evidence_at
-from genbindings.lifetimes.facts import Facts, in_body
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
+from genbindings.lifetimes.facts import Facts
 from genbindings.model.binding import Argument, Passing
 from genbindings.model.bodies import Null
 from genbindings.model.catalog import SMART_POINTERS, Family, family_of, is_pointer_like
@@ -22,14 +22,14 @@ def add_sayings(function: Function, said: Said, facts: Facts) -> None:
         shown, value_type = facts.of(function, index), referent_of(parameter.type)
         is_last = index == len(function.parameters) - 1
         if function.variadic and is_last and shown and shown.format_at and Meaning.PRINTF not in said[RESULT]:
-            said.add(RESULT, Meaning.PRINTF, Saying(in_body(shown.format_at)))
+            said.add(RESULT, Meaning.PRINTF, Saying(seen_at(shown.format_at)))
         may_be_null = is_pointer_like(value_type) or family_of(value_type) in (*SMART_POINTERS, Family.FUNCTION)
         if not may_be_null or said[index].keys() & {Meaning.NULLABLE, Meaning.NOT_NULL}:
             continue
         if parameter.default is Default.NULL:
             said.add(index, Meaning.NULLABLE, Saying(evidence_at(function, Source.SIGNATURE)))
         elif shown is not None and shown.null in _BY_BODY:
-            evidence = in_body(shown.null_at) if shown.null_at else evidence_at(function, Source.BODY)
+            evidence = seen_at(shown.null_at) if shown.null_at else evidence_at(function, Source.BODY)
             said.add(index, _BY_BODY[shown.null], Saying(evidence))
 
 
@@ -40,7 +40,7 @@ def effects_on_argument(call: Call, index: int, argument: Argument, facts: Facts
     shown = facts.of(call.function, index)
     is_text = argument.passing is Passing.VALUE and without_nil(argument.value.type) == STRING
     if is_text and shown and shown.format_at and not argument.is_format:
-        yield EscapeFormat(index, in_body(shown.format_at), f"doubles each % in {name}")
+        yield EscapeFormat(index, seen_at(shown.format_at), f"doubles each % in {name}")
     has_null = argument.passing in (Passing.LIGHT, Passing.C_CALLBACK) or (crossing is not None and crossing.nullable)
     if not has_null or argument.passing is Passing.ELEMENTS:
         return

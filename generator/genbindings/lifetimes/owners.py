@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.model.bodies import STATIC, Place
+from genbindings.model.bodies import Place
 from genbindings.model.catalog import SMART_POINTERS, VIEWS, Family, family_of
 from genbindings.model.declarations import Access, Record, Variable
-from genbindings.model.effects import Peek
+from genbindings.model.effects import STATIC, Peek
 from genbindings.model.type_queries import decayed, is_void, parts_of, type_arguments
 from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 

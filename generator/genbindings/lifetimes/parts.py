@@ -6,15 +6,15 @@ from functools import reduce
 from operator import or_
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.lifetimes.call import Call, evidence_at
-from genbindings.lifetimes.lenders import Lenders, shown_at
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
+from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.loans import Loans
 from genbindings.lifetimes.owners import names_in
 from genbindings.model.binding import Giving, Result, View, ViewTrait
-from genbindings.model.bodies import STATIC, Certainty, Change, Disturbance, Member, Summary
+from genbindings.model.bodies import Certainty, Change, Disturbance, Member, Summary
 from genbindings.model.catalog import BOXES, family_of
 from genbindings.model.declarations import Function, Variable
-from genbindings.model.effects import RESULT, SELF, Effect, Keep, Source
+from genbindings.model.effects import RESULT, SELF, STATIC, Effect, Keep, Source
 from genbindings.model.meanings import Meaning
 from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive
 from genbindings.model.type_queries import parts_of
@@ -75,7 +75,7 @@ class Parts:
             ViewTrait.OWNS_POINTEES: facts and facts.owning and result.crossing.points and not result.crossing.moves,
             ViewTrait.OF_SELF: declaration.is_field and not isinstance(declaration.type, Reference),
         }
-        slot = next((one.slot for one in storing if isinstance(one, Keep)), "")
+        slot = next((one.place for one in storing if isinstance(one, Keep)), "")
         return replace(result, view=View(result.view.readable, declaration.name, ViewTrait.those(traits), slot))
 
     def _offers(self, call: Call) -> Iterator[Offer]:
@@ -98,7 +98,7 @@ class Parts:
             for store in (one for one in facts.stores if is_raw and one.owning and not one.copied):
                 named = self._lenders.find(call, store.place) if self._lenders.reaches(call, store.place) else None
                 if named and (name := named.variable.name) in self._lenders.disturbed:
-                    evidence = shown_at(store.location)
+                    evidence = seen_at(store.location)
                     yield Receive(store.place.holder, evidence, name=name, peeks=named.peeks, argument=index)
 
     def _disturbance(self, call: Call, one: Disturbance, summary: Summary) -> Iterator[Disturb]:
@@ -114,4 +114,4 @@ class Parts:
         )
         note = f"may {'free' if change & ~(Disturbing.APPENDS | Disturbing.MOVES) else 'move'} parts of {name}"
         peeks = named.peeks if named else ()
-        yield Disturb(one.place.holder, shown_at(one.location), note, name=name, peeks=peeks, change=change)
+        yield Disturb(one.place.holder, seen_at(one.location), note, name=name, peeks=peeks, change=change)

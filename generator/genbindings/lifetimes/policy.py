@@ -4,20 +4,24 @@ from collections.abc import Iterator
 
 from genbindings.conversions.resolver import Resolver
 from genbindings.lifetimes import nulls, rules
-from genbindings.lifetimes.call import Call, evidence_at
+from genbindings.lifetimes.call import Call
+from genbindings.lifetimes.doubts import Doubts
 from genbindings.lifetimes.facts import Facts
+from genbindings.lifetimes.fields import keeping_of_assignment
 from genbindings.lifetimes.homes import Homes
 from genbindings.lifetimes.indices import Indices
 from genbindings.lifetimes.keeping import Keeping
 from genbindings.lifetimes.lengths import lengths_of
 from genbindings.lifetimes.members import Storage
+from genbindings.lifetimes.ownership import Ownership
 from genbindings.lifetimes.parts import Parts
 from genbindings.lifetimes.upkeep import Upkeeper
 from genbindings.model.binding import Result, Trait
 from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Declaration, Function, Variable
-from genbindings.model.effects import RESULT, Borrow, Effect, Keep, NoUnwind, RefuseNil, Source
+from genbindings.model.effects import RESULT, Borrow, Effect, NoUnwind, RefuseNil
 from genbindings.model.meanings import Meaning, Said
+from genbindings.model.result import Doubt
 from genbindings.model.type_queries import is_small
 
 
@@ -26,6 +30,7 @@ class Lifetimes:
         self._resolver = resolver
         self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
         self.parts = Parts(resolver)
+        self._ownership = Ownership(resolver.context)
         self.homes = Homes(resolver.context)
         self._facts = Facts(resolver.context)
         self.indices = Indices(resolver.context, self._facts)
@@ -36,29 +41,33 @@ class Lifetimes:
         said = self._resolver.context.rules.meanings(declaration)
         if isinstance(declaration, Function):
             nulls.add_sayings(declaration, said, self._facts)
+            self._ownership.add_meanings(declaration, said)
         return said
 
+    def doubts(self, call: Call, result: Result, effects: tuple[Effect, ...]) -> tuple[Doubt, ...]:
+        return tuple(Doubts(self._resolver.context, call, effects).find(result))
+
     def of_call(self, call: Call, result: Result) -> Iterator[Effect]:
-        keeping = Keeping(self._resolver, self._storage, call)
         yield from self.indices.of_call(call)
         yield from lengths_of(call, self._facts)
         yield from rules.effects_on_self(call)
         for index, argument in enumerate(call.arguments):
             yield from nulls.effects_on_argument(call, index, argument, self._facts)
             yield from rules.effects_on_argument(call, index, argument)
-            yield from keeping.of_argument(index, argument)
         yield from rules.effects_on_result(call, result)
-        yield from keeping.of_result()
+        yield from Keeping(self._resolver, self._storage, self._ownership, call).effects()
+        yield from self._ownership.escapes(call)
         yield from self.upkeep.of_call(call)
         yield from self.parts.of_result(call, result)
         yield from self.parts.of_call(call)
 
-    def of_assignment(self, variable: Variable, name: str, value: Crossing) -> Iterator[Effect]:
+    def of_assignment(self, variable: Variable, value: Crossing) -> Iterator[Effect]:
         meanings = self.meanings(variable)[RESULT]
         if Meaning.NOT_NULL in meanings:
             yield RefuseNil(0, meanings[Meaning.NOT_NULL].evidence)
-        if value.points and Meaning.NO_KEEP not in meanings:
-            yield Keep(0, evidence_at(variable, Source.MEMBERS), slot=name, contents=value.kind is Kind.OBJECT)
+        context = self._resolver.context
+        owner = context.records[variable.parent] if variable.is_field else None
+        yield from keeping_of_assignment(context.bodies, self._ownership, owner, variable, meanings, value)
         if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
             yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
 

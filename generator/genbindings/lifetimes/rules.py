@@ -9,7 +9,11 @@ from genbindings.model.declarations import FunctionKind
 from genbindings.model.effects import RESULT, SELF, Borrow, Destroy, Effect, NoUnwind, Release, Transfer
 from genbindings.model.meanings import Meaning
 
-_TRANSFERS = {Giving.OWNED: "Lua owns the result", Giving.RETAINED: "Lua takes over one reference"}
+_TRANSFERS = {
+    Giving.OWNED: "Lua owns the result",
+    Giving.FRESH: "Lua owns the result",
+    Giving.RETAINED: "Lua takes over one reference",
+}
 
 
 def effects_on_self(call: Call) -> Iterator[Effect]:

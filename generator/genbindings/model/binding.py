@@ -10,6 +10,7 @@ from genbindings.model.crossing import NOTHING, Crossing, Needs
 from genbindings.model.declarations import Function, Record, Variable
 from genbindings.model.effects import Effect
 from genbindings.model.lua_types import LuaType
+from genbindings.model.result import Doubt
 from genbindings.model.types import Type
 
 
@@ -98,6 +99,7 @@ class Giving(Enum):
     NEW_TEXT = auto()  # a std::string by value
     MADE = auto()  # an object that is constructed in Lua's memory
     OWNED = auto()
+    FRESH = auto()  # owned on a body's word, which unread code can take back
     RETAINED = auto()
     POINTEE = auto()
     ELEMENTS = auto()
@@ -211,6 +213,7 @@ class Binding:
     least: int = 0
     flat: Type | None = None  # a command takes such an object as its first argument
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.declared.key)

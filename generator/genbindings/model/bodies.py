@@ -10,11 +10,6 @@ from enum import Enum, auto
 
 from genbindings.model.declarations import Location
 
-# Who holds or is held, beside a parameter's index.
-RESULT = -1
-SELF = -2  # in a constructor, the new object
-STATIC = -3  # a variable with static storage, or any object that may outlive all that the call can name
-
 
 @dataclass(frozen=True)
 class Place:
@@ -49,6 +44,7 @@ class Store:
     repeats: bool = False  # one call may leave it there more than once
     owning: bool = False  # the holder deletes it: in its destructor, or through a smart pointer
     copied: bool = False  # not its address, but the pointers that the argument itself holds
+    overwrites: bool = False  # its own member, at least; unread code or an override may still have the old value
 
 
 @dataclass(frozen=True)
@@ -157,6 +153,7 @@ class FieldFacts:
     place: str  # as Place.name; "" if what it holds may go on to other places
     owning: bool = False  # its class deletes what it points to
     escapes: bool = False  # what it holds may go on to an object that outlives its holder
+    spreads: bool = False  # a body copies what it holds to another place
 
 
 @dataclass(frozen=True)
@@ -164,3 +161,6 @@ class Bodies:
     summaries: Mapping[str, Summary] = field(default_factory=dict)  # by Function.key; none for an unread function
     fields: Mapping[Member, FieldFacts] = field(default_factory=dict)  # of public fields with pointers or callbacks
     self_deleting: frozenset[str] = frozenset()  # keys of the classes that may `delete this`
+    partly_unread: frozenset[str] = (
+        frozenset()
+    )  # those with an unread destructor, or an unread method that changes them

@@ -1,15 +1,16 @@
 """What a call does to lifetimes and what it checks, each with the evidence for it."""
 
 from dataclasses import KW_ONLY, dataclass
-from enum import Enum
+from enum import Enum, auto
 from typing import Self
 
 from genbindings.model.declarations import Access, Record, Variable
-from genbindings.model.types import Reference
+from genbindings.model.types import Reference, Type
 
 # What an effect or a rule is about, beside a parameter's index.
 RESULT = -1  # for a variable, its value
 SELF = -2  # in a constructor, the new object
+STATIC = -3  # a variable with static storage, or any object that may outlive all that the call can name
 
 
 class Source(Enum):
@@ -57,18 +58,77 @@ class Effect:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Keep(Effect):
-    """The holder keeps the subject alive. A function without an object keeps through the state."""
-
+class Placed(Effect):
     holder: int = SELF
-    slot: str = ""  # if it has one, the subject replaces what the slot kept before
-    keys: tuple[int, ...] = ()  # the parameters that tell slots of one name apart
+    place: str = ""  # names a member or variable. Only a rule takes anything out of the place without a name
+    keys: tuple[int, ...] = ()  # the parameters that choose an element of the place
+
+
+class Tenure(Enum):
+    ONCE = auto()
+    MANY = auto()  # one call may leave it there any number of times
+    LATEST = auto()  # in place of what was there
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keep(Placed):
+    """The holder keeps the subject alive."""
+
+    tenure: Tenure = Tenure.ONCE
     contents: bool = False  # the subject is copied, so only what it keeps is kept
 
 
+class Extent(Enum):
+    ONE = auto()
+    EVERY = auto()
+    DISOWN = auto()  # and what the place owned is Lua's again
+    ANYWHERE = auto()  # every place of the holder; with SELF as the subject, all but the latest values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release(Placed):
+    """The holder no longer keeps the subject."""
+
+    extent: Extent = Extent.ANYWHERE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clear(Placed):
+    """The subject lets go of all that it has in the place."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adopt(Placed):
+    """The holder will delete the subject, whose handle goes on as a borrow."""
+
+    replaces: bool = False
+    exact: Type | None = None  # as which it will be deleted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delete(Effect):
+    """The call deletes the subject, which Lua gives up first."""
+
+    exact: Type | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MayDelete(Effect):
+    """The subject is refused if Lua owns it."""
+
+    rule: str  # the ini line that would settle it
+
+
 @dataclass(frozen=True)
-class Release(Effect):
-    """The subject is no longer kept. For SELF, nothing is that has no slot."""
+class Escape(Effect):
+    """The subject reaches unread code. If it is Lua's only as a fresh result, it becomes a borrow."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listen(Effect):
+    """The subject's callbacks hang from the holder, and are collected with it."""
+
+    holder: int = SELF
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Takes(Enum):
     NOTHING = ""
     LENGTH = r"\w+|@\d+"  # a parameter, method, field or count
     PARAMETER = r"[^\W\d]\w*|@\d+"
-    LATEST = "latest"
+    LATEST = "latest|all"
 
     @property
     def remedy(self) -> str:
@@ -31,7 +31,7 @@ class Takes(Enum):
             Takes.NOTHING: "it takes no argument, so remove that",
             Takes.LENGTH: "give a count, or the name of the parameter, method or field that has the length",
             Takes.PARAMETER: "give a parameter's name, or its position as in @2",
-        }.get(self, f"write '{self.value}', or nothing")
+        }.get(self, f"write {' or '.join(map(repr, self.value.split('|')))}, or nothing")
 
 
 class Meaning(Enum):

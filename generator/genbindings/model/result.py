@@ -2,9 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 
 from genbindings.errors import Diagnostic
+
+
+class Risk(Enum):
+    """Worst first. The value is the word in the report."""
+
+    CRASH = "crash"
+    GUESS = "guess"
+    LEAK = "leak"
+    SLIGHT = "slight"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    risk: Risk
+    text: str
+    fix: str  # an ini line
 
 
 @dataclass(frozen=True)
@@ -18,6 +35,7 @@ class ReportEntry:
     fix: str = ""  # an ini line, where one helps
     blocker: str = ""  # what the summary ranks skipped declarations by: "void*", "varargs"; "" when asked for
     notes: tuple[str, ...] = ()  # what is kept, which defaults were dropped, who owns the result
+    doubts: tuple[Doubt, ...] = ()  # for --audit
 
 
 @dataclass(frozen=True)

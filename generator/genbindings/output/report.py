@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genbindings.model.result import ReportEntry
+from genbindings.model.result import Doubt, ReportEntry, Risk
 
 FORMAT = 1
 SUFFIX = ".report.json"
@@ -35,6 +35,7 @@ def read_report(path: Path) -> Report | None:
 
 
 def _to_json(entry: ReportEntry) -> dict[str, object]:
+    doubts = [{"risk": one.risk.value, "text": one.text, "fix": one.fix} for one in entry.doubts]
     return {
         "cpp": entry.cpp,
         "location": entry.location,
@@ -44,9 +45,10 @@ def _to_json(entry: ReportEntry) -> dict[str, object]:
         "reason": entry.reason,
         "fix": entry.fix,
         "notes": entry.notes,
-    }
+    } | ({"doubts": doubts} if doubts else {})
 
 
 def _from_json(row: dict[str, Any]) -> ReportEntry:
     texts = {key: str(row[key]) for key in ("cpp", "location", "lua", "signature", "reason", "fix")}
-    return ReportEntry(bound=row["status"] == "bound", notes=tuple(row["notes"]), **texts)
+    doubts = tuple(Doubt(Risk(one["risk"]), one["text"], one["fix"]) for one in row.get("doubts", ()))
+    return ReportEntry(bound=row["status"] == "bound", notes=tuple(row["notes"]), doubts=doubts, **texts)

@@ -198,9 +198,13 @@ private:
         }
     }
 
+    /// Nothing can be stored through a null pointer.
+    bool isAbsent(int position) const { return position > call_.count || call_.isNull(call_.stackIndex(position)); }
+
     void adopt(const Effect& effect, Record& record) {
         Record* adopter = isState(effect.holder) ? &stateKeeper(call_) : nullptr;
         forEachObject(effect.holder, [&](Record& holder, int) { adopter = &holder; });
+        if (adopter == nullptr && effect.holder > kSelf && isAbsent(effect.holder)) return;
         const Spot spot = spotOf(effect);
         const std::uint32_t edge = adoptRecord(call_, adopter, spot, record);
         if (edge != kNoEdge) count(keeperOf(*adopter), edge, 0);

@@ -24,8 +24,8 @@ struct Sprite {
     void setLayer(int i, const Layer& layer) { layers.at(i) = layer; }
 };
 struct Atlas {
-    std::vector<Layer> pages{2};
-    void setPage(int i, const Layer& page) { pages.at(i) = page; }
+    Layer pages[2];
+    void setPage(int i, const Layer& page) { pages[i] = page; }
 };
 
 class World;

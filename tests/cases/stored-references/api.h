@@ -25,8 +25,8 @@ class Follower { const Point& target_; public: explicit Follower(const Point& ta
 class Counter { int& count_; public: explicit Counter(int& count) : count_(count) {} int next() { return ++count_; } };
 class Limit { const std::optional<int>& most_; public: Limit(int, const std::optional<int>& most) : most_(most) {} int most() const { return most_.value_or(-1); } };
 class Mesh { const int* indices_; int count_; public: Mesh(GB_ARRAY(count) const int* indices, int count) : indices_(indices), count_(count) {} int last() const { return indices_[count_ - 1]; } };
-class Log { const void* line_ = nullptr; public: void add(GB_KEEP const std::string& line) { line_ = &line; } std::string line() const { return *static_cast<const std::string*>(line_); } };
-class Button { const std::function<int()>* press_ = nullptr; int* total_ = nullptr; public: void on(GB_KEEP const std::function<int()>& press) { press_ = &press; } void setTotal(int& total) { total_ = &total; } int press() { return *total_ += (*press_)(); } };
+class Log { const void* line_ = nullptr; public: void add(const std::string& line) { line_ = &line; } std::string line() const { return *static_cast<const std::string*>(line_); } };
+class Button { const std::function<int()>* press_ = nullptr; int* total_ = nullptr; public: void on(const std::function<int()>& press) { press_ = &press; } void setTotal(int& total) { total_ = &total; } int press() { return *total_ += (*press_)(); } };
 struct Name { Name(const char* from) : text(from) {} const char* text; std::string padding; };
 struct Alias { Alias(const std::string& from) : text(&from) {} const std::string* text; std::string padding; };
 class Person {
@@ -54,13 +54,12 @@ inline std::optional<Lexer> tryLex(const std::string& text) { return Lexer(text)
 // Setters with one slot, whatever else their class has.
 class Tracker {
     Texture* target_ = nullptr;
-    const char* title_ = "";
     std::map<Texture*, int> scores_;
     std::map<std::string, Texture*> named_;
 public:
     void setTarget(Texture* target, int /*frames*/) { target_ = target; }
     void setFocus(Texture* focus) { target_ = focus; }
-    void setNamed(const std::string& name, Texture* texture) { named_[name + title_] = texture; }
+    void setNamed(const std::string& name, Texture* texture) { named_[name] = texture; }
 };
 
 // Setters with several slots.

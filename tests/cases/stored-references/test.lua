@@ -60,7 +60,7 @@ scope(function()
   scope(function()
     for i = 1, 20 do tracker:setTarget(Texture("t"), i); tracker:setFocus(Texture("f")); tracker:setNamed("n", Texture("n")) end
   end)
-  assert(Texture.live == 4, Texture.live)
+  assert(Texture.live == 3, Texture.live)
 end)
 
 local material = api.Material()

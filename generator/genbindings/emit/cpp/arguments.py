@@ -12,7 +12,9 @@ from genbindings.model.effects import CheckLength, EscapeFormat, NoUnwind, Outla
 from genbindings.model.type_queries import is_c_string, is_char, is_mutable_reference, pointee_of, referent_of
 from genbindings.model.types import Array, FunctionType, Reference, Type
 
-_RESERVED = frozenset({"call", "self", "gb", "std", "result", "results", "memory", "stream"})
+_RESERVED = frozenset(
+    {"call", "self", "gb", "std", "result", "results", "memory", "stream", "effects", "resultEffects"}
+)
 
 
 @dataclass

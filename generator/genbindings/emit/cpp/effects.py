@@ -1,11 +1,11 @@
-"""Prints the lifetime effects that come between reading the arguments and calling C++, or wrap the result."""
+"""Prints lifetime effects as the constant tables of the runtime's effects.h."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from genbindings.model.effects import RESULT, Borrow, Destroy, Effect, Keep, Release, Source
+from genbindings.emit.cpp.syntax import quoted
+from genbindings.model import effects as model
+from genbindings.model.effects import RESULT, SELF, STATIC, Effect, Extent, Source, Tenure
 
-# From a subject to its place among the Lua arguments; 0 is the object.
-Positions = Callable[[int], int]
 # Without a line number, which would rewrite the output after every edit above it.
 _REASONS = {
     Source.RULE: "a rule says so",
@@ -13,29 +13,83 @@ _REASONS = {
     Source.ATTRIBUTE: "an attribute says so",
     Source.BODY: "the body shows it",
     Source.MEMBERS: "a member can point to it",
-    Source.SIGNATURE: "the signature lets C++ store it",
+    Source.SIGNATURE: "the signature allows it",
     Source.NAME: "the name suggests it",
 }
+_SUBJECTS = {SELF: "gb::kSelf", RESULT: "gb::kResult", STATIC: "gb::kState"}
+_KEEPING = {Tenure.ONCE: "adds", Tenure.MANY: "addsMany", Tenure.LATEST: "replaces"}
+_RELEASING = {
+    Extent.ONE: "removes",
+    Extent.EVERY: "removesEvery",
+    Extent.DISOWN: "disowns",
+    Extent.ANYWHERE: "releases",
+}
+TABLED = (model.Keep, model.Release, model.Clear, model.Adopt, model.Delete, model.MayDelete, model.Escape)
 
 
-def statements(effects: Iterable[Effect], position: Positions) -> Iterator[str]:
-    for effect in effects:
-        if isinstance(effect, Destroy | Release):
-            yield f"call.{'destroys' if isinstance(effect, Destroy) else 'release'}({position(effect.subject)});"
-        elif isinstance(effect, Keep) and effect.holder != RESULT:
-            slot = [f'"{effect.slot}"'] * bool(effect.slot)
-            keys = [f"{{{', '.join(str(position(key)) for key in effect.keys)}}}"] * bool(effect.keys)
-            verb = "keepContents" if effect.contents else "keepLatest" if effect.slot else "keep"
-            listed = ", ".join([str(position(effect.subject)), *slot, *keys])
-            yield f"call.{verb}({listed});  // {_REASONS[effect.evidence.source]}"
+class EffectPrinter:
+    def __init__(self, effects: Sequence[Effect], position: Callable[[int], int], constructs: bool = False) -> None:
+        """`position` gives a parameter's place among the Lua arguments."""
+        self._effects = effects
+        self._position = position
+        self._constructs = constructs
+        tabled = [one for one in effects if isinstance(one, TABLED)]
+        self._before = [row for one in tabled if not self._is_late(one) for row in self._rows(one)]
+        self._after = [row for one in tabled if self._is_late(one) for row in self._rows(one)]
 
+    def tables(self) -> Iterator[str]:
+        for name, rows in (("effects", self._before), ("resultEffects", self._after)):
+            if rows:
+                yield from (f"static constexpr gb::Effect {name}[] = {{", *(f"    {row}" for row in rows), "};")
 
-def around_result(push: str, effects: list[Effect], position: Positions) -> str:
-    keeps = [one for one in effects if isinstance(one, Keep) and one.holder == RESULT]
-    if view := next((one for one in effects if isinstance(one, Borrow)), None):
-        push = f"call.view({position(view.subject)}, {push})"
-    elif any(one.contents for one in keeps):
-        push = f"call.keepLikeSelf({push})"
-    for keep in keeps:
-        push = push if keep.contents else f"call.resultKeeps({position(keep.subject)}, {push})"
-    return push
+    def statements(self, values: Sequence[str]) -> Iterator[str]:
+        """They go between reading the arguments, which `values` names, and calling C++."""
+        given = [one for one in self._effects if one.subject < len(values)]
+        for one in (one for one in given if isinstance(one, model.Destroy)):
+            yield f"call.destroys({0 if one.subject == SELF else self._position(one.subject)});"
+        yield from ["gb::apply(call, effects);"] * bool(self._before)
+        for listener in (one for one in given if isinstance(one, model.Listen)):
+            yield f"gb::listens(call, {self._name(listener.holder)}, {values[listener.subject]});"
+
+    def around_result(self, push: str, count: int) -> str:
+        if view := next((one for one in self._effects if isinstance(one, model.Borrow) and one.subject < count), None):
+            push = f"call.view({0 if view.subject == SELF else self._position(view.subject)}, {push})"
+        return f"gb::applyToResult(call, resultEffects, {push})" if self._after else push
+
+    def _is_late(self, effect: Effect) -> bool:
+        """An object can be given away only once it has been constructed."""
+        gives_itself = self._constructs and isinstance(effect, model.Adopt) and effect.subject == SELF
+        return gives_itself or (isinstance(effect, model.Placed) and effect.holder == RESULT)
+
+    def _name(self, subject: int) -> str:
+        return _SUBJECTS.get(subject) or str(self._position(subject))
+
+    def _rows(self, effect: Effect) -> Iterator[str]:
+        for verb, arguments in self._calls(effect):
+            exact = effect.exact if isinstance(effect, model.Adopt | model.Delete) and verb != "clears" else None
+            checked = f".as<{exact.spelling}>()" if exact else ""
+            yield f"gb::{verb}({', '.join(arguments)}){checked},  // {_REASONS[effect.evidence.source]}"
+
+    def _calls(self, effect: Effect) -> Iterator[tuple[str, list[str]]]:
+        value = self._name(
+            RESULT if self._constructs and effect.subject == SELF and self._is_late(effect) else effect.subject
+        )
+        if not isinstance(effect, model.Placed):
+            if isinstance(effect, model.MayDelete):
+                yield "mayDelete", [value, quoted(f"add '{effect.rule}' to the ini if it does")]
+            else:
+                yield "deletes" if isinstance(effect, model.Delete) else "escapes", [value]
+            return
+        holder = value if isinstance(effect, model.Clear) else self._name(effect.holder)
+        keys = [f"{{{{{', '.join(map(self._name, effect.keys))}}}}}"] * bool(effect.keys)
+        place = [quoted(effect.place), *keys] * bool(effect.place)
+        copies_over = isinstance(effect, model.Keep) and effect.contents and effect.tenure is Tenure.LATEST
+        if copies_over or isinstance(effect, model.Clear) or (isinstance(effect, model.Adopt) and effect.replaces):
+            yield "clears", [holder, *place]
+        if isinstance(effect, model.Keep):
+            yield "copies" if effect.contents else _KEEPING[effect.tenure], [holder, value, *place]
+        elif isinstance(effect, model.Adopt):
+            yield "adopts", [holder, value, *place]
+        elif isinstance(effect, model.Release):
+            whole = effect.extent is Extent.ANYWHERE and effect.subject == SELF
+            yield ("releasesAll", [holder]) if whole else (_RELEASING[effect.extent], [holder, value, *place])

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from genbindings.emit.cpp.peeks import member_pointer
 from genbindings.emit.cpp.syntax import flags, quoted
 from genbindings.model.binding import View
-from genbindings.model.bodies import STATIC
-from genbindings.model.effects import SELF, Borrow, Effect
+from genbindings.model.effects import SELF, STATIC, Borrow, Effect
 from genbindings.model.parts import Disturb, Lend, Offer, OnMember, Receive, Tie
 
 Positions = Callable[[int], int]

@@ -16,6 +16,7 @@ _DIRECT = {
     Giving.VALUE: "{push}({value})",
     Giving.NEW_TEXT: "{push}({value})",
     Giving.OWNED: "{push}(gb::Owned<{type}>{{{value}}})",
+    Giving.FRESH: "{push}(gb::Fresh<{type}>{{{value}}})",
     Giving.RETAINED: "gb::pushRetained(call, {value})",
     Giving.C_STRING: "{push}(reinterpret_cast<const char*>({value}))",
     Giving.CHARACTERS: "{push}(gb::textIn({value}, {length}))",
@@ -41,7 +42,7 @@ def pushing(result: Result, value: str, length: str, alone: bool = True) -> tupl
         return [f"{value};"], ""
     cpp = ""
     if result.crossing is not None:
-        pointee = pointee_of(result.crossing.type) if result.giving is Giving.OWNED else None
+        pointee = pointee_of(result.crossing.type) if result.giving in (Giving.OWNED, Giving.FRESH) else None
         cpp = pointee.full_spelling if pointee else converted(result.crossing.type)
     push = "call.result" if alone else "call.push"
     return [], _DIRECT[result.giving].format(push=push, value=value, length=length, type=cpp)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from genbindings.emit.cpp import overrides, tables
+from genbindings.emit.cpp.effects import TABLED
 from genbindings.emit.cpp.peeks import grants
 from genbindings.emit.cpp.syntax import flags, quoted
 from genbindings.emit.cpp.upkeep import gauge_grants, upkeep_headers
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
-from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, NeedKey, Outlast, RefuseNil
+from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, Listen, NeedKey, Outlast, RefuseNil
 from genbindings.model.parts import Disturb, Lend, Offer, Receive, Tie
 from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, NeverNull, OwnContainer, Plan, TablePlan
 from genbindings.model.settings import Settings
@@ -22,6 +23,8 @@ _EFFECT_HEADERS: dict[type[Effect], str] = {
     RefuseNil: "nulls.h",
     **dict.fromkeys((CheckIndex, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
     **dict.fromkeys((Lend, Offer, Receive, Disturb, Tie), "parts.h"),
+    Listen: "listener.h",
+    **dict.fromkeys(TABLED, "effects.h"),
 }
 # Each part parses the headers and instantiates the converters again, so a small module stays whole.
 _CLASSES_IN_ONE_FILE = 64

@@ -1,14 +1,15 @@
 """Prints the body of the wrapper for a binding, or for a variable."""
 
-from genbindings.emit.cpp import effects, parts
+from genbindings.emit.cpp import parts
 from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
+from genbindings.emit.cpp.effects import EffectPrinter
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
 from genbindings.emit.cpp.upkeep import action_of, upkeep_statements
 from genbindings.model.binding import Accessors, Binding, CallProtected, Construct, Giving, Iterate, Passing, Storing
 from genbindings.model.crossing import Kind
-from genbindings.model.effects import SELF, Borrow, Effect, Keep, NoUnwind, RefuseNil
+from genbindings.model.effects import SELF, Borrow, NoUnwind, RefuseNil
 from genbindings.model.type_queries import referent_of
 from genbindings.model.types import Array
 
@@ -21,6 +22,8 @@ class WrapperPrinter:
         self._names = local_names(binding.function)
         self._codes = [ArgumentPrinter(binding, index, self._names).code() for index in range(len(binding.arguments))]
         self._undeclared = binding.receiver
+        constructs = isinstance(binding.action, Construct)
+        self._effects = EffectPrinter(binding.effects, self._position, constructs)
 
     def matchers(self) -> list[str]:
         own = [code.matcher for code, one in zip(self._codes, self._binding.arguments, strict=True) if one.value]
@@ -28,7 +31,8 @@ class WrapperPrinter:
 
     def lines(self) -> list[str]:
         binding, action = self._binding, self._binding.action
-        lines = [f"gb::takeSelf<{binding.flat.full_spelling}>(call);"] if binding.flat else []
+        lines = list(self._effects.tables())
+        lines += [f"gb::takeSelf<{binding.flat.full_spelling}>(call);"] if binding.flat else []
         if isinstance(action, Iterate):
             how = (
                 f"iterateByIndex<{action.index.spelling}>" if action.index else f"iterate<{str(action.keyed).lower()}>"
@@ -62,9 +66,8 @@ class WrapperPrinter:
     def _call(self, count: int) -> list[str]:
         binding, result, codes = self._binding, self._binding.result, self._codes[:count]
         given = list(zip(binding.arguments, codes, strict=False))
-        # A setter that falls back on its default has replaced its value all the same.
-        in_force = [one for one in binding.effects if one.subject < count or _outlives_omission(one)]
-        rules = list(effects.statements(in_force, self._position)) + upkeep_statements(binding)
+        in_force = [one for one in binding.effects if one.subject < count]
+        rules = [*self._effects.statements(self._names[:count]), *upkeep_statements(binding)]
         lines = [*(self._self() if uses_self(binding) else ()), *checks(binding, self._names, count)]
         lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
@@ -83,9 +86,7 @@ class WrapperPrinter:
                 call = f"static_cast<{referent_of(binding.function.result).spelling}>({call})"
             statements, push = pushing(result, call, self._length(), alone)
             lines += [*rules, *moves, *self._self(), *statements]
-        push = push and parts.around_result(
-            effects.around_result(push, in_force, self._position), in_force, self._position
-        )
+        push = push and parts.around_result(self._effects.around_result(push, count), in_force, self._position)
         return lines + self._return([push, *outputs] if push else outputs)
 
     def _construction(self, call: str, rules: list[str], moves: list[str]) -> tuple[list[str], str]:
@@ -121,10 +122,6 @@ class WrapperPrinter:
         ]
 
 
-def _outlives_omission(effect: Effect) -> bool:
-    return isinstance(effect, Keep) and (effect.holder != SELF or (bool(effect.slot) and not effect.contents))
-
-
 def _indented(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]
 
@@ -154,9 +151,9 @@ def _storing(accessors: Accessors, place: str) -> list[str]:
     if accessors.storing is Storing.MOVED:
         unused, gone = f"gb::requireUnused(call, {place}.get());", f"gb::objectDestroyed(call.L, {place}.get());"
         return [unused, f"auto& value = {read};", gone, *disturbs, f"{place} = std::move(value);"]
-    kinds = set(map(type, accessors.effects))
+    kinds, printer = set(map(type, accessors.effects)), EffectPrinter(accessors.effects, lambda _: 1)
     guard = ["call.refuseNil(1);"] * (RefuseNil in kinds)
-    rules = [*effects.statements(accessors.effects, lambda _: 1), *["gb::noUnwind(value);"] * (NoUnwind in kinds)]
+    rules = [*printer.statements(["value"]), *["gb::noUnwind(value);"] * (NoUnwind in kinds)]
     rules += disturbs
     owned = stored.kind in (Kind.COPIED, Kind.FUNCTION)
     if not rules and not owned:
@@ -164,4 +161,4 @@ def _storing(accessors: Accessors, place: str) -> list[str]:
     assignment = f"{place} = {'std::move(value)' if owned else 'value'};"
     if isinstance(accessors.variable.type, Array):
         assignment = f"gb::assignArray({place}, value.items);"
-    return [*guard, f"auto&& value = {read};", *rules, assignment]
+    return [*printer.tables(), *guard, f"auto&& value = {read};", *rules, assignment]

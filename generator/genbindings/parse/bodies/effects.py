@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
-from genbindings.model.bodies import RESULT, SELF, STATIC
+from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import Line
@@ -97,9 +97,11 @@ def _shown_store(kind: str, source: Path, slot: Path) -> Iterator[Effect]:
     is_output = slot[0] == RESULT or (is_given(slot) and not last_field(slot))
     if slot[0] in SINKS and is_given(source) and last_field(source) and not depth(source):
         yield kind, (source[0], paths.SOME_FIELD), slot
-    elif is_output or (is_given(source) and depth(source) <= 1):
-        yield kind, source, slot
-    elif source[0] == paths.FRESH and is_given(slot) and depth(slot) == 1:
+    elif (
+        is_output
+        or (is_given(source) and depth(source) <= 1)
+        or (source[0] == paths.FRESH and is_given(slot) and depth(slot) == 1)
+    ):
         yield kind, source, slot
     elif slot[0] == paths.CALLED and (depth(source) or last_field(source)):
         yield kind, paths.anywhere(source), slot

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
-from genbindings.model.bodies import SELF, STATIC
+from genbindings.model.effects import SELF, STATIC
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, ZERO_CODE, Code, at, effects_of, step, then
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_bool, is_mutable, is_reference

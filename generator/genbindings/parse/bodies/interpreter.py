@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from genbindings.model.bodies import RESULT, SELF, STATIC
+from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths

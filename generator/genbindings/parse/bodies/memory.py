@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from genbindings.model.bodies import RESULT, STATIC
+from genbindings.model.effects import RESULT, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import Line

@@ -7,7 +7,7 @@ points to. A path that ends by following a pointer also stands for the pointer i
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from genbindings.model.bodies import RESULT, SELF, STATIC
+from genbindings.model.effects import RESULT, SELF, STATIC
 
 Path = tuple[Any, ...]
 Value = frozenset[Path]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from genbindings.model.bodies import RESULT, STATIC
+from genbindings.model.effects import RESULT, STATIC
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, Body, Code, Line, at, maybe, step, then
 from genbindings.parse.bodies.expressions import NotUnderstoodError, Term

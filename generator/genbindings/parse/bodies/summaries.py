@@ -5,9 +5,6 @@ from dataclasses import replace
 from functools import cache
 
 from genbindings.model.bodies import (
-    RESULT,
-    SELF,
-    STATIC,
     Bodies,
     Certainty,
     Change,
@@ -26,6 +23,7 @@ from genbindings.model.bodies import (
     Summary,
 )
 from genbindings.model.declarations import Location
+from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
@@ -54,6 +52,7 @@ from genbindings.parse.bodies.places import Places
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.files import Files
 
+_OVERWRITING = (known.ONLY, known.CLEARED)
 _CHANGES = {
     may.APPEND: Change.APPENDS,
     may.GROW: Change.GROWS,
@@ -82,7 +81,7 @@ def summarise(units: Sequence[UnitBodies], complete: bool, symbols: Mapping[str,
     fields = dict(module.fields())
     # What a clearing or a disturbance covers is known only once all stores and loans are.
     summaries = {key: function.finish() for key, function in functions.items()}
-    return Bodies(summaries, fields, frozenset(module.self_deleting()))
+    return Bodies(summaries, fields, frozenset(module.self_deleting()), frozenset(module.partly_unread()))
 
 
 class _Module:
@@ -116,10 +115,18 @@ class _Module:
                 is_alone = not closure.vague and len(closure.places) == 1 and self.places.sources(steps) == []
                 self.stored.setdefault(steps[0], {})[steps] = None
                 owning = self.places.is_given_up((SELF, *steps))
+                spreads = closure.foreign or len(closure.places) > 1
                 yield (
                     Member(key, name),
-                    FieldFacts(self.places.name(steps) if is_alone else "", owning, closure.foreign),
+                    FieldFacts(self.places.name(steps) if is_alone else "", owning, closure.foreign, spreads),
                 )
+
+    def partly_unread(self) -> Iterator[str]:
+        for name, key in self._keys.items():
+            one = self.program.classes[name]
+            symbols = [one.destructor, *(method.symbol for method in one.methods if method.mutates and not method.pure)]
+            if any(symbol and symbol not in self.program.effects for symbol in symbols):
+                yield key
 
     def self_deleting(self) -> Iterator[str]:
         def deletes(name: str) -> bool:
@@ -146,6 +153,7 @@ class _Function:
             for kind, path, who in must
             if path and (not overridable or kind == known.NOT_NULL)
         )
+        self._overwritten = [self._own(one.path, one.kind == known.ONLY) for one in must if one.kind in _OVERWRITING]
         self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
         self._loans = tuple(dict.fromkeys(self._find_loans()))
 
@@ -221,6 +229,8 @@ class _Function:
             yield from () if self._places.is_anchored(slot) else [(store, ())]
             return
         closure = self._places.closure(steps)
+        if len(closure.places) == 1 and not closure.circles and self._keys(slot) is not None:
+            store = replace(store, overwrites=any(start and self._covers(start, slot) for start in self._overwritten))
         if closure.vague or not self._places.name(steps):
             yield replace(store, place=Place(holder)), ()
             yield from [(store, ())] * closure.foreign
