@@ -28,6 +28,11 @@ def identity_of(declaration: Declaration) -> str:
     return f"{'type ' * is_type}{qualified_name(declaration)}"
 
 
+def _is_named_by_alias(declaration: Declaration) -> bool:
+    """Its own namespace then says nothing of where it stands."""
+    return isinstance(declaration, Record) and bool(declaration.template)
+
+
 @dataclass(frozen=True)
 class _Claim:
     declaration: Declaration
@@ -85,5 +90,5 @@ class Claims:
         ]
         if hidden:
             yield from ((Way.TAKES_KEYWORD, identity_of(one)) for one in hidden)
-        elif len({one.namespaces for one in declared}) > 1:
+        elif len({one.namespaces for one in declared}) > 1 or any(map(_is_named_by_alias, declared)):
             yield from ((Way.KEEPS_NAMESPACE, identity_of(one)) for one in declared if not one.parent)
