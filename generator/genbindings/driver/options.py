@@ -96,7 +96,7 @@ def _add_build_options(parser: argparse.ArgumentParser) -> None:
     add("--source-list", type=Path, metavar="FILE", help="read the bodies in the sources that this file lists")
     add("--clang-arg", dest="clang_arguments", action="append", default=[], metavar="ARG",
         help="append an argument for clang, as in --clang-arg=-DNDEBUG")  # fmt: skip
-    add("--compiler", metavar="PROGRAM", help="the C++ compiler whose standard library is used")
+    add("--compiler", metavar="PROGRAM", help="the C++ compiler whose target and standard library are used")
     add("--libclang", type=Path, metavar="FILE", help="use this libclang instead of the bundled one")
     add("--parts", type=_count, default=0, metavar="N", help="always write exactly N files NAME_part*.cpp")
     add("--depfile", type=Path, metavar="FILE", help="write a Makefile rule that lists every input")
