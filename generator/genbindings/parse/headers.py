@@ -12,7 +12,6 @@ from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.settings import Settings
 from genbindings.model.wishes import Wishes
 from genbindings.parse import native
-from genbindings.parse.bodies import summarise
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.entities import Entities
@@ -21,6 +20,7 @@ from genbindings.parse.header_bodies import read_header_bodies, symbols_of
 from genbindings.parse.libraries import Libraries, UnreadableError
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
+from genbindings.parse.solved import solve
 from genbindings.parse.sources import read_sources
 from genbindings.parse.symbols import Linker
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain, find_toolchain
@@ -40,6 +40,7 @@ class Headers:
 
     def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
         native.load(settings.libclang, STRUCTURES)
+        self._settings = settings
         toolchain = find_toolchain(settings)
         files = self._files = Files(settings, toolchain)
         libraries = Libraries(settings, toolchain)
@@ -83,7 +84,7 @@ class Headers:
     @cached_property
     def bodies(self) -> Bodies:
         units = (*read_header_bodies(self._compiler, self.declarations, self._files), *self._sources.units)
-        return summarise(units, self._sources.complete, symbols_of(self.declarations), self._files)
+        return solve(units, self._sources.complete, symbols_of(self.declarations), self._files, self._settings)
 
     def failing(self, checks: Sequence[str]) -> dict[str, str]:
         """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""

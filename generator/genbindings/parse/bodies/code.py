@@ -3,6 +3,7 @@
 Code is a tuple: the name of an operation, then its operands. Each `do_` and `test_` method of the interpreter is one.
 """
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ from genbindings.parse.bodies.paths import ANY_NUMBER, ANYTHING, NULL_VALUE, ZER
 
 Code = tuple[Any, ...]
 Line = tuple[str, int]  # a file's path, and a line of it
+# An unexpected shape of clang's tree shows as one of these, and leaves the function unread.
+SURPRISES = (LookupError, ValueError, StopIteration, RecursionError)
 
 
 class Body(NamedTuple):
@@ -19,6 +22,7 @@ class Body(NamedTuple):
     result: str
     code: Code
     callees: tuple[tuple[str, bool], ...]  # each one's symbol, and whether the call is virtual
+    digest: bytes = b""  # of all the above
 
 
 class Method(NamedTuple):
@@ -39,6 +43,7 @@ class Class(NamedTuple):
     destructor: str
     fields: tuple[str, ...]  # those that hold pointers
     public_fields: tuple[tuple[str, Path], ...]  # each one's name, and the steps to a pointer in it
+    public_owners: tuple[str, ...]  # the public containers and smart pointers, whose parts scripts can borrow
     rivals: frozenset[str]  # the fields whose pointers another field could hold too
 
 
@@ -46,6 +51,10 @@ class Class(NamedTuple):
 class UnitBodies:
     functions: dict[str, Body] = field(default_factory=dict)  # by symbol
     classes: dict[str, Class] = field(default_factory=dict)  # by the name that their fields' steps begin with
+
+
+def digest_of(data: object) -> bytes:
+    return hashlib.blake2b(ascii(data).encode(), digest_size=16).digest()
 
 
 def at(*path: Any) -> Code:

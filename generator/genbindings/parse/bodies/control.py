@@ -14,7 +14,6 @@ from genbindings.parse.bodies.operations import Branches, Operations, stepped, w
 from genbindings.parse.bodies.paths import (
     ANY_NUMBER,
     ANYTHING,
-    CALLED,
     COPY,
     CURSOR,
     LAMBDA,
@@ -257,7 +256,7 @@ class Control(Operations):
         return element
 
     def do_lambda(self, root: int, operators: tuple[Operator, ...], captured: Code) -> Value:
-        self.lambdas[root] = operators, self.facts
+        self.lambdas[root], self.has_lambdas = (operators, self.facts), True
         self._captures[root] = self._captures.get(root, NOTHING) | self.run(captured)
         return self._captures[root] | {(root,)}
 
@@ -283,7 +282,7 @@ class Control(Operations):
             return frozenset(exits.values) or ANY_NUMBER
         self.follow(callees, may.FOLLOW)
         for value in values:
-            self.escape(value, CALLED)
+            self.escape(value, self.callback_sink)
         return ANYTHING.union(exits.values, *values)
 
     def _is_lambda(self, callees: Value) -> bool:
@@ -296,7 +295,7 @@ class Control(Operations):
         for _ in self._rounds():
             self.run_lambdas(callees, lambda _, follow: self.load(value, follow) if follow else value)
         if not self._is_lambda(callees):
-            self.escape(value | self.load(value, RAW), CALLED)
+            self.escape(value | self.load(value, RAW), self.callback_sink)
         return NOTHING
 
     def do_search_if(self, start: Code, end: Code, tag: str, predicate: Code) -> Value:

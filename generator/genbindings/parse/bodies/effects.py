@@ -1,10 +1,12 @@
 """One function's summary, in paths from its own parameters."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import Any
 
-from genbindings.model.effects import RESULT, SELF, STATIC
+from genbindings.model.effects import RESULT, STATIC
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import Line
@@ -25,6 +27,8 @@ DUPLICATE = "duplicate"  # a container's slot, which gets a pointer that it may 
 # These take a container or an owning pointer.
 GROW, FREE, FREE_ARGUMENT, SHUFFLE = "grow", "free", "free argument", "shuffle"
 APPEND, POP = "append", "pop"  # as GROW and FREE, but every other element keeps its place in the order
+# These take a field alone, of whichever object. Callers do not repeat them: see `Program.marks`.
+FILL = "fill"  # it may get a pointer that came from no argument
 # These take a number too.
 SUBSCRIPT, BOUND = "subscript", "bound"
 
@@ -33,13 +37,13 @@ CHANGES = frozenset({GROW, FREE, FREE_ARGUMENT, SHUFFLE, APPEND, POP})
 Effect = tuple[str, Path, Path]
 _LASTING = frozenset({known.CLEARED, known.ONLY, known.GONE, known.ALL_GONE, known.DELETED})
 _ON_VALUES = frozenset({known.NULL_HERE, known.NOT_NULL, known.TESTED, known.COMPARED})
-_MAX_OWN_STORES = 16
+_MAX_DETAILS = 16
 
 
 @dataclass
 class Effects:
     may: dict[Effect, Line] = field(default_factory=dict)
-    filled: frozenset[str] = frozenset()  # the fields that may get a pointer that came from no argument
+    fills: bool = False  # it or a callee may give a field a pointer that came from no argument
     if_true: Facts = NO_FACTS  # on return; the two differ only for a `bool`
     if_false: Facts = NO_FACTS
     unread: bool = False  # a virtual call may also reach code that is not read
@@ -63,50 +67,76 @@ def is_copy(source: Path, slot: Path) -> bool:
     return source[0] >= 0 and depth(source) == 1 and last_field(source) == last_field(slot)
 
 
-def for_callers(effects: Effects) -> Effects:
-    """Leaves out what no caller could learn more from, so that summaries stay small."""
-    may: dict[Effect, Line] = {}
-    own_stores = 0
-    for effect, where in effects.may.items():
-        for kind, path, other in _shown(*effect):
-            if kind in (STORE, RELAY) and path[0] == SELF and last_field(path) and other[0] != RESULT:
-                own_stores += 1
-                if own_stores > _MAX_OWN_STORES and (is_flow(path, other) or not is_slot(path)):
-                    kind, path, other = STORE, (SELF, BEYOND if is_slot(path) else paths.SOME_FIELD), (UNREAD,)
-            may.setdefault((kind, path, other), where)
+def in_order(effects: Effects) -> list[tuple[Effect, Line]]:
+    """The same in every run, whichever order sets had."""
+    return sorted(effects.may.items(), key=lambda item: (item[1], repr(item[0])))
+
+
+def for_callers(effects: Effects, earlier: Effects, is_late: bool) -> Effects:
+    """Adds to the `earlier` summary what a caller can learn from. A late round of a cycle adds no more detail."""
+    may = dict(earlier.may)
+    counts: Counter[tuple[bool, int]] = Counter()
+    for whole, where in in_order(effects):
+        for effect in _shown(*whole):
+            if (brief := _in_brief(*effect)) != effect:
+                group = effect[0] in (STORE, RELAY, REPEAT), effect[1][0]
+                counts[group] += 1
+                effect = brief if effect not in may and (is_late or counts[group] > _MAX_DETAILS) else effect
+            if effect:
+                may.setdefault(effect, where)
     if_true, if_false = (_shown_facts(facts) for facts in (effects.if_true, effects.if_false))
-    return Effects(may, effects.filled, if_true, if_false)
+    return Effects(may, effects.fills or earlier.fills, if_true, if_false)
+
+
+def _in_brief(kind: str, path: Path, other: Path) -> Any:
+    """What befalls a member is on record by its field too, so a long list of members may be cut short."""
+    if kind in CHANGES or kind == DELETE:
+        return None if last_field(path) else (kind, path, other)
+    if kind not in (STORE, RELAY, REPEAT):
+        return kind, path, other
+    if path[0] == paths.FRESH:
+        return None
+    if other[0] == RESULT and depth(other) > 1 and not depth(path):
+        return STORE, path, (paths.UNKNOWN, other[-1])
+    if is_given(path) and is_flow(path, other):
+        return None if kind == REPEAT else (STORE, (path[0], BEYOND), (UNREAD,))
+    if is_given(path) and not is_slot(path) and (last_field(path) or depth(other) > 2 or other[0] == paths.UNKNOWN):
+        part = (path[0], paths.SOME_FIELD) if last_field(path) else path
+        return STORE, part, other if other[0] in SINKS else (paths.UNKNOWN, other[-1])
+    return kind, path, other
 
 
 def _shown(kind: str, path: Path, other: Path) -> Iterator[Effect]:
     if kind in (STORE, RELAY, REPEAT):
         yield from _shown_store(kind, path, other)
-    elif kind in NULL_USES:
+    elif kind in NULL_USES or kind == RELEASE:
         if is_given(path) and not last_field(path):
             yield kind, path, other
-    elif kind == RETURN:
-        yield kind, path, other
-    elif kind in CHANGES:
-        if (is_given(path) or path[0] == STATIC) and depth(path) <= 1:
+    elif kind in CHANGES or kind == DELETE:
+        is_owned = paths.RAW not in path[2 : -1 if kind == DELETE else None] and depth(path) <= 2
+        if (is_given(path) and is_owned) or (path[0] == STATIC and not depth(path)):
             yield kind, path, other
-    elif (is_given(path) and depth(path) <= 2) or path[0] == NUMBER:
+    elif kind == RETURN or path[0] == NUMBER or (is_given(path) and depth(path) <= 2 and kind != FILL):
         yield kind, path, other
 
 
 def _shown_store(kind: str, source: Path, slot: Path) -> Iterator[Effect]:
     is_output = slot[0] == RESULT or (is_given(slot) and not last_field(slot))
-    if slot[0] in SINKS and is_given(source) and last_field(source) and not depth(source):
+    is_part = is_given(source) and last_field(source) and not is_slot(source) and paths.RAW not in source[2:]
+    is_near = is_given(source) and depth(source) <= (is_slot(source) or not last_field(source))
+    is_new = source[0] == paths.FRESH and is_given(slot) and depth(slot) == 1
+    if slot[0] == source[0] and last_field(source) and last_field(slot) and not is_slot(source) and depth(slot) == 1:
+        return  # an object that points into itself
+    if is_part and slot[0] in SINKS:
         yield kind, (source[0], paths.SOME_FIELD), slot
-    elif (
-        is_output
-        or (is_given(source) and depth(source) <= 1)
-        or (source[0] == paths.FRESH and is_given(slot) and depth(slot) == 1)
-    ):
+    elif slot[0] in (paths.SHOWN, paths.TOUCHED) and last_field(source):
+        yield from [(kind, (source[0], BEYOND), slot)] * is_given(source)
+    elif is_output or is_part or is_near or is_new:
         yield kind, source, slot
     elif slot[0] == paths.CALLED and (depth(source) or last_field(source)):
         yield kind, paths.anywhere(source), slot
     elif is_given(source):
-        yield STORE, (source[0], BEYOND), slot if slot[0] in SINKS else (UNREAD,)
+        yield STORE, (source[0], BEYOND), (UNREAD,)
 
 
 def _shown_facts(facts: Facts) -> Facts:
@@ -130,7 +160,7 @@ def either(choices: Sequence[Effects], unread: bool) -> Effects:
     sure = bool(choices) and not unread
     return Effects(
         may,
-        frozenset().union(*(choice.filled for choice in choices)),
+        any(choice.fills for choice in choices),
         reduce(join, (choice.if_true for choice in choices)) if sure else NO_FACTS,
         reduce(join, (choice.if_false for choice in choices)) if sure else NO_FACTS,
         unread,

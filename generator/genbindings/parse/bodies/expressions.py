@@ -24,7 +24,7 @@ from genbindings.parse.cursors import CType, Cursor, Kind
 from genbindings.parse.native import clang
 
 
-class NotUnderstoodError(Exception):
+class NotUnderstoodError(ValueError):
     """The function counts as unread."""
 
 

@@ -33,6 +33,7 @@ from genbindings.parse.bodies.paths import (
 )
 
 Callee = tuple[str, bool]  # a symbol, and whether the call is virtual
+_MAX_RESULTS = 8
 _OF_VALUES = (known.NOT_NULL, known.NULL_HERE, known.TESTED, known.COMPARED)
 
 
@@ -110,6 +111,8 @@ class _Interpreter(Control):
     def __init__(self, body: Body, effects_of: Callable[[Callee], Effects | None]) -> None:
         super().__init__(body.where)
         self._body, self._effects_of = body, effects_of
+        if not any(passing.endswith(paths.BAG) for passing in body.parameters):  # so no caller's lambda can be called
+            self.callback_sink = paths.SHOWN
 
     def do_call(self, *operands: object) -> Value:
         value, branches = self._call(*operands)  # type: ignore[arg-type]
@@ -140,11 +143,23 @@ class _Interpreter(Control):
         kinds = _OF_VALUES if callee[1] else None
         holds = binding.facts(effects.if_true, kinds)
         fails = holds if effects.if_false == effects.if_true else binding.facts(effects.if_false, kinds)
-        value |= self._apply(effects, binding, functions)
-        if effects.filled:
-            self.filled |= effects.filled
+        value = self._shortened(value | self._apply(effects, binding, functions))
+        if effects.fills:
+            self.fills = True
             self.vague.update(path[0] for path in given if is_local(path))
         return value, (self.facts | holds, self.facts | fails)
+
+    def _shortened(self, value: Value) -> Value:
+        """A result that may be any of many members is given up on, as if unread code had chosen it."""
+        members = frozenset(path for path in value if last_field(path) and not is_local(path))
+        if len(members) <= _MAX_RESULTS:
+            return value
+        self.store(members, (paths.UNREAD,))
+        return (
+            (value - members)
+            | ANYTHING
+            | {(path[0], paths.SOME_FIELD, paths.RAW) for path in members if is_given(path)}
+        )
 
     def _call_unread(self, roots: dict[int, Value], count: int, makes_object: bool) -> Value:
         arguments, this = [roots[index] for index in range(count)], roots[SELF]
@@ -172,7 +187,7 @@ class _Interpreter(Control):
             shown |= value if slot[0] == paths.CALLED else NOTHING
             self.repeating = repeating or (may.REPEAT, source, slot) in effects.may
             is_relay = kind == may.RELAY or is_flow(source, slot)
-            for own in binding.slots(slot):
+            for own in [(self.callback_sink,)] if slot[0] == paths.CALLED else binding.slots(slot):
                 self.store(value, own, may.RELAY if is_relay else may.STORE, is_checked=bool(last_field(slot)))
                 if is_local(own) and own[-1] == UNIQUE:
                     self.adopt(value)
@@ -227,7 +242,7 @@ class _Interpreter(Control):
             self._note_result(path)
         self._forward_through_arguments()
         deleted = self._end_adoptions(join(exits.if_true, exits.if_false))
-        return Effects(self.effects, frozenset(self.filled), exits.if_true | deleted, exits.if_false | deleted)
+        return Effects(self.effects, self.fills, exits.if_true | deleted, exits.if_false | deleted)
 
     def _note_result(self, path: Path) -> None:
         if path[0] == NUMBER:
@@ -239,15 +254,17 @@ class _Interpreter(Control):
 
     def _forward_through_arguments(self) -> None:
         """What is put into an argument goes wherever the argument's contents go."""
-        size = 0
-        while size != len(self.effects):
-            size = len(self.effects)
-            stores = [(key, where) for key, where in self.effects.items() if key[0] in (may.STORE, may.RELAY)]
-            for (_, source, slot), _ in (store for store in stores if store[0][2][0] >= 0):
-                for (_, held, onward), self.where in stores:
-                    if held == plain(slot) or (held == (slot[0], BEYOND)):
-                        self.note(may.STORE, source, onward)
-                        self.note(may.REPEAT, source, onward)
+        stores = [key[1:] for key in self.effects if key[0] in (may.STORE, may.RELAY) and is_given(key[1])]
+        onwards: dict[Path, list[Path]] = {}
+        for held, slot in stores:
+            onwards.setdefault(held, []).append(slot)
+        stores = [(source, slot) for source, slot in stores if slot[0] >= 0 and not paths.depth(source[2:])]
+        for source, slot in stores:
+            for onward in (*onwards.get(plain(slot), ()), *onwards.get((slot[0], BEYOND), ())):
+                if (may.REPEAT, source, onward) not in self.effects:
+                    self.note(may.STORE, source, onward)
+                    self.note(may.REPEAT, source, onward)
+                    stores += [(source, onward)] * (onward[0] >= 0)
 
     def _end_adoptions(self, facts: Facts) -> Facts:
         """A local smart pointer deletes what it has not handed on."""

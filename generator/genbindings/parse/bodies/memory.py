@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from genbindings.model.effects import RESULT, STATIC
+from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import Line
@@ -13,6 +13,7 @@ from genbindings.parse.bodies.paths import (
     ANYTHING,
     BAG,
     BLOCK,
+    CALLED,
     COPY,
     CURSOR,
     DISTINCT,
@@ -21,6 +22,7 @@ from genbindings.parse.bodies.paths import (
     KEY,
     LAMBDA,
     MATCH,
+    NOTHING,
     NULL,
     NUMBER,
     RAW,
@@ -40,6 +42,7 @@ from genbindings.parse.bodies.paths import (
     fields_of,
     has_elements,
     is_argument,
+    is_given,
     is_local,
     is_single,
     is_slot,
@@ -61,7 +64,10 @@ class Memory:
         self.where = where
         self.effects: dict[Effect, Line] = {}
         self.facts: Facts = NO_FACTS
-        self.filled: set[str] = set()
+        self.fills = False
+        self.has_lambdas = False
+        self.has_held = False  # whether any fact was ever HOLDS
+        self.callback_sink = CALLED  # for what a callback is given
         self.repeating = False
         self.cells: dict[int, dict[Path, Value]] = {}
         self.version = 0  # counts the changes to cells that were read before
@@ -82,9 +88,8 @@ class Memory:
         return (kind, path, who) in self.facts
 
     def forget(self, kinds: tuple[str, ...], start: Path) -> None:
-        self.facts = frozenset(
-            fact for fact in self.facts if fact.kind not in kinds or not starts_with(fact.path, start)
-        )
+        if stale := [fact for fact in self.facts if fact[0] in kinds and starts_with(fact[1], start)]:
+            self.facts = self.facts.difference(stale)
 
     def load(self, objects: Iterable[Path], follow: str) -> Value:
         found: set[Path] = set()
@@ -108,7 +113,7 @@ class Memory:
 
     def _identified(self, path: Path) -> Path:
         """The argument that a slot was found to hold."""
-        if len(path) > 2:
+        if len(path) > 2 and (self.has_held or plain(path) != path):
             for slot, who in self._matches(path):
                 if slot == path:
                     return who
@@ -127,12 +132,12 @@ class Memory:
     def reachable(self, objects: Iterable[Path]) -> set[Path]:
         """All that local objects point to, at any distance."""
         found: set[Path] = set()
-        roots = [path[0] for path in objects if is_local(path)]
+        roots = list({path[0] for path in objects if is_local(path)})
         for root in roots:
             self._read.add(root)
-            new = {path for value in self.cells.get(root, {}).values() for path in value} - found
+            new = NOTHING.union(*self.cells.get(root, {}).values()) - found
             found |= new
-            roots += (path[0] for path in new if is_local(path))
+            roots += {path[0] for path in new if path[0] >= STACK}.difference(roots)
         return found
 
     def write(self, targets: Value, follow: str, value: Value) -> None:
@@ -186,7 +191,9 @@ class Memory:
             return
         pointer, slot, many = plain(pointer), keyed(slot), has_elements(slot)
         repeats = many and (self.repeating or self.knows(known.STORED, plain(slot), pointer))
-        if many:
+        if many and pointer[0] < 0 and (pointer[0] != SELF or depth(pointer)):  # no script counts these
+            self.note(may.DUPLICATE, anywhere(slot))
+        elif many:
             is_new = self.knows(known.ALL_GONE, plain(slot), pointer) and not repeats
             self.forget((known.GONE, known.ALL_GONE), plain(slot))
             self.learn(known.STORED, plain(slot), pointer)
@@ -194,15 +201,18 @@ class Memory:
                 self.note(may.DUPLICATE, anywhere(slot))
         if is_local(pointer):
             self._escapes[pointer, slot] = repeats or self._escapes.get((pointer, slot), False)
-            self.passed_on.update(path[0] for path in self.reachable([pointer]))
+            self.passed_on.update(path[0] for path in (self.reachable([pointer]) if self.has_lambdas else ()))
             if slot[0] == UNREAD or slot[0] == TOUCHED:
                 self.vague.add(pointer[0])
         else:
             self._record(pointer, slot, repeats, kind)
 
     def _record(self, pointer: Path, slot: Path, repeats: bool, kind: str = may.STORE) -> None:
+        if slot[0] == RESULT and depth(slot) > 1 and (pointer[0] < 0 or depth(pointer)) and pointer != (SELF,):
+            slot = anywhere(slot)  # a graph of new objects is followed far only for the arguments in it
         if slot[0] not in SINKS and (pointer[0] == UNKNOWN or (depth(pointer) and last_field(pointer))):
-            self.filled.add(last_field(slot))
+            self.fills = True
+            self.note(may.FILL, anywhere(slot)[:2])
         if pointer not in ((STATIC,), (UNKNOWN,)) or not (last_field(slot) or slot[0] in SINKS) or slot[0] == RESULT:
             self.note(kind, pointer, slot)
             if repeats:
@@ -267,7 +277,9 @@ class Memory:
     def settle(self, returned: Iterable[Path]) -> Iterator[Path]:
         """Puts what local objects hold where those objects went. Gives the result as callers see it."""
         roots = {RESULT, *(path[0] for path in returned if HEAP <= path[0] < LAMBDA)}
-        queue = [(path, slot, repeats, frozenset[int]()) for (path, slot), repeats in self._escapes.items()]
+        queue = [
+            (path, slot, repeats, frozenset[int]()) for (path, slot), repeats in sorted(self._escapes.items(), key=repr)
+        ]
         queue += (((root,), (RESULT,), False, frozenset[int]()) for root in sorted(roots))
         homes: dict[int, list[Path]] = {}
         for path, slot, repeats, outer in queue:
@@ -278,7 +290,7 @@ class Memory:
             seen.append(slot)
             if slot[0] not in SINKS and slot != (RESULT,):
                 self._record((FRESH,), slot, False)
-            for pointer, place, again in self._spilled(path, slot):
+            for pointer, place, again in sorted(self._spilled(path, slot), key=repr):
                 if is_local(pointer):
                     queue.append((pointer, place, repeats or again, outer | {path[0]}))
                 else:
@@ -290,7 +302,12 @@ class Memory:
                 yield (RESULT, *plain(path[1:]))
                 yield from ANYTHING if path[0] >= BLOCK else ()
                 others = (home for home in homes[path[0]] if home[0] != RESULT and path[0] != RESULT)
-                yield from ((UNKNOWN,) if home[0] in SINKS else plain(extend(home, path[1:])) for home in others)
+                yield from (
+                    (UNKNOWN,)
+                    if home[0] in SINKS or (depth(home) > 1 and not is_given(home))
+                    else plain(extend(home, path[1:]))
+                    for home in others
+                )
 
     def _spilled(self, path: Path, slot: Path) -> Iterator[tuple[Path, Path, bool]]:
         for steps, value in self.cells.get(path[0], {}).items():
@@ -298,6 +315,7 @@ class Memory:
                 place = (UNREAD,) if slot[0] == TOUCHED else slot
             else:
                 place = extend(slot, steps)
+                place = anywhere(place) if depth(place) > 3 else place
             for pointer in value if steps[-1] != COPY else ():
                 if pointer[0] not in (NULL, NUMBER) and pointer[0] < LAMBDA:
                     yield plain(pointer), place, has_elements(steps)

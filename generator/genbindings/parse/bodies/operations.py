@@ -59,7 +59,7 @@ def is_index(path: Path | None) -> bool:
 
 
 def stepped(value: Iterable[Path], steps: Path) -> Value:
-    return frozenset(extend(path, steps) for path in value)
+    return frozenset([extend(path, steps) for path in value])
 
 
 def unmoved(value: Value) -> Value:
@@ -370,7 +370,7 @@ class Operations(Memory, ABC):
         return before, before
 
     def _test_holds(self, slot: Path, who: Path) -> Branches:
-        facts = self.facts
+        facts, self.has_held = self.facts, True
         cursors = [step for step in slot if type(step) is Chosen and step.tag == CURSOR]
         if len(cursors) == 1 and self.knows(known.IN_PLACE, cursors[0].who):
             return facts | {Fact(known.HOLDS, slot, who)}, facts | {

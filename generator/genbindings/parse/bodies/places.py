@@ -199,7 +199,7 @@ class Places:
         if steps not in self._closures:
             closure = self._closures[steps] = Closure([steps])
             for place in closure.places:
-                for target in self._onward(place):
+                for target in sorted(self._onward(place)):
                     closure.circles |= target == steps
                     if target in (VAGUE, FOREIGN) or len(closure.places) > _MAX_CLOSURE:
                         closure.vague, closure.foreign = True, closure.foreign or target != VAGUE

@@ -4,8 +4,7 @@ from collections.abc import Container, Iterator
 from ctypes import POINTER, byref, c_uint
 
 from genbindings.parse.bodies import paths
-from genbindings.parse.bodies.code import Class, Line, Method, UnitBodies
-from genbindings.parse.bodies.expressions import NotUnderstoodError
+from genbindings.parse.bodies.code import SURPRISES, Class, Line, Method, UnitBodies, digest_of
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_c_like, is_closure, is_reference, is_standard
 from genbindings.parse.bodies.objects import find_construction
 from genbindings.parse.bodies.statements import FunctionReader
@@ -16,8 +15,6 @@ from genbindings.parse.native import clang
 from genbindings.parse.unit import Unit, file_name
 
 _SCOPES = Kind.TRANSPARENT | {Kind.NAMESPACE, Kind.FRIEND}
-# An unexpected shape of clang's tree shows as one of these, and leaves the function unread.
-_SURPRISES = (NotUnderstoodError, LookupError, ValueError, StopIteration, RecursionError)
 _ANY, _CALLBACK = "void", "()"
 
 
@@ -113,8 +110,9 @@ class _UnitReader:
             self.layouts.meet(owner)
         reader = FunctionReader(definition, self)
         try:
-            self._found.functions[symbol] = reader.read()
-        except _SURPRISES:
+            body = reader.read()
+            self._found.functions[symbol] = body._replace(digest=digest_of(body))
+        except SURPRISES:
             return
         self._queue += reader.callees.values()
 
@@ -133,7 +131,8 @@ class _UnitReader:
         # No call need name these, and those of a template or a local class are in no scope that is walked.
         self._queue += (one for one in methods if clang.CXXMethod_isVirtual(one) or one.kind == Kind.DESTRUCTOR)
         fields = layouts.fields(type_)
-        public = (one for one in type_.fields() if one.is_public())
+        public = [one for one in type_.fields() if one.is_public()]
+        owners = (one for one in public if layouts.of(one.type()).form in (Form.CONTAINER, Form.SMART))
         return Class(
             symbol=record.symbol(),
             bases=tuple(layouts.meet(base.type.declaration()) for base in self._bases(layouts.of(type_))),
@@ -143,6 +142,7 @@ class _UnitReader:
             destructor=destructors[0].symbol() if destructors else "",
             fields=tuple(slot[0] for one in fields for slot in layouts.field_slots(one)[:1]),
             public_fields=tuple((one.name(), slot) for one in public for slot in layouts.field_slots(one)[:1]),
+            public_owners=tuple(step for one in owners for step in layouts.steps(one)),
             rivals=self._rivals(fields),
         )
 

@@ -1,20 +1,32 @@
 """Folds callees into their callers, until nothing changes."""
 
+import hashlib
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
 
-from genbindings.parse.bodies.code import Body, Class, Method, UnitBodies
-from genbindings.parse.bodies.effects import Effects, either, for_callers
+from genbindings.parse.bodies.code import SURPRISES, Body, Class, Method, UnitBodies, digest_of
+from genbindings.parse.bodies.effects import CHANGES, FILL, Effect, Effects, either, for_callers
 from genbindings.parse.bodies.interpreter import Callee, interpret
 from genbindings.parse.bodies.knowledge import join
+from genbindings.parse.bodies.paths import last_field
 
-_ROUNDS_WITH_NEW_FACTS = 2
+_EARLY_ROUNDS = 2  # after which a summary gains no proofs and no details, so that cycles end soon
+# One look at a function: its effects, those that callers see, and the digest of these.
+Step = tuple[Effects | None, Effects, bytes]
 
 
 class Program:
-    """All bodies and classes, with the effects of each function."""
+    """All bodies and classes, with the effects of each function.
 
-    def __init__(self, units: Sequence[UnitBodies], complete: bool) -> None:
+    `complete` says that the units show every override. Of two bodies with one symbol, the earlier unit's is taken.
+    """
+
+    def __init__(self, units: Sequence[UnitBodies], complete: bool, earlier: Mapping[bytes, Step]) -> None:
+        """`earlier` may be the `steps` of another run, which spare all work that an edit does not touch."""
+        self.steps: dict[bytes, Step] = {}  # by the digest of all that each depends on
+        self._earlier = earlier
         self.bodies: dict[str, Body] = {}
         self.classes: dict[str, Class] = {}
         for unit in reversed(units):
@@ -26,10 +38,39 @@ class Program:
         for method in self.methods.values():
             for base in method.overrides:
                 self._overrides.setdefault(base, []).append(method.symbol)
+        self._implementations: dict[str, list[str]] = {}
         self._complete = complete
         self.effects: dict[str, Effects] = {}  # in full
         self._shown: dict[Callee, Effects] = {}  # as callers see them
+        self._order = list(self._callees_first())
+        self._digests = dict.fromkeys(self._order, b"?")
         self._solve()
+        self._bits: dict[tuple[str, str], int] = {}
+        self._marks = self._spread_marks()
+
+    def marks(self, symbols: Iterable[str]) -> Callable[[str, str], bool]:
+        """Tells whether the functions may fill a field, or their callees change it in an object that is not named."""
+        marks = reduce(or_, (self._marks[symbol] for symbol in symbols))
+        return lambda kind, field: bool(marks & self._bits.get((kind, field), 0))
+
+    def _bits_of(self, effects: Iterable[Effect], kinds: Container[str]) -> int:
+        keys = {(kind, last_field(path)) for kind, path, _ in effects if kind in kinds}
+        return sum(self._bits.setdefault(key, 1 << len(self._bits)) for key in keys)
+
+    def _spread_marks(self) -> dict[str, int]:
+        """As sets of bits, since most functions reach most of an engine."""
+        marks = dict.fromkeys(self._order, 0)
+        fills = {symbol: self._bits_of(effects.may, (FILL,)) for symbol, effects in self.effects.items()}
+        for symbol, effects in self.effects.items():
+            unshown = effects.may.keys() - self._shown[symbol, False].may.keys()
+            marks[symbol, False] = fills[symbol] | self._bits_of(unshown, CHANGES)
+        needs = {callee: [one for one in self._needs(callee) if one in marks] for callee in self._order}
+        before: dict[Callee, int] = {}
+        while marks != before:
+            before = dict(marks)
+            for callee, others in needs.items():
+                marks[callee] = reduce(or_, map(marks.__getitem__, others), marks[callee])
+        return {one: reduce(or_, map(marks.__getitem__, needs[one, False]), own) for one, own in fills.items()}
 
     def is_overridable(self, symbol: str) -> bool:
         method = self.methods.get(symbol)
@@ -37,10 +78,14 @@ class Program:
 
     def implementations(self, symbol: str) -> list[str]:
         """What a virtual call may reach."""
-        found = [symbol]
-        for one in found:
-            found += (override for override in self._overrides.get(one, ()) if override not in found)
-        return [one for one in found if one not in self.methods or not self.methods[one].pure]
+        if symbol not in self._implementations:
+            found = [symbol]
+            for one in found:
+                found += sorted(set(self._overrides.get(one, ())).difference(found))
+            self._implementations[symbol] = [
+                one for one in found if one not in self.methods or not self.methods[one].pure
+            ]
+        return self._implementations[symbol]
 
     def _needs(self, callee: Callee) -> Iterable[Callee]:
         if callee[1]:
@@ -59,7 +104,7 @@ class Program:
                 yield done
 
     def _solve(self) -> None:
-        order = list(self._callees_first())
+        order = self._order
         callers: dict[Callee, list[int]] = {}
         for rank, caller in enumerate(order):
             self._shown[caller] = Effects()
@@ -71,28 +116,46 @@ class Program:
             sweep, rank = heapq.heappop(queue)
             waiting.remove(rank)
             rounds[rank] += 1
-            if self._update(order[rank], rounds[rank] > _ROUNDS_WITH_NEW_FACTS):
+            if self._update(order[rank], rounds[rank] > _EARLY_ROUNDS):
                 for other in callers.get(order[rank], ()):
                     if other not in waiting:
                         waiting.add(other)
                         heapq.heappush(queue, (sweep + (other <= rank), other))
 
-    def _update(self, callee: Callee, only_loses_facts: bool) -> bool:
-        symbol, is_virtual = callee
-        old = self._shown[callee]
-        if is_virtual:
-            choices = [self._shown.get((one, False)) for one in self.implementations(symbol)]
-            is_open = self.is_overridable(symbol) or symbol not in self.methods or not choices or not all(choices)
-            new = either([one for one in choices if one], is_open)
+    def _update(self, callee: Callee, is_late: bool) -> bool:
+        """True if its callers must be looked at again."""
+        symbol, old = callee[0], self._digests[callee]
+        own = self._is_open(symbol) if callee[1] else self.bodies[symbol].digest
+        inputs = b"".join(self._digests.get(one, b"-") for one in self._needs(callee))
+        key = hashlib.blake2b(b"%r%d%b%b" % (own, is_late, old, inputs), digest_size=16).digest()
+        step = self.steps[key] = self._earlier.get(key) or self._step(callee, is_late)
+        effects, self._shown[callee], self._digests[callee] = step
+        if effects:
+            self.effects[symbol] = effects
+        elif not callee[1]:
+            self.effects.pop(symbol, None)
+        return self._digests[callee] != old
+
+    def _is_open(self, symbol: str) -> bool:
+        """Whether a virtual call may reach unread code."""
+        some = self.implementations(symbol)
+        return (
+            self.is_overridable(symbol) or symbol not in self.methods or not some or not self.bodies.keys() >= {*some}
+        )
+
+    def _step(self, callee: Callee, is_late: bool) -> Step:
+        old, effects = self._shown[callee], None
+        if callee[1]:
+            new = either(
+                [self._shown[one] for one in self._needs(callee) if one in self._shown], self._is_open(callee[0])
+            )
         else:
             try:
-                effects = self.effects[symbol] = interpret(self.bodies[symbol], self._shown.get)
-                new = for_callers(effects)
-            except RecursionError:
-                self.effects.pop(symbol, None)
-                new = Effects(unread=True)
-        new.may, new.filled = new.may | old.may, new.filled | old.filled
-        if only_loses_facts:
+                effects = interpret(self.bodies[callee[0]], self._shown.get)
+                new = for_callers(effects, old, is_late)
+            except SURPRISES:
+                new = Effects(old.may, old.fills, unread=True)
+        if is_late:
             new.if_true, new.if_false = join(new.if_true, old.if_true), join(new.if_false, old.if_false)
-        self._shown[callee] = new
-        return new != old
+        parts = (sorted(map(repr, part)) for part in (new.may.items(), new.if_true, new.if_false))
+        return effects, new, digest_of((*parts, new.fills, new.unread))

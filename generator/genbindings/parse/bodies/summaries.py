@@ -1,6 +1,6 @@
 """States the effects of the functions that scripts call as the model's facts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -27,7 +27,7 @@ from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
-from genbindings.parse.bodies.code import Body, Line, UnitBodies
+from genbindings.parse.bodies.code import Line
 from genbindings.parse.bodies.effects import Effects, either
 from genbindings.parse.bodies.knowledge import NO_FACTS, Fact
 from genbindings.parse.bodies.memory import is_distinct
@@ -62,12 +62,8 @@ _CHANGES = {
 }
 
 
-def summarise(units: Sequence[UnitBodies], complete: bool, symbols: Mapping[str, str], files: Files) -> Bodies:
-    """`symbols` maps the keys of the functions and classes that are asked about to their symbols.
-
-    `complete` says that the units show every override. Of two bodies with one symbol, the earlier unit's is taken.
-    """
-    program = Program(units, complete)
+def summarise(program: Program, symbols: Mapping[str, str], files: Files) -> Bodies:
+    """`symbols` maps the keys of the functions and classes that are asked about to their symbols."""
     choices = {key: program.implementations(symbol) for key, symbol in symbols.items()}
     module = _Module(
         program, {one for some in choices.values() for one in some if one in program.effects}, symbols, files
@@ -77,7 +73,7 @@ def summarise(units: Sequence[UnitBodies], complete: bool, symbols: Mapping[str,
         read = [one for one in some if one in program.effects]
         if read and (symbols[key] in read or symbols[key] not in some):
             effects = either([program.effects[one] for one in read], len(read) < len(some))
-            functions[key] = _Function(module, program.bodies[read[0]], effects, program.is_overridable(symbols[key]))
+            functions[key] = _Function(module, read, effects, program.is_overridable(symbols[key]))
     fields = dict(module.fields())
     # What a clearing or a disturbance covers is known only once all stores and loans are.
     summaries = {key: function.finish() for key, function in functions.items()}
@@ -92,12 +88,20 @@ class _Module:
         self.locate = cache(lambda where: files.location(*where))
         # By first step: the places that scripts store in, and those that they borrow from.
         self.stored: dict[str, dict[Path, None]] = {}
-        self.lent: dict[str, dict[Path, None]] = {}
+        owners = (step for name in self._keys for step in program.classes[name].public_owners)
+        self.lent: dict[str, dict[Path, None]] = {step: {(step,): None} for step in owners}
 
     def member(self, steps: Path) -> Member | None:
         fields = paths.fields_of(steps)
         owner, _, name = fields[0].rpartition("::") if len(fields) == 1 and not depth(steps) else ("", "", "")
         return Member(self._keys[owner], name) if owner in self._keys else None
+
+    def lent_below(self, does: Callable[[str, str], bool], kind: str) -> Iterator[Path]:
+        """The places that lend parts, and that a call may change in objects which it does not name."""
+        for steps in (steps for places in self.lent.values() for steps in places):
+            fields = paths.fields_of(steps) if kind == may.FREE else (last_field(steps),)
+            if any(does(kind, field) for field in fields):
+                yield steps
 
     def size_method(self, element: Path) -> str:
         owner = self.program.classes.get(element[1].rpartition("::")[0])
@@ -138,12 +142,13 @@ class _Module:
 
 
 class _Function:
-    def __init__(self, module: _Module, body: Body, effects: Effects, overridable: bool) -> None:
+    def __init__(self, module: _Module, symbols: Sequence[str], effects: Effects, overridable: bool) -> None:
+        body = module.program.bodies[symbols[0]]
         self._module, self._places, self._body = module, module.places, body
-        self._overridable, self._unread, self._filled = overridable, effects.unread, effects.filled
+        self._overridable, self._unread, self._may = overridable, effects.unread, module.program.marks(symbols)
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
-        for (kind, path, other), where in sorted(effects.may.items(), key=lambda item: (item[1], repr(item[0]))):
+        for (kind, path, other), where in may.in_order(effects):
             other = other if kind == may.SUBSCRIPT else self._own(other, True)
             entries = self._effects.setdefault(may.STORE if kind == may.RELAY else kind, {})
             entries.setdefault((self._own(path, False), other), where)
@@ -159,7 +164,12 @@ class _Function:
 
     def _own(self, path: Path, is_target: bool) -> Path:
         """A pointer that is passed by reference is still the script's argument."""
-        if len(path) > 1 + is_target and path[0] >= 0 and self._body.parameters[path[0]] == f"&:{path[1]}":
+        if (
+            len(path) > 1 + is_target
+            and paths.is_given(path)
+            and path[0] != SELF
+            and self._body.parameters[path[0]] == f"&:{path[1]}"
+        ):
             path = (path[0], *path[2:])
         return tuple(step._replace(who=self._own(step.who, False)) if type(step) is Chosen else step for step in path)
 
@@ -259,7 +269,7 @@ class _Function:
         ):
             return False
         others = [(slot[0], *source) for source in sources]
-        return not any(last_field(one) in self._filled for one in (slot, *others)) and all(
+        return not any(self._may(may.FILL, last_field(one)) for one in (slot, *others)) and all(
             known.is_cleared(one, self._must) or Fact(known.ALL_GONE, one, who or ()) in self._must for one in others
         )
 
@@ -428,6 +438,11 @@ class _Function:
                         others = found[place].changes if place in found else frozenset()
                         clears = change is Change.FREES and self._frees_all((holder, *steps))
                         found[place] = Disturbance(place, change, location, member, others | {change}, clears)
+            for steps in self._module.lent_below(self._may, kind):
+                place = Place(STATIC, self._places.name((*steps, RAW)))
+                others = found[place].changes if place in found else frozenset()
+                if change not in others:
+                    found[place] = Disturbance(place, change, self._location, None, others | {change})
         return iter(found.values())
 
     def _frees_all(self, start: Path) -> bool:
@@ -445,7 +460,7 @@ class _Function:
         is_owned = is_slot(path) and path[-1] != paths.SHARED and self._places.owns(path) and self._is_holder(path)
         is_kept = any(source == path for kind in (may.STORE, may.DELETE) for source, _, _ in self._each(kind))
         # What the function has just put there is what it reads back.
-        is_kept |= last_field(path) in self._filled or any(
+        is_kept |= self._may(may.FILL, last_field(path)) or any(
             plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE)
         )
         is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
