@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from genbindings.parse.bodies.paths import ANY_NUMBER, ANYTHING, NULL_VALUE, ZERO_VALUE, Path
 
 Code = tuple[Any, ...]
-Line = tuple[str, int]  # a file's path, and a line of it
+Line = tuple[str, int]  # a file's path and a line of it; in effects, a function's symbol and a line from its start
 # An unexpected shape of clang's tree shows as one of these, and leaves the function unread.
 SURPRISES = (LookupError, ValueError, StopIteration, RecursionError)
 
@@ -20,9 +20,9 @@ class Body(NamedTuple):
     # For each parameter, and for the result: the step that follows it, or "" for a class; after a "&" for a reference.
     parameters: tuple[str, ...]
     result: str
-    code: Code
+    code: bytes  # pickled, since a run after an edit needs few bodies; its lines count from `where`
     callees: tuple[tuple[str, bool], ...]  # each one's symbol, and whether the call is virtual
-    digest: bytes = b""  # of all the above
+    digest: bytes = b""  # of its symbol and all the above but `where`, which any edit further up changes
 
 
 class Method(NamedTuple):

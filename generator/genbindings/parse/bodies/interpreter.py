@@ -1,5 +1,6 @@
 """Works out one function's effects from its code and its callees' effects."""
 
+import pickle
 from collections.abc import Callable, Sequence
 
 from genbindings.model.effects import RESULT, SELF, STATIC
@@ -37,8 +38,8 @@ _MAX_RESULTS = 8
 _OF_VALUES = (known.NOT_NULL, known.NULL_HERE, known.TESTED, known.COMPARED)
 
 
-def interpret(body: Body, effects_of: Callable[[Callee], Effects | None]) -> Effects:
-    return _Interpreter(body, effects_of).finish()
+def interpret(symbol: str, body: Body, effects_of: Callable[[Callee], Effects | None]) -> Effects:
+    return _Interpreter(symbol, body, effects_of).finish()
 
 
 class _Binding:
@@ -108,8 +109,9 @@ def _elements(path: Path) -> int:
 
 
 class _Interpreter(Control):
-    def __init__(self, body: Body, effects_of: Callable[[Callee], Effects | None]) -> None:
-        super().__init__(body.where)
+    def __init__(self, symbol: str, body: Body, effects_of: Callable[[Callee], Effects | None]) -> None:
+        super().__init__((symbol, 0))
+        self._code: Code = pickle.loads(body.code)
         self._body, self._effects_of = body, effects_of
         if not any(passing.endswith(paths.BAG) for passing in body.parameters):  # so no caller's lambda can be called
             self.callback_sink = paths.SHOWN
@@ -221,7 +223,7 @@ class _Interpreter(Control):
     def _run_all(self) -> bool:
         """False if a lambda or a destructor has changed a variable that the body reads."""
         self.facts = known.NO_FACTS
-        self.run(("then", self._body.code, ("return", SKIP, False)))
+        self.run(("then", self._code, ("return", SKIP, False)))
         self.facts, version = known.NO_FACTS, self.version
         self.passed_on.update(path[0] for path in self.exits.values)
         for code in self.deferred:

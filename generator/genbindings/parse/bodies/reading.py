@@ -111,7 +111,7 @@ class _UnitReader:
         reader = FunctionReader(definition, self)
         try:
             body = reader.read()
-            self._found.functions[symbol] = body._replace(digest=digest_of(body))
+            self._found.functions[symbol] = body._replace(digest=digest_of((symbol, *body[1:])))
         except SURPRISES:
             return
         self._queue += reader.callees.values()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from functools import reduce
 from operator import or_
 
-from genbindings.parse.bodies.code import SURPRISES, Body, Class, Method, UnitBodies, digest_of
+from genbindings.parse.bodies.code import SURPRISES, Body, Class, Line, Method, UnitBodies, digest_of
 from genbindings.parse.bodies.effects import CHANGES, FILL, Effect, Effects, either, for_callers
 from genbindings.parse.bodies.interpreter import Callee, interpret
 from genbindings.parse.bodies.knowledge import join
@@ -71,6 +71,11 @@ class Program:
             for callee, others in needs.items():
                 marks[callee] = reduce(or_, map(marks.__getitem__, others), marks[callee])
         return {one: reduce(or_, map(marks.__getitem__, needs[one, False]), own) for one, own in fills.items()}
+
+    def line_of(self, where: Line) -> Line:
+        """The file and the line of an effect."""
+        path, first = self.bodies[where[0]].where
+        return path, first + where[1]
 
     def is_overridable(self, symbol: str) -> bool:
         method = self.methods.get(symbol)
@@ -151,7 +156,7 @@ class Program:
             )
         else:
             try:
-                effects = interpret(self.bodies[callee[0]], self._shown.get)
+                effects = interpret(callee[0], self.bodies[callee[0]], self._shown.get)
                 new = for_callers(effects, old, is_late)
             except SURPRISES:
                 new = Effects(old.may, old.fills, unread=True)

@@ -1,5 +1,6 @@
 """Turns a function's definition into code."""
 
+import pickle
 from collections.abc import Callable
 from typing import Protocol
 
@@ -84,7 +85,12 @@ class FunctionReader(Objects):
         body = self._block(blocks)
         whole = then(*code, ("repeat", body) if self._has_labels else body)
         passed = tuple(self._passing(one.type()) for one in parameters)
-        return Body(self._unit.where(function), passed, self._passing(self._result), whole, tuple(self.callees))
+        return Body(
+            self._unit.where(function), passed, self._passing(self._result), pickle.dumps(whole), tuple(self.callees)
+        )
+
+    def _line(self, cursor: Cursor) -> int:
+        return cursor.position()[1] - self._function.position()[1]
 
     def _passing(self, type_: CType) -> str:
         layout = self.layouts.of(type_)
@@ -116,7 +122,7 @@ class FunctionReader(Objects):
                     if field
                     else self.initialise(self.this, layout, child)
                 )
-                code.append(("block", ((child.position()[1], made),)))
+                code.append(("block", ((self._line(child), made),)))
                 if not field and layout is self.layouts.of(owner):
                     return code
                 written.add(field.node if field else bases.get(layout, child).node)
@@ -259,7 +265,7 @@ class FunctionReader(Objects):
             index += 2 if erasure else 1
             code = erasure or (SKIP if statement.kind >= 400 else self._statement(statement))
             if code is not SKIP:
-                lines.append((statement.position()[1], code))
+                lines.append((self._line(statement), code))
         return ("block", tuple(lines)) if lines else SKIP
 
     def _swap_and_pop(self, first: Cursor, second: Cursor) -> Code | None:

@@ -148,7 +148,8 @@ class _Function:
         self._overridable, self._unread, self._may = overridable, effects.unread, module.program.marks(symbols)
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
-        for (kind, path, other), where in may.in_order(effects):
+        located = {effect: module.program.line_of(where) for effect, where in effects.may.items()}
+        for (kind, path, other), where in may.in_order(replace(effects, may=located)):
             other = other if kind == may.SUBSCRIPT else self._own(other, True)
             entries = self._effects.setdefault(may.STORE if kind == may.RELAY else kind, {})
             entries.setdefault((self._own(path, False), other), where)
