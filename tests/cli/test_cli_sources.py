@@ -87,6 +87,9 @@ def test_only_what_changed_is_read_again(game):
     Path("src/deep/new.cpp").unlink()
     assert game.reads() == []
     assert game.project.output == before
+    game.write({"src/hold.cpp": "\n" + HOLD})
+    assert game.reads() == ["hold.cpp"]
+    assert [name for name, file in game.project.output.items() if file != before[name]] == ["pets.report.json"]
     assert game.reads("-n", "other", "-o", "elsewhere") == []
     assert game.reads("--clang-arg=-DOTHER") == BOTH
 
