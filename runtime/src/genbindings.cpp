@@ -29,6 +29,7 @@
 #include "lifetime/adoption.cpp"
 #include "lifetime/captures.cpp"
 #include "lifetime/collector.cpp"
+#include "lifetime/components.cpp"
 #include "lifetime/creation.cpp"
 #include "lifetime/disturbances.cpp"
 #include "lifetime/edges.cpp"

@@ -30,7 +30,7 @@ from genbindings.model.binding import (
     Trait,
 )
 from genbindings.model.catalog import Family, family_of
-from genbindings.model.crossing import Kind, Unbindable, combined, header, not_compiling
+from genbindings.model.crossing import Kind, Needs, Unbindable, combined, header, not_compiling
 from genbindings.model.declarations import Function, FunctionKind, Record
 from genbindings.model.effects import RESULT, SELF, Outlast, Source
 from genbindings.model.lua_types import STRING, named
@@ -112,9 +112,11 @@ class _Binder:
             result = self._chaining(arguments)
         # An argument that is left out would shift those that follow a cut.
         least = max((one.position for one in arguments[: min(cuts, default=None)] if not one.may_omit), default=0)
-        parameters = tuple(replace(one.value, optional=one.position > least) for one in arguments if one.value)
+        least = max(least, int(function.component is not None))
+        values = (replace(one.value, optional=one.position > least) for one in arguments if one.value)
+        parameters = (*self._component_class(), *values)
         results = (*(Value("", one) for one in result.lua_types), *(one.output for one in arguments if one.output))
-        style = CallStyle.FUNCTION if function.kind is FunctionKind.FREE else CallStyle.STATIC
+        style = CallStyle.STATIC if self._takes_class_table() else CallStyle.FUNCTION
         return Binding(
             function,
             function,
@@ -125,12 +127,28 @@ class _Binder:
             effects,
             self._traits(arguments, bool(cuts)) | escapes(call, result, effects),
             Signature(CallStyle.METHOD if self.receiver else style, parameters, results, origin_of(function)),
-            combined([result.needs, *(argument.needs for argument in arguments)]),
+            combined([result.needs, *self._component_needs(), *(argument.needs for argument in arguments)]),
             cuts,
             min(least, len(parameters) - self._awaits(arguments)),
             notes=tuple(self.notes),
             doubts=self.context.lifetimes.doubts(call, result, effects),
         )
+
+    def _takes_class_table(self) -> bool:
+        """Whether it may be called with a colon, which could not be told from a component's class."""
+        return self.function.kind is not FunctionKind.FREE and self.function.component is None
+
+    def _component_class(self) -> list[Value]:
+        component, context = self.function.component, self.context
+        return (
+            [Value("class", named(f"{context.names.type_name(context.records[component.key])}.class"))]
+            if component
+            else []
+        )
+
+    def _component_needs(self) -> list[Needs]:
+        component = self.function.component
+        return [header("components.h"), Needs(records=frozenset([component.key]))] if component else []
 
     def _refuse_the_impossible(self) -> None:
         function = self.function
@@ -260,7 +278,7 @@ class _Binder:
         traits = {
             Trait.METHOD: function.has_self,
             Trait.CONST: function.has_self and function.const,
-            Trait.STATIC: function.kind is FunctionKind.STATIC,
+            Trait.STATIC: function.kind is FunctionKind.STATIC and self._takes_class_table(),
             Trait.CONSTRUCTOR: isinstance(self.action, Construct),
             Trait.VIRTUAL: function.virtual,
             Trait.NO_UNWIND: function.noexcept or Meaning.NO_UNWIND in self.whole,

@@ -56,7 +56,7 @@ class Tables:
                     continue
                 if function.inherited_from and self._stands_there_already(function):
                     continue
-                if function.instance_name or self._is_picked(function, "functions"):
+                if function.instance_name or function.component or self._is_picked(function, "functions"):
                     self.at(context.names.scope(function)).members.add_function(function, siblings)
 
     def add_variables(self) -> None:

@@ -38,7 +38,7 @@ class Arguments:
         self._function = function
         self._said = said
         self._exact = exact
-        self._position = 0
+        self._position = int(function.component is not None)  # its class comes first
         self.readings = read_parameters(resolver, function, said)
 
     def plan(self, index: int) -> Argument:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from genbindings.conversions.resolver import Resolver
 from genbindings.lifetimes import nulls, rules
 from genbindings.lifetimes.call import Call
+from genbindings.lifetimes.components import Components
 from genbindings.lifetimes.doubts import Doubts
 from genbindings.lifetimes.facts import Facts
 from genbindings.lifetimes.fields import keeping_of_assignment
@@ -17,10 +18,12 @@ from genbindings.lifetimes.ownership import Ownership
 from genbindings.lifetimes.parts import Parts
 from genbindings.lifetimes.upkeep import Upkeeper
 from genbindings.model.binding import Result, Trait
+from genbindings.model.components import Follow
 from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Declaration, Function, Variable
 from genbindings.model.effects import RESULT, Borrow, Effect, NoUnwind, RefuseNil
 from genbindings.model.meanings import Meaning, Said
+from genbindings.model.parts import Lend
 from genbindings.model.result import Doubt
 from genbindings.model.type_queries import is_small
 
@@ -31,6 +34,7 @@ class Lifetimes:
         self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
         self.parts = Parts(resolver)
         self._ownership = Ownership(resolver.context)
+        self._components = Components(resolver.context)
         self.homes = Homes(resolver.context)
         self._facts = Facts(resolver.context)
         self.indices = Indices(resolver.context, self._facts)
@@ -48,6 +52,12 @@ class Lifetimes:
         return tuple(Doubts(self._resolver.context, call, effects).find(result))
 
     def of_call(self, call: Call, result: Result) -> Iterator[Effect]:
+        own = list(self._components.of_call(call, result)) if call.function.component else []
+        follows = any(isinstance(one, Follow) for one in own)  # which says all about the result
+        yield from (one for one in self._of_any_call(call, result) if not follows or not _is_about_result(one))
+        yield from own
+
+    def _of_any_call(self, call: Call, result: Result) -> Iterator[Effect]:
         yield from self.indices.of_call(call)
         yield from lengths_of(call, self._facts)
         yield from rules.effects_on_self(call)
@@ -70,6 +80,14 @@ class Lifetimes:
         yield from keeping_of_assignment(context.bodies, self._ownership, owner, variable, meanings, value)
         if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
             yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
+
+
+def _is_about_result(effect: Effect) -> bool:
+    return (
+        effect.subject == RESULT
+        or isinstance(effect, Borrow | Lend)
+        or (isinstance(effect, Keep) and effect.holder == RESULT)
+    )
 
 
 def escapes(call: Call, result: Result, effects: tuple[Effect, ...]) -> Trait:

@@ -68,6 +68,7 @@ class Meaning(Enum):
     UNBOUNDED = "unbounded", "GB_UNBOUNDED"
     NO_UNWIND = "no_unwind", "GB_NO_UNWIND", About.FUNCTION
     SIZE = "object_sizes", "GB_OBJECT_SIZE", About.FUNCTION
+    COMPONENT = "component_functions", "GB_COMPONENT_FUNCTION", About.FUNCTION
     AWAIT = "await", "GB_AWAIT", About.FUNCTION
 
 

@@ -20,8 +20,11 @@ def describe(declaration: Declaration) -> str:
     name = qualified_name(declaration)
     if not isinstance(declaration, Function):
         return name
-    if declaration.instance_name and "<" in declaration.callee and declaration.kind is not FunctionKind.CONSTRUCTOR:
-        name += declaration.callee[declaration.callee.rindex(declaration.name) + len(declaration.name) :]
+    is_explicit = declaration.instance_name or declaration.component
+    if is_explicit and "<" in declaration.callee and declaration.kind is not FunctionKind.CONSTRUCTOR:
+        name += declaration.callee[
+            declaration.callee.rindex(declaration.name + "<" * bool(declaration.component)) + len(declaration.name) :
+        ]
     parameters = [f"{one.type.display} {one.name}".rstrip() for one in declaration.parameters]
     listed = ", ".join(parameters + ["..."] * declaration.variadic)
     listed = declaration.written_parameters if declaration.is_template else listed

@@ -55,6 +55,7 @@ class ClassList(Enum):
     HANDLE = "handle_classes"
     LIGHT = "light_classes"
     HEAP = "heap_classes"
+    COMPONENT = "component_classes"
     TRACKED = "tracked_classes"  # the host owns these and reports their deaths
     OPEN_ENUMS = "open_enums"
 

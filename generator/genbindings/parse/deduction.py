@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from os.path import basename
 
 from genbindings.errors import Diagnostic
@@ -22,6 +22,7 @@ from genbindings.parse.trials import Trial, Trials
 from genbindings.parse.unit import file_name
 
 _TRIALS_PER_INSTANCE = 8
+_MOST_PER_COMPONENT = 8
 
 
 def _origin(template: Cursor) -> tuple[str, int, int]:
@@ -47,25 +48,30 @@ class Deduction:
         self._probes = probes
         self._records = records
         self._found: dict[str, dict[str, Function]] = {}  # by the template's key, and then by symbol
-        self._unfinished: dict[str, Function] = {}
+        self._unfinished: set[str] = set()
         self.warnings: list[Diagnostic] = []
 
     def instances(self, wishes: Wishes, declared: Sequence[Function]) -> list[Function]:
         """`declared` are the free functions that the module has without these."""
         trials = Trials(wishes, self._records, self._entities.types)
+        cursors = self._entities.templates
         for template in wishes.templates:
-            self._ask(template, trials.of(template, self._entities.templates[template.key]), wishes.limit)
+            self._ask(template, trials.of(template, cursors[template.key]), wishes.limit)
+        for template, record in product(wishes.component_templates, wishes.components):
+            given = replace(template, callee=f"{template.callee}<{record.spelling}>", component=record.as_type())
+            self._ask(given, trials.of_component(template, cursors[template.key], record), _MOST_PER_COMPONENT)
         self._probes.run()
         found = [one for instances in self._found.values() for one in instances.values()]
         bodies = read_instance_bodies(self._compiler, [call_of(one, self._owner(one)) for one in found])
         usable = {one.key: body for one, body in zip(found, bodies, strict=True) if Body.UNUSABLE not in body}
         overloads = _Overloads([*declared, *(one for record in self._records.values() for one in record.functions)])
         kept: list[Function] = []
-        for template in wishes.templates:
-            instances = [one for one in self._found[template.key].values() if one.key in usable]
+        for template in (*wishes.templates, *wishes.component_templates):
+            instances = [one for one in self._found.get(template.key, {}).values() if one.key in usable]
             fresh = [one for one in instances if overloads.admit(one, usable[one.key])]
-            kept += (replace(one, may_copy=Body.COPIES in usable[one.key]) for one in fresh[: wishes.limit])
-            if len(fresh) > wishes.limit or (fresh and template.key in self._unfinished):
+            limit = len(fresh) if fresh and fresh[0].component else wishes.limit
+            kept += (replace(one, may_copy=Body.COPIES in usable[one.key]) for one in fresh[:limit])
+            if len(fresh) > limit or (fresh and template.key in self._unfinished):
                 self._warn(template, wishes.limit, min(len(fresh), wishes.limit))
         return kept
 
@@ -88,7 +94,7 @@ class Deduction:
             if template.callee and all(trial.arguments):
                 self._probes.ask_callee(f"{callee}({values_of(trial.arguments)})", partial(self._add, template, trial))
         if next(trials, None):
-            self._unfinished[template.key] = template
+            self._unfinished.add(template.key)
 
     def _add(self, template: Function, trial: Trial, cursor: Cursor) -> None:
         found, pattern = self._found[template.key], cursor.pattern()
@@ -107,6 +113,7 @@ class Deduction:
         found[cursor.symbol()] = replace(
             with_distinct_parameters(function),
             deduced_from=template.key,
+            component=template.component,
             parent=template.parent,
             callee=template.callee,
             hidden_friend=template.hidden_friend,
@@ -131,7 +138,7 @@ class _Overloads:
     @staticmethod
     def _group(function: Function) -> object:
         name = "" if function.kind is FunctionKind.CONSTRUCTOR else function.instance_name or function.name
-        return function.parent or function.namespaces, name
+        return function.parent or function.namespaces, name, function.component
 
     def admit(self, instance: Function, body: Body) -> bool:
         shape = tuple(lua_shape(one.type) for one in instance.parameters)

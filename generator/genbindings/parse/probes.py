@@ -31,6 +31,7 @@ namespace gb_probe {{ struct place {{}}; }}
 void* operator new(decltype(sizeof 0), gb_probe::place);
 namespace gb_probe {{
 template <class T> T&& value();
+struct any {{ template <class T> operator T&() const; }};
 template <class T> using same = T;
 template <class T> auto makes(int) -> decltype(::new (value<place>()) T(), short());
 template <class T> char makes(...);

@@ -15,6 +15,7 @@ from genbindings.parse.native import clang
 from genbindings.parse.types import Types
 
 TEXT = "const char*"
+_ANYTHING = "gb_probe::any"  # converts to whatever a parameter turns out to be
 _STRING = "std::string"
 _NUMBER = "@"  # one type for all numbers of a call, or `mix(0, 1, 0.5)` would round its result
 _TYPE_PARAMETER = 27
@@ -78,7 +79,7 @@ def _variables(template: Cursor) -> list[str]:
     return [one.type().canonical().spelling() for one in template.children() if one.kind == _TYPE_PARAMETER]
 
 
-def _slot(parameter: Cursor, types: Types) -> _Slot:
+def _slot(parameter: Cursor, types: Types, deduced: Sequence[str]) -> _Slot:
     whole = parameter.type().canonical()
     optional = bool(clang.Cursor_getVarDeclInitializer(parameter))
     if whole.spelling().endswith("..."):
@@ -95,6 +96,8 @@ def _slot(parameter: Cursor, types: Types) -> _Slot:
     const = "const " * bool(clang.isConstQualifiedType(inner))
     forms = {TypeKind.POINTER: const + "{}*", TypeKind.LVALUE_REFERENCE: const + "{}&"}
     form = forms.get(whole.kind, "const {}&")
+    is_forwarded = whole.kind == TypeKind.RVALUE_REFERENCE and text in deduced
+    form = form if whole.kind in forms or is_forwarded else "{}"
     declaration = inner.declaration()
     if not text.endswith(">") or text.startswith("typename ") or not declaration or declaration.kind in Kind.ALIASES:
         return _Slot(form, text, optional=optional and not _VARIABLE.fullmatch(text))
@@ -114,7 +117,7 @@ class Trials:
     def of(self, template: Function, cursor: Cursor) -> Iterator[Trial]:
         """The plainest come first. Some come twice."""
         bound = _class_variables(cursor, self._records.get(template.parent))
-        slots = self._slots(cursor)
+        slots = self._slots(cursor, _variables(cursor))
         takes_class = template.kind is FunctionKind.FREE and bool(symbol_of(template))
         if takes_class and slots and "ostream" in slots[0].form + slots[0].subject:
             return  # whether it prints a class is asked of that class
@@ -127,10 +130,25 @@ class Trials:
                     if classes or not takes_class or any("::" in one for one in fixed):
                         yield from self._with_numbers(template, listed, chosen, classes)
 
-    def _slots(self, cursor: Cursor) -> list[_Slot]:
+    def of_component(self, template: Function, cursor: Cursor, component: Record) -> Iterator[Trial]:
+        """The component is the first template argument. A pack of parameters gets nothing, or a component to copy."""
+        own = _variables(cursor)
+        slots = self._slots(cursor, own[1:])
+        bound = {
+            **_class_variables(cursor, self._records.get(template.parent)),
+            **dict.fromkeys(own[:1], component.spelling),
+        }
+        fixed = [slot for slot in slots if not slot.pack]
+        for chosen in _Search(fixed, [_NUMBER, component.spelling], self._wishes.instances, own).run(bound, 1):
+            for trial in self._with_numbers(template, fixed, chosen, ()):
+                yield trial
+                if len(fixed) < len(slots):
+                    yield replace(trial, arguments=(*trial.arguments, f"const {component.spelling}&"))
+
+    def _slots(self, cursor: Cursor, deduced: Sequence[str]) -> list[_Slot]:
         count = clang.getNumArgTypes(cursor.type())
         parameters = [one for one in cursor.children() if one.kind == Kind.PARAMETER]
-        slots = [_slot(one, self._types) for one in parameters[len(parameters) - count :]]
+        slots = [_slot(one, self._types, deduced) for one in parameters[len(parameters) - count :]]
         while slots and slots[-1].optional:
             slots.pop()
         return slots
@@ -163,7 +181,7 @@ class Trials:
 
 
 def _filled(slot: _Slot, subject: str) -> str:
-    return TEXT if subject == TEXT else slot.form.replace("{}", subject)
+    return subject if subject in (TEXT, _ANYTHING) else slot.form.replace("{}", subject)
 
 
 def _is_number(cpp_type: Type) -> bool:
@@ -215,14 +233,14 @@ class _Search:
             return [(bound[slot.subject], bound)]
         subjects = self._subjects
         if slot.subject not in self._own:  # it is whatever the call converts to
-            subjects = list(dict.fromkeys([*subjects, *(one.spelling for one in self._instances)]))
+            subjects = list(dict.fromkeys([_ANYTHING, *subjects, *(one.spelling for one in self._instances)]))
         return [(one, {**bound, slot.subject: one}) for one in subjects if self._is_sound(index, one)]
 
     def _is_sound(self, index: int, subject: str) -> bool:
         """Rules out what compiles, but would take one value for many."""
         slot, later = self._slots[index], self._slots[index + 1 :]
-        if slot.form.endswith("*"):
+        if slot.form.endswith("*") and subject != _ANYTHING:
             counted = bool(later) and later[0].is_integer
             return slot.form == "const {}*" if subject == TEXT else subject not in (_NUMBER, _STRING) and not counted
         alone = all(one.subject != slot.subject for one in later) and not (later and later[0].is_integer)
-        return subject != TEXT or (slot.form == "const {}&" and alone)
+        return subject != TEXT or (slot.form in ("const {}&", "{}") and alone)

@@ -17,6 +17,7 @@ from genbindings.model.declarations import (
 from genbindings.model.effects import RESULT, SELF, Evidence, Source
 from genbindings.model.meanings import About, Meaning, Said, Saying, Takes
 from genbindings.model.settings import Assignment, ClassList, ClassTest, Pattern, RefCount, Rule, Settings
+from genbindings.model.types import RecordType
 
 _BY_KEY = {meaning.value: meaning for meaning in Meaning}
 _NOTHING = re.compile("(?!)")
@@ -45,6 +46,10 @@ class RuleBook:
         self._settings = settings
         self._records = declarations.records
         self._used: set[int] = set()
+        self._aliases: dict[str, list[str]] = {}  # of template instances, which have no other name
+        for alias in declarations.aliases:
+            if isinstance(alias.target, RecordType) and alias.target.template and alias.counts and not alias.parent:
+                self._aliases.setdefault(alias.target.key, []).extend(names_of(alias))
         # By a rule's line and argument: what is wrong with it, or None once it has named something.
         self._arguments: dict[tuple[str, str], Diagnostic | None] = {}
         self._scoped: dict[tuple[int, str], list[Rule]] = {}
@@ -224,7 +229,7 @@ class RuleBook:
         key = (id(rules), member.parent or "::" + "::".join(namespaces))
         if key not in self._scoped:
             if member.parent in self._records:
-                names = names_of(self._records[member.parent])
+                names = (*names_of(self._records[member.parent]), *self._aliases.get(member.parent, ()))
             else:
                 names = ("", *("::".join(namespaces[start:]) for start in range(len(namespaces))))
             self._scoped[key] = [rule for rule in rules if rule.scope.text == "*" or rule.scope.matches(*names)]

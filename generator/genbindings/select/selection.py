@@ -34,6 +34,7 @@ def _exported(declaration: Declaration) -> bool:
 def wanted_by(settings: Settings) -> Callable[[Declaration], bool]:
     """A generous guess at the selection, with which the parser saves work."""
     patterns = [*settings.classes, *settings.functions, *settings.class_lists.get(ClassList.TABLE, ())]
+    patterns += settings.class_lists.get(ClassList.COMPONENT, ())
     nested = [pattern.text for pattern in settings.classes if "::" in pattern.text]
 
     def wanted(declaration: Declaration) -> bool:
@@ -144,6 +145,8 @@ class Selection:
 
     def _is_chosen(self, record: Record) -> bool:
         classes = self._settings.classes
+        if record.counts and record.access is Access.PUBLIC and self._rules.lists(ClassList.COMPONENT, record):
+            return True
         aliased = [self.picks(classes, alias) for alias in self.aliases.get(record.key, ()) if not alias.parent]
         if record.template:
             return bool(record.instance_name) or any(aliased)

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from genbindings.model.declarations import Access, Declarations, Function, FunctionKind, Record
+from genbindings.model.effects import RESULT
+from genbindings.model.meanings import Meaning
 from genbindings.model.naming import symbol_of
-from genbindings.model.settings import Omission, Settings
+from genbindings.model.settings import ClassList, Omission, Settings
 from genbindings.model.type_queries import parts_of
 from genbindings.model.types import RecordType, Type
 from genbindings.model.wishes import Wishes
@@ -17,7 +19,7 @@ _LUA_OPERATORS = frozenset("+ - * / % & | ^ << >> ~ == != < <= > >= <=> () []".s
 
 def wishes_of(settings: Settings, declarations: Declarations) -> Wishes:
     members = (one for record in declarations.records.values() for one in record.functions)
-    if Omission.TEMPLATES in settings.leave_out or not any(map(_is_open, (*declarations.functions, *members))):
+    if not any(map(_is_open, (*declarations.functions, *members))):
         return Wishes()
     return _Finder(settings, declarations).wishes()
 
@@ -39,7 +41,8 @@ class _Finder:
         classes = list(filter(self._selection.selects, self._declarations.records.values()))
         lineages = {one.key: one for record in classes for one in self._hierarchy.lineage(record) if self._binds(one)}
         instances = {one.key: one for one in (*lineages.values(), *self._mentioned(lineages)) if one.template}
-        templates = [one for one in self._declarations.functions if _is_open(one) and self._picks(one)]
+        functions = filter(_is_open, self._declarations.functions)
+        templates = [one for one in functions if self._picks(one) or self._takes_component(one)]
         for record in (lineages | instances).values():
             # Of a class that is only mentioned, a script needs to make one and to reckon with it.
             templates += (
@@ -48,12 +51,19 @@ class _Finder:
                 if record.key in lineages or symbol_of(one) or one.kind is FunctionKind.CONSTRUCTOR
             )
         templates = list(filter(self._is_wanted, templates))
+        deduces = Omission.TEMPLATES not in self._settings.leave_out
         return Wishes(
-            templates=tuple(templates),
+            templates=tuple(one for one in templates if deduces and not self._takes_component(one)),
+            component_templates=tuple(filter(self._takes_component, templates)),
+            components=tuple(one for one in classes if self._rules.lists(ClassList.COMPONENT, one)),
             classes=tuple(classes),
             instances=tuple(instances.values()),
             limit=self._settings.max_instances,
         )
+
+    def _takes_component(self, template: Function) -> bool:
+        is_named = template.kind is not FunctionKind.CONSTRUCTOR and not symbol_of(template)
+        return is_named and Meaning.COMPONENT in self._rules.meanings(template)[RESULT]
 
     def _binds(self, record: Record) -> bool:
         return self._selection.can_bind(record) and not self._selection.skips(record)

@@ -37,6 +37,7 @@
 #define GB_PRINTF GB_ANNOTATE("printf_like")
 #define GB_AWAIT GB_ANNOTATE("await")
 #define GB_OBJECT_SIZE GB_ANNOTATE("object_sizes")
+#define GB_COMPONENT_FUNCTION GB_ANNOTATE("component_functions")
 #define GB_PROPERTY GB_ANNOTATE("properties")
 #define GB_COMMAND(name) GB_ANNOTATE("commands=" name)
 #define GB_RETAIN GB_ANNOTATE("retain")
@@ -52,6 +53,7 @@
 #define GB_LIGHT_CLASS GB_ANNOTATE("light_classes")
 #define GB_HEAP_CLASS GB_ANNOTATE("heap_classes")
 #define GB_TRACKED_CLASS GB_ANNOTATE("tracked_classes")
+#define GB_COMPONENT GB_ANNOTATE("component_classes")
 #define GB_STARTS_RETAINED GB_ANNOTATE("starts_retained")
 #define GB_CONVERTER(stubType) GB_ANNOTATE("converters=" stubType)
 

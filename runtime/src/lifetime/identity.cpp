@@ -103,8 +103,11 @@ Record* findAsBase(State& state, const Target& target) {
     return nullptr;
 }
 
-/// Whether it stood for a part that has gone from this address. If so, it has just been ended.
-bool isOutdated(const Record& record) { return record.handle->alive() && !confirm(*record.handle); }
+/// Whether it stood for a part that has gone from this address. If so, it has just been ended, or has followed.
+bool isOutdated(const Record& record) {
+    const void* address = record.handle->object;
+    return record.handle->alive() && (!confirm(*record.handle) || record.handle->object != address);
+}
 
 /// Forgets handles of objects that evidently used to be here, and finds the object's own.
 Record* findCurrent(State& state, const Target& target) {

@@ -105,8 +105,10 @@ bool confirmLoan(State& state, RecordId id) {
     Loan* loan = loanOf(*record);
     if (loan == nullptr) return true;
     if (loan->place != nullptr && loan->place->duplicate.source.slot == id.slot) loan->place->duplicate = {};
-    if (loan->place != nullptr ? isInItsPlace(state, *record, *loan) && keepsItsClass(*record, *loan)
-                               : escapesNotice(state, *record, *loan)) {
+    if (loan->follower != nullptr) {
+        if (catchUp(state, *record)) return true;
+    } else if (loan->place != nullptr ? isInItsPlace(state, *record, *loan) && keepsItsClass(*record, *loan)
+                                      : escapesNotice(state, *record, *loan)) {
         loan->seen = state.clock;
         return true;
     }
@@ -191,7 +193,7 @@ void endLoan(Record& record) noexcept {
     if (loan->place != nullptr) {
         if (loan->located) loan->place->recentKey = keyOf(*loan).number;
         loan->place->parts.erase(loan->entry);
-    } else {
+    } else if (!loan->watched.empty()) {
         --record.handle->cls->state->watchers;
     }
     *loan = {};
@@ -200,7 +202,7 @@ void endLoan(Record& record) noexcept {
 bool mayShift(const Record& record) {
     for (const Record* at = &record; at != nullptr && isLent(*at); at = at->parent) {
         const Loan* loan = loanOf(*at);
-        if (loan != nullptr && loanShifts(*loan)) return true;
+        if (loan != nullptr && (loan->follower != nullptr || loanShifts(*loan))) return true;
     }
     return false;
 }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "../core/classes.h"
+#include "components.h"
 #include "genbindings/parts.h"
 #include "genbindings/view_elements.h"
 
@@ -78,7 +79,8 @@ struct Watch {
 struct Loan {
     Place* place = nullptr;  // null where it cannot be looked into
     PartsByAddress::iterator entry;
-    std::vector<Watch> watched;  // without a place: the names whose disturbance ends the loan
+    std::vector<Watch> watched;          // without a place: the names whose disturbance ends the loan
+    std::unique_ptr<Follower> follower;  // or, for a component, what finds it
     std::int64_t number = 0;
     std::string text;
     std::uint64_t seen = 0;
@@ -86,7 +88,7 @@ struct Loan {
     bool found = false;    // it has been seen in an element, rather than in what one owns
     bool movable = false;
 
-    bool isActive() const { return place != nullptr || !watched.empty(); }
+    bool isActive() const { return place != nullptr || !watched.empty() || follower != nullptr; }
 };
 
 /// All that one record has to do with parts.
@@ -94,6 +96,7 @@ struct Lending {
     Loan loan;
     std::vector<Stamp> stamps;
     std::unique_ptr<Place> place;
+    std::shared_ptr<Followers> followers;
 };
 
 Lending& lendingOf(Record& record);

@@ -228,7 +228,7 @@ Record* findPlace(State& state, const void* member, const Shape& shape) {
                (place->shape == &shape || *place->shape->type == *shape.type);
     };
     while (auto* record = state.identity.find<Record>(member, isIt)) {
-        if (confirm(*record->handle)) return record;
+        if (confirm(*record->handle) && record->handle->object == member) return record;
     }
     return nullptr;
 }

@@ -105,6 +105,10 @@ void swapParts(State& state, Record& place, Record& first, Record* second, void*
     endAll(state, leftBehind);
 }
 
+void relocateWhole(State& state, Record& record, void* to) {
+    relocateAll(state, {&record}, {record.handle->object, record.handle->cls->size, to});
+}
+
 Record* wholePartAt(const Record& place, const void* part) {
     const Shape& shape = *placeIn(place)->shape;
     for (auto [entry, end] = placeIn(place)->parts.equal_range(numberOf(part)); entry != end; ++entry) {

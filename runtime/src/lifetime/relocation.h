@@ -9,6 +9,8 @@ namespace genbindings::detail {
 void relocateElements(State& state, Record& place, void* from, std::size_t size, void* to);
 /// The values of two elements have changed places. `second` is null if that one has no handle.
 void swapParts(State& state, Record& place, Record& first, Record* second, void* secondPart);
+/// The record's object has moved, with its members.
+void relocateWhole(State& state, Record& record, void* to);
 /// The handle of a whole element, rather than of one of its members, or null.
 Record* wholePartAt(const Record& place, const void* part);
 /// Before an element is overwritten or erased. Its handle goes on with the value, as it would in a table.

@@ -3,6 +3,7 @@
 from genbindings.emit.cpp import parts
 from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
+from genbindings.emit.cpp.components import class_parameter, component_checks, following
 from genbindings.emit.cpp.effects import EffectPrinter
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
@@ -27,12 +28,14 @@ class WrapperPrinter:
 
     def matchers(self) -> list[str]:
         own = [code.matcher for code, one in zip(self._codes, self._binding.arguments, strict=True) if one.value]
+        own = class_parameter(self._binding) + own
         return [f"{flat.full_spelling}&", *own] if (flat := self._binding.flat) else own
 
     def lines(self) -> list[str]:
         binding, action = self._binding, self._binding.action
         lines = list(self._effects.tables())
         lines += [f"gb::takeSelf<{binding.flat.full_spelling}>(call);"] if binding.flat else []
+        lines += (f"call.arg<{one}>(1);" for one in class_parameter(binding))
         if isinstance(action, Iterate):
             how = (
                 f"iterateByIndex<{action.index.spelling}>" if action.index else f"iterate<{str(action.keyed).lower()}>"
@@ -69,6 +72,8 @@ class WrapperPrinter:
         in_force = [one for one in binding.effects if one.subject < count]
         rules = [*self._effects.statements(self._names[:count]), *upkeep_statements(binding)]
         lines = [*(self._self() if uses_self(binding) else ()), *checks(binding, self._names, count)]
+        if binding.function.component:
+            lines += [*self._self(), *component_checks(binding, self._names)]
         lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
         moves += parts.statements(in_force, self._position, count)
@@ -78,6 +83,8 @@ class WrapperPrinter:
         if result.giving is Giving.MADE:
             made, push = self._construction(call, rules, moves)
             lines += made
+        elif push := following(binding, call):
+            lines += [*rules, *moves]
         elif result.giving is Giving.NEW_TEXT and alone:
             made = [f"::new (call.textStorage()) std::string({call});", "return call.adoptText();"]
             return [*lines, *rules, *moves, *self._self(), *made]
