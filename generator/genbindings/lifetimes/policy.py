@@ -53,8 +53,10 @@ class Lifetimes:
 
     def of_call(self, call: Call, result: Result) -> Iterator[Effect]:
         own = list(self._components.of_call(call, result)) if call.function.component else []
-        follows = any(isinstance(one, Follow) for one in own)  # which says all about the result
-        yield from (one for one in self._of_any_call(call, result) if not follows or not _is_about_result(one))
+        follows = any(isinstance(one, Follow) for one in own)  # in place of any other tie to its holder
+        for effect in self._of_any_call(call, result):
+            if not follows or not isinstance(effect, Borrow | Lend):
+                yield effect
         yield from own
 
     def _of_any_call(self, call: Call, result: Result) -> Iterator[Effect]:
@@ -80,14 +82,6 @@ class Lifetimes:
         yield from keeping_of_assignment(context.bodies, self._ownership, owner, variable, meanings, value)
         if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
             yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
-
-
-def _is_about_result(effect: Effect) -> bool:
-    return (
-        effect.subject == RESULT
-        or isinstance(effect, Borrow | Lend)
-        or (isinstance(effect, Keep) and effect.holder == RESULT)
-    )
 
 
 def escapes(call: Call, result: Result, effects: tuple[Effect, ...]) -> Trait:

@@ -87,7 +87,8 @@ GB_COLD void refuseClass(Call& call, int index, TypeKey key) {
 }
 
 GB_COLD void refuseComponent(Call& call, TypeKey key, bool exists) {
-    call.fail(join({exists ? "there already is a " : "there is no such ", classFor(call, key).name}).c_str());
+    call.fail(join({exists ? "that " : "there is no such ", classFor(call, key).name, exists ? " exists already" : ""})
+                  .c_str());
 }
 
 bool catchUp(State& state, Record& record) {
