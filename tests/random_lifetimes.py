@@ -45,12 +45,14 @@ KINDS = {
         "erase": ["@.erase(std::remove(@.begin(), @.end(), p), @.end());"],
         "clear": ["@.clear();", "@ = {};"],
     }),
-    "set": (["std::set<Item*> @;"], SUM, {"insert": ["@.insert(p);"], "erase": ["@.erase(p);"], "clear": ["@.clear();"]}),
+    "set": (["std::set<Item*> @;"], SUM, {
+        "insert": ["@.insert(p);"], "erase": ["@.erase(p);"], "clear": ["@.clear();"],
+    }),
     "map": (["std::map<int, Item*> @;"], "for (auto& one : @) sum += one.second->weight();", {
         "put": ["@[n] = p;", "@.insert_or_assign(n, p);"], "unput": ["@.erase(n);"], "clear": ["@.clear();"],
     }),
     # Each looks like a replacement, and is none.
-    "history": (["Item* @ = nullptr; Item* @old = nullptr;"], "for (Item* one : {@, @old}) if (one) sum += one->weight();", {
+    "history": (["Item *@{}, *@old{};"], "for (Item* one : {@, @old}) if (one) sum += one->weight();", {
         "shift": ["@old = @; @ = p;", "std::swap(@, @old); @ = p;", "@old = std::exchange(@, p);"],
     }),
     "guarded": (["Item* @ = nullptr;"], "if (@) sum += @->weight();", {

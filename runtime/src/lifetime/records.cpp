@@ -339,6 +339,8 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
         if (state.find(id) == nullptr) return;  // a view's destructor ended it
     }
     if (GB_UNLIKELY(record.adopted)) leaveAdopter(state, record);
+    // A script may hold on to the dead handle, which must not keep the owner alive.
+    if (GB_UNLIKELY(death != Death::Finalized) && !record.owns()) detachFromParent(state, record);
     if (GB_UNLIKELY(record.heldByOwner) && record.parent != nullptr) leaveOwnersTable(state, record);
     unlink(record);
     // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
