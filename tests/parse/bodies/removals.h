@@ -152,7 +152,7 @@ struct Flows {
     void show() const { showAll(shown); }
     void sorted(T* p) { ranked.push_back(p); }  //= 0 stored self.ranked
     void sort() { std::sort(ranked.begin(), ranked.end(), [](auto* x, auto* y) { return x->n < y->n; }); }
-    std::vector<T*> list() const { return ranked; }
+    std::vector<T*> list() const { return ranked; }  //=
     void viaBytes(T* p) { bytes[0] = p; }  //= 0 stored self.bytes repeats; 0 stored self.backup repeats
     void save() { std::memcpy(backup, bytes, sizeof bytes); }
     static void showAll(const std::vector<T*>&);

@@ -17,7 +17,7 @@ SURPRISES = (LookupError, ValueError, StopIteration, RecursionError)
 
 class Body(NamedTuple):
     where: Line
-    # For each parameter, and for the result: the step that follows it, or "" for a class; after a "&" for a reference.
+    # How each parameter and the result are passed: "&" if by reference, ":", and the step that follows it, if any.
     parameters: tuple[str, ...]
     result: str
     code: bytes  # pickled, since a run after an edit needs few bodies; its lines count from `where`

@@ -214,7 +214,7 @@ def static_step(variable: Cursor, file: str) -> str:
         names.append(scope.name())
         scope = scope.parent()
     names += [class_name(scope)] if scope.kind in Kind.RECORDS else [""] * (len(names) == 1)
-    name = "::".join(filter(None, reversed(names))) if all(names) else "::".join(reversed(names))
+    name = "::".join(reversed(names))
     if clang.getCursorLinkage(variable) > _INTERNAL:
         return name
     return f"{name} ({file}:{clang.getCanonicalCursor(variable).position()[1]})"

@@ -22,7 +22,8 @@ class Objects(Expressions):
         self.callees: dict[tuple[str, bool], Cursor] = {}
 
     @abstractmethod
-    def construction(self, maker: Cursor, count: int, made: Layout) -> tuple[Cursor, Cursor] | None: ...
+    def construction(self, maker: Cursor, count: int, made: Layout) -> tuple[Cursor, Cursor] | None:
+        """As `forwarded_construction`."""
 
     def initialise(self, target: Code, layout: Layout, source: Cursor) -> Code:
         """`target` must be free of effects. libclang hides the conversions in a braced list, so any type may come."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
 
@@ -48,10 +48,12 @@ class Program:
         self._bits: dict[tuple[str, str], int] = {}
         self._marks = self._spread_marks()
 
-    def marks(self, symbols: Iterable[str]) -> Callable[[str, str], bool]:
-        """Tells whether the functions may fill a field, or their callees change it in an object that is not named."""
-        marks = reduce(or_, (self._marks[symbol] for symbol in symbols))
-        return lambda kind, field: bool(marks & self._bits.get((kind, field), 0))
+    def marks(self, symbols: Iterable[str]) -> int:
+        """The fields that the functions may fill, and those that their callees change in objects left unnamed."""
+        return reduce(or_, (self._marks[symbol] for symbol in symbols))
+
+    def mark(self, kind: str, field: str) -> int:
+        return self._bits.get((kind, field), 0)
 
     def _bits_of(self, effects: Iterable[Effect], kinds: Container[str]) -> int:
         keys = {(kind, last_field(path)) for kind, path, _ in effects if kind in kinds}

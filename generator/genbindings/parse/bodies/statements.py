@@ -66,7 +66,7 @@ class FunctionReader(Objects):
             Node.BREAK: lambda _: ("jump", "break"),
             Node.CONTINUE: lambda _: ("jump", "continue"),
             Node.EMPTY: lambda _: SKIP,
-            200: self._block,  # a statement with attributes
+            Node.ATTRIBUTED: self._block,
         }
 
     def read(self) -> Body:

@@ -1,6 +1,6 @@
 """States the effects of the functions that scripts call as the model's facts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -86,6 +86,7 @@ class _Module:
         keys = {symbol: key for key, symbol in symbols.items()}
         self._keys = {name: keys[one.symbol] for name, one in program.classes.items() if one.symbol in keys}
         self.locate = cache(lambda where: files.location(*where))
+        self.marks_of_lent = cache(self._marks_of_lent)
         # By first step: the places that scripts store in, and those that they borrow from.
         self.stored: dict[str, dict[Path, None]] = {}
         owners = (step for name in self._keys for step in program.classes[name].public_owners)
@@ -96,12 +97,14 @@ class _Module:
         owner, _, name = fields[0].rpartition("::") if len(fields) == 1 and not depth(steps) else ("", "", "")
         return Member(self._keys[owner], name) if owner in self._keys else None
 
-    def lent_below(self, does: Callable[[str, str], bool], kind: str) -> Iterator[Path]:
-        """The places that lend parts, and that a call may change in objects which it does not name."""
+    def _marks_of_lent(self, kind: str) -> list[tuple[int, Place]]:
+        """The places that lend parts, with the marks of a call that changes them in objects which it does not name."""
+        found = []
         for steps in (steps for places in self.lent.values() for steps in places):
-            fields = paths.fields_of(steps) if kind == may.FREE else (last_field(steps),)
-            if any(does(kind, field) for field in fields):
-                yield steps
+            fields = set(paths.fields_of(steps)) if kind == may.FREE else {last_field(steps)}
+            if marks := sum(self.program.mark(kind, field) for field in fields):
+                found.append((marks, Place(STATIC, self.places.name((*steps, RAW)))))
+        return found
 
     def size_method(self, element: Path) -> str:
         owner = self.program.classes.get(element[1].rpartition("::")[0])
@@ -145,7 +148,7 @@ class _Function:
     def __init__(self, module: _Module, symbols: Sequence[str], effects: Effects, overridable: bool) -> None:
         body = module.program.bodies[symbols[0]]
         self._module, self._places, self._body = module, module.places, body
-        self._overridable, self._unread, self._may = overridable, effects.unread, module.program.marks(symbols)
+        self._overridable, self._unread, self._marks = overridable, effects.unread, module.program.marks(symbols)
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
         located = {effect: module.program.line_of(where) for effect, where in effects.may.items()}
@@ -165,12 +168,8 @@ class _Function:
 
     def _own(self, path: Path, is_target: bool) -> Path:
         """A pointer that is passed by reference is still the script's argument."""
-        if (
-            len(path) > 1 + is_target
-            and paths.is_given(path)
-            and path[0] != SELF
-            and self._body.parameters[path[0]] == f"&:{path[1]}"
-        ):
+        passings = self._body.parameters
+        if len(path) > 1 + is_target and 0 <= path[0] < len(passings) and passings[path[0]] == f"&:{path[1]}":
             path = (path[0], *path[2:])
         return tuple(step._replace(who=self._own(step.who, False)) if type(step) is Chosen else step for step in path)
 
@@ -231,8 +230,8 @@ class _Function:
         if source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW:
             return False
         # What other objects hold, and what `self` hands to them, is the affair of the places that it comes from.
-        whole = self._places.whole(source)
-        return len(whole) == 1 or (self._places.is_anchored(whole) and (source[0] != SELF or slot[0] == RESULT))
+        whole, is_in_result = self._places.whole(source), slot[0] == RESULT and bool(last_field(slot))
+        return len(whole) == 1 or (self._places.is_anchored(whole) and (source[0] != SELF or is_in_result))
 
     def _placed(self, store: Store, slot: Path) -> Iterator[tuple[Store, Path]]:
         holder, steps = slot[0], plain(slot[1:])
@@ -258,6 +257,9 @@ class _Function:
                     (holder, *place),
                 )
 
+    def _may_fill(self, slot: Path) -> bool:
+        return bool(self._marks & self._module.program.mark(may.FILL, last_field(slot)))
+
     def _is_rid_of(self, slot: Path, who: Path | None) -> bool:
         """Whether nothing that was taken from the place can come back to it."""
         steps = plain(slot[1:])
@@ -270,7 +272,7 @@ class _Function:
         ):
             return False
         others = [(slot[0], *source) for source in sources]
-        return not any(self._may(may.FILL, last_field(one)) for one in (slot, *others)) and all(
+        return not any(self._may_fill(one) for one in (slot, *others)) and all(
             known.is_cleared(one, self._must) or Fact(known.ALL_GONE, one, who or ()) in self._must for one in others
         )
 
@@ -439,8 +441,7 @@ class _Function:
                         others = found[place].changes if place in found else frozenset()
                         clears = change is Change.FREES and self._frees_all((holder, *steps))
                         found[place] = Disturbance(place, change, location, member, others | {change}, clears)
-            for steps in self._module.lent_below(self._may, kind):
-                place = Place(STATIC, self._places.name((*steps, RAW)))
+            for place in (place for marks, place in self._module.marks_of_lent(kind) if marks & self._marks):
                 others = found[place].changes if place in found else frozenset()
                 if change not in others:
                     found[place] = Disturbance(place, change, self._location, None, others | {change})
@@ -461,9 +462,7 @@ class _Function:
         is_owned = is_slot(path) and path[-1] != paths.SHARED and self._places.owns(path) and self._is_holder(path)
         is_kept = any(source == path for kind in (may.STORE, may.DELETE) for source, _, _ in self._each(kind))
         # What the function has just put there is what it reads back.
-        is_kept |= self._may(may.FILL, last_field(path)) or any(
-            plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE)
-        )
+        is_kept |= self._may_fill(path) or any(plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE))
         is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
         return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
 
