@@ -65,10 +65,7 @@ void anchorDeadHolders(State& state) noexcept {
     lua::pushRef(spare, state.ledger->holders);
     for (lua_pushnil(spare); lua_next(spare, 1) != 0; lua_settop(spare, 2)) {
         Record* record = state.recordOf(toHandle(spare, 2));
-        if (record == nullptr || !hasListeners(*record)) {
-            lua_pushvalue(spare, 2);
-            lua::eraseKey(spare, 1);
-        } else if (!isReachable(state, *record)) {
+        if (record != nullptr && hasListeners(*record) && !isReachable(state, *record)) {
             noteDeadTable(state);
             resurrect(state, spare, 2, *record);  // its anchor is reserved, so nothing is allocated
         }
@@ -174,6 +171,12 @@ void hangFrom(Call& call, Record& record, const Reference& function) {
 /// Moves the marks of the cycle that has ended to where the review will clear them.
 void ageSpared(State& state) noexcept {
     state.sparesAll = state.ledger->holderWaits = false;
+    if (std::exchange(state.ledger->holdersDue, false)) {  // they are no younger than what they captured
+        state.ledger->sparing = true;
+        forEachListener(*state.ledger, [&](Slot& callback) {
+            if (const Record* holder = holderOf(state, callback)) callback.noticed = holder->finalized;
+        });
+    }
     if (!std::exchange(state.ledger->sparing, false)) return;
     state.ledger->reviewDue = true;
     forEachRecord(state, [](Record& record) {

@@ -103,6 +103,7 @@ inline void runDestructor(State& state, Record& record, void* object) noexcept {
     } catch (...) {
         reportError(state, std::current_exception());
     }
+    if (GB_UNLIKELY(state.listening) && state.ledger->traceDue) traceDetached(state);
     if (GB_UNLIKELY(unique && invocations != state.invocations)) forgetLateHandles(state, object);
 }
 
@@ -346,8 +347,12 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
     // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
     record.handle = nullptr;
     handle.slot = 0;
+    // A callback from the destructor may start a sweep, which cannot see what this record needs.
+    const int defers = keepsAnything(record) ? 1 : 0;
+    state.deferring += defers;
     runDestructor(state, record, handle.object);
-    if (GB_LIKELY(!keepsAnything(record))) return freeSlot(state, record);
+    state.deferring -= defers;
+    if (GB_LIKELY(defers == 0)) return freeSlot(state, record);
     releaseEdges(state, record);
     freeSlot(state, record);
     destroyReleased(state);
