@@ -136,6 +136,9 @@ def _iteration(context: Planner, record: Record, own: set[str]) -> list[Binding]
     crossings = [_visited(context, part) for part in (type_arguments(item) if action.keyed else [item])]
     lua_types = (*[INTEGER] * (not action.keyed), *(one.lua_out for one in crossings))
     result = Result(Giving.ITERATION, lua_types, header("ranges.h") | crossings[0].needs | crossings[-1].needs)
+    rows, copies = crossings[-1], context.rules.copies_containers(source)
+    if context.resolver.contents.has_view(rows.type) and not (rows.cannot_read or rows.moves or copies):
+        result = replace(result, needs=result.needs | header("views.h"))
     effects: tuple[Effect, ...] = (Borrow(SELF, view.evidence),) if view else ()
     effects += tuple(context.lifetimes.parts.of_result(Call(source, record, Said(), ()), result))
     signature = api.Signature(
@@ -145,6 +148,8 @@ def _iteration(context: Planner, record: Record, own: set[str]) -> list[Binding]
     for const in sorted({one.const for one in begins}):
         if not context.error_in(CanIterate(record.as_type(const), action.index)):
             traits = Trait.those({Trait.METHOD: True, Trait.CONST: const, Trait.SELF_ESCAPES: is_small(record)})
+            if context.resolver.contents.has_view(rows.type) and "views.h" not in result.needs.headers:
+                traits |= Trait.COPIES_CONTAINERS
             receiver = Receiver(record.as_type(const))
             found.append(
                 Binding(source, source, action, receiver, (), result, effects, traits, signature, result.needs)

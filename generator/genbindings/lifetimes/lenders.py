@@ -48,8 +48,12 @@ class Lenders:
     def owning(self, holder: Record, part: Record) -> list[Named]:
         """The members that may own such an object, and that some function may free it from."""
         fields = ((owner, one) for owner, one in self.owners.fields_of(holder) if one.name in self.disturbed)
-        named = filter(None, (self.owners.name(one, owner) for owner, one in fields if self.lends(one)))
+        named = filter(None, (self.owners.name(one, owner) for owner, one in fields if self._owns(owner, one)))
         return [one for one in named if self.owners.may_be_part(one.variable.type, part)]
+
+    def _owns(self, owner: Record, variable: Variable) -> bool:
+        is_raw = isinstance([variable.type, *self.contents.held_directly(variable.type)][-1], Pointer)
+        return (owner.key, variable.name) in self._deleting if is_raw else self.lends(variable)
 
     def lends(self, variable: Variable) -> bool:
         """Whether a script can have borrowed anything from it."""
@@ -90,10 +94,20 @@ class Lenders:
         stores = (one for _, summary in self._functions for facts in summary.parameters for one in facts.stores)
         return frozenset(names.union(*(names_in(one.place)[-1:] for one in stores if one.owning)))
 
+    @cached_property
+    def _deleting(self) -> frozenset[tuple[str, str]]:
+        """Each class and member that is shown to own what it points to."""
+        summaries = self.bodies.summaries.values()
+        places = [one.place for summary in summaries for one in summary.loans if one.part is Part.NODE]
+        places += (one.place for s in summaries for facts in s.parameters for one in facts.stores if one.owning)
+        fields = ((member.owner, member.name) for member, facts in self.bodies.fields.items() if facts.owning)
+        return frozenset((*fields, *(one.name.rstrip("'").rpartition("::")[::2] for one in places)))
+
     def _lent_by(self, function: Function, summary: Summary) -> Iterator[str]:
         records = [one for one in parts_of(function.result) if isinstance(one, RecordType)]
         has_object = any(self.owners.users_class(one) or "iter" in one.key for one in records)
         is_view = is_mutable_reference(function.result) and any(map(self.contents.held_directly, records))
+        is_view |= function.name == "begin"  # a loop may hand out views
         owner = self._declarations.records.get(function.parent)
         for loan in summary.loans if has_object or is_view else ():
             whole = self.owners.find(loan.place, owner) if loan.part is Part.MEMBER and loan.place.name else None

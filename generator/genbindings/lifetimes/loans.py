@@ -39,7 +39,7 @@ class Loans:
         copies = [one for one in self._records if one.key in keys and (self._is_table or result.giving is Giving.MADE)]
         view = next(filter(self._owners.points, copies), None)
         found = [*self._of_view(view)] if view else []
-        if result.giving is Giving.LIVE or (self._records and self._shows_addresses()):
+        if "views.h" in result.needs.headers or (self._records and self._shows_addresses()):
             found += [*self._of_parts(), *self._ties()]
         return list({(type(one), one.subject, *_identity(one)): one for one in found}.values())
 

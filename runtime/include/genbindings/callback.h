@@ -156,10 +156,6 @@ template <class Parameter>
 inline constexpr bool kIsInOut = std::is_lvalue_reference_v<Parameter> &&
                                  !std::is_const_v<std::remove_reference_t<Parameter>> && !kIsObject<Plain<Parameter>>;
 
-/// Whether the type has a live view. views.h says so.
-template <class T, class = void>
-struct Viewed : std::false_type {};
-
 template <class Parameter>
 void pushArgument(Invocation& call, std::remove_reference_t<Parameter>& value) {
     using T = Plain<Parameter>;
@@ -173,7 +169,7 @@ void pushArgument(Invocation& call, std::remove_reference_t<Parameter>& value) {
         call.pushObject(addressOf(value), typeKey<T>, kAccess<Referent> | kScoped);
     } else {
         if constexpr (std::conjunction_v<std::bool_constant<kIsInOut<Parameter>>, Viewed<T>>) {
-            if (!call.copiesContainers && !call.copiesArguments()) return Viewed<T>::push(call, value);
+            if (!call.copiesContainers && !call.copiesArguments()) return Viewed<T>::push(call, value, kScoped);
         }
         call.protect([&] { Converter<T>::push(call, static_cast<Parameter&&>(value)); });
     }

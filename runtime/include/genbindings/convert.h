@@ -122,6 +122,10 @@ inline constexpr bool kSpreads = false;
 template <class T>
 inline constexpr bool kSpreads<T, std::enable_if_t<Converter<T>::spreads>> = true;
 
+/// Whether the type has a live view. views.h says so.
+template <class T, class = void>
+struct Viewed : std::false_type {};
+
 /// Whether a copy can be made, and stays valid after the original and all that it points to are gone.
 template <class T, class = void>
 struct Detachable : std::bool_constant<Copyable<T>::value && !std::is_pointer_v<T>> {};

@@ -79,7 +79,7 @@ inline constexpr unsigned kImplicit = 1U << 9U;         // converts a string or 
 inline constexpr unsigned kHoldsObjects = 1U << 10U;    // C++ temporaries live until its result is pushed
 inline constexpr unsigned kLenient = 1U << 11U;         // coerces its arguments
 inline constexpr unsigned kProperty = 1U << 12U;
-inline constexpr unsigned kCopiesContainers = 1U << 13U;  // its callbacks get tables rather than live views
+inline constexpr unsigned kCopiesContainers = 1U << 13U;  // its loop or its callbacks get tables rather than live views
 inline constexpr unsigned kOnlyReads = 1U << 15U;         // a getter that pushes a number of `self`, and cannot fail
 
 /// Overloads of one name stand next to each other. A null wrapper hides an inherited name.

@@ -23,6 +23,9 @@ void pushVisited(Call& call, Element&& element, bool stays) {
         if (stays) return static_cast<void>(call.push(element));
         if (!Copyable<Plain<Element>>::value) call.fail("the iterator holds an element that cannot be copied");
     }
+    if constexpr (std::conjunction_v<std::is_same<Element, Plain<Element>&>, Viewed<Plain<Element>>>) {
+        if (stays && (call.flags & kCopiesContainers) == 0) return Viewed<Plain<Element>>::push(call, element, 0);
+    }
     call.protect([&] { Converter<Plain<Element>>::push(call, std::forward<Element>(element)); });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 #include "genbindings/hide_macros.h"
 
-#include "genbindings/callback.h"
 #include "genbindings/view_elements.h"
 
 namespace genbindings {
@@ -315,7 +314,7 @@ constexpr ViewOps makeViewOps() {
 
 template <class T>
 struct Viewed<T, std::enable_if_t<hasView<T>()>> : std::true_type {
-    static void push(Call& call, T& container) { pushLive<true>(call, container, kMutable | kScoped); }
+    static void push(Call& call, T& container, unsigned how) { pushLive<true>(call, container, kMutable | how); }
 };
 
 /// Whether a view of it could outlast what it looks at.

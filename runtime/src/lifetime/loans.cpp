@@ -191,7 +191,8 @@ void endLoan(Record& record) noexcept {
     Loan* loan = loanOf(record);
     if (loan == nullptr) return;
     if (loan->place != nullptr) {
-        if (loan->located) loan->place->recentKey = keyOf(*loan).number;
+        const bool isCollected = (record.handle->tag & kDeathMask) == static_cast<std::uint32_t>(Death::Finalized);
+        if (loan->located && !isCollected) loan->place->recentKey = keyOf(*loan).number;
         loan->place->parts.erase(loan->entry);
     } else if (!loan->watched.empty()) {
         --record.handle->cls->state->watchers;

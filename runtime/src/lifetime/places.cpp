@@ -116,6 +116,9 @@ bool holdsPart(const Call& call, const Lender& from, const Handle& handle) {
         return address - numberOf(shape.find(from.address, {})) < shape.size(from.address) * shape.partSize;
     }
     if (PartKey key; argumentAsKey(call, shape, 1, key) && isIt(shape.find(from.address, key))) return true;
+    if (const Record* place = (shape.flags & kIndexed) != 0 ? findPlace(*call.state, from.address, shape) : nullptr) {
+        if (isIt(shape.find(from.address, {placeIn(*place)->recentKey + 1, {}}))) return true;  // as in a loop
+    }
     bool found = false;
     walkParts(shape, from.address, false, [&](const PartKey&, void* part) { return !(found = isIt(part)); });
     return found;

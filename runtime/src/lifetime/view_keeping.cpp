@@ -32,6 +32,7 @@ std::vector<std::uintptr_t> pointeesOf(const Record& view) {
 void keepWritten(Call& call, Record& view) {
     const Place& place = *placeIn(view);
     if ((place.how & kKeepsNothing) != 0 || call.isNil(kValueIndex)) return;
+    const int keeper = rootOf(view).scoped ? kState : kSelf;  // nothing shows how long a callback's container lasts
     for (const int position : {1, 2}) {
         const int type = lua_type(call.L, call.stackIndex(position));
         const bool points = position == 1 ? place.view->keyPoints : place.view->valuePoints;
@@ -42,7 +43,7 @@ void keepWritten(Call& call, Record& view) {
         const bool asField = holder != nullptr && pushHandle(*call.state, call.L, *holder);
         call.count = lua_gettop(call.L) - call.base;  // the holder stands in as a last argument
         const Effect effects[] = {asField ? adds(call.count, position, place.keptAs)
-                                          : (points ? adds(kSelf, position) : copies(kSelf, position))};
+                                          : (points ? adds(keeper, position) : copies(keeper, position))};
         apply(call, effects);
         call.count = count;
         lua_settop(call.L, top);

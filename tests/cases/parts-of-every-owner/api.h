@@ -181,6 +181,17 @@ private:
     std::deque<Item> waiting_;
 };
 
+class Board {
+public:
+    auto begin() { return rows_.begin(); }
+    auto end() { return rows_.end(); }
+    int corner() const { return rows_.back().back(); }
+    void dropRow() { rows_.erase(rows_.begin()); }
+
+private:
+    std::vector<std::vector<int>> rows_{{1}, {2}};
+};
+
 class Cursor {
 public:
     explicit Cursor(const Item* at) : at_(at) {}

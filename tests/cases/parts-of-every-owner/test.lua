@@ -77,6 +77,12 @@ line:jump("dan")
 gone(cat)
 assert(ann.name == "ann" and bob.name == "bob")
 
+local board, lastRow = api.Board(), nil
+for _, row in gb.pairs(board) do row[1], lastRow = 7, row end
+assert(board:corner() == 7)
+board:dropRow()
+gone(lastRow)
+
 local fox, hare = api.release(1), api.release(2)
 api.hunt(1)
 api.release(1)
