@@ -24,9 +24,13 @@ def keeping(facts):
 
 def checks(facts):
     if subscript := facts.subscript:
-        parts = (subscript.length, subscript.member and subscript.member.name, subscript.size_method)
+        parts = (
+            subscript.length,
+            ".".join(str(getattr(step, "name", step)) for step in subscript.route),
+            subscript.size_method,
+        )
         yield " ".join(["index", *map(str, filter(None, parts))])
-    yield from [f"length of {facts.length_of}"] * (facts.length_of is not None)
+    yield from (f"length of {pointer}" for pointer in facts.length_of)
     yield from ["format"] * bool(facts.format_at)
 
 

@@ -45,6 +45,7 @@ def _size_of(context: Planner, record: Record) -> Function | None:
 
 def _is_sequence(context: Planner, record: Record, index: Function) -> bool:
     keyed = any({"key_type", "mapped_type"} & one.member_types for one in context.hierarchy.lineage(record))
+    keyed = keyed or context.lifetimes.indices.looks_up(index)
     element = _element_type(context, record)
     pairs = element is not None and family_of(referent_of(element)) is Family.PAIR
     counted = is_integer(referent_of(index.parameters[0].type)) and _size_of(context, record) is not None

@@ -11,8 +11,16 @@ from genbindings.model.catalog import MAPS, family_of
 from genbindings.model.declarations import Access, Function, FunctionKind, Record, Variable
 from genbindings.model.effects import CheckIndex, Effect, NeedKey, Peek, Source
 from genbindings.model.meanings import Meaning
-from genbindings.model.type_queries import BOOL, decayed, is_c_string, is_integer, referent_of, type_arguments
-from genbindings.model.types import EnumType, Pointer, Type
+from genbindings.model.type_queries import (
+    BOOL,
+    decayed,
+    is_c_string,
+    is_integer,
+    pointee_of,
+    referent_of,
+    type_arguments,
+)
+from genbindings.model.types import EnumType, Pointer, RecordType, Type
 from genbindings.select.context import Context
 
 # The likeliest to count elements comes first.
@@ -36,21 +44,47 @@ class Indices:
         self._facts = facts
 
     def of_call(self, call: Call) -> Iterator[CheckIndex]:
-        for index, argument in enumerate(call.arguments):
-            shown = self._facts.of(call.function, index)
-            if shown and shown.subscript and _is_index(argument) and Meaning.UNBOUNDED not in call.said[index]:
-                yield from self._subscript(call, index, shown.subscript)
+        subscripts = [
+            (index, shown.subscript)
+            for index, argument in enumerate(call.arguments)
+            if (shown := self._facts.of(call.function, index)) and shown.subscript
+            if _is_index(argument) and Meaning.UNBOUNDED not in call.said[index]
+        ]
+        checked: set[int] = set()
+        # In `rows[y][x]`, only a valid y leads to the size for x.
+        for index, subscript in sorted(subscripts, key=lambda found: len(found[1].route)):
+            if check := self._subscript(call, index, subscript, checked):
+                checked.add(index)
+                yield check
 
-    def _subscript(self, call: Call, index: int, subscript: Subscript) -> Iterator[CheckIndex]:
+    def _subscript(self, call: Call, index: int, subscript: Subscript, checked: set[int]) -> CheckIndex | None:
         name = call.function.parameters[index].name or f"@{index + 1}"
         about = index, seen_at(subscript.location), f"checks '{name}' as an index"
-        owner = call.owner if call.function.has_self else None
         if subscript.length is not None:
-            yield CheckIndex(*about, count=subscript.length)
-        elif owner and any(one.name == subscript.size_method and one.const for one in self._methods(owner, 0)):
-            yield CheckIndex(*about, method=subscript.size_method)
-        elif owner and (member := self._peek(owner, subscript.member)):
-            yield CheckIndex(*about, peeks=(member,))
+            return CheckIndex(*about, count=subscript.length)
+        if call.owner is None or not call.function.has_self:
+            return None
+        if any(one.name == subscript.size_method and one.const for one in self._methods(call.owner, 0)):
+            return CheckIndex(*about, method=subscript.size_method)
+        route: list[Peek | int] = []
+        holder: Type = call.owner.as_type()
+        for step in subscript.route:
+            if isinstance(step, int) and step in checked:
+                route.append(step)
+                holder = pointee_of(holder) or next(iter(type_arguments(holder)), holder)
+            elif isinstance(step, Member) and (found := self._peek(holder, step)):
+                route.append(found[0])
+                holder = found[1]
+            else:
+                return None
+        peeks = tuple(step for step in route if isinstance(step, Peek))
+        return CheckIndex(*about, route=tuple(route), peeks=peeks) if route else None
+
+    def looks_up(self, function: Function) -> bool:
+        """Whether its body takes the result from a map."""
+        summary, owner = self._facts.summary(function), self._context.records[function.parent].as_type()
+        members = (self._peek(owner, loan.member) for loan in (summary.loans if summary else ()) if loan.member)
+        return any(found and family_of(found[1]) in MAPS for found in members)
 
     def of_key(self, owner: Record, function: Function, reads: bool) -> Iterator[Effect]:
         """For an `operator[]` that gets its key unchanged."""
@@ -101,8 +135,8 @@ class Indices:
             if decayed(own := type_arguments(variable.type)[0]) == decayed(key) or (_is_text(key) and _is_text(own))
             if (member := Member(record.key, variable.name)) in lent or not lent
         ]
-        if len(fitting) == 1 and len(lent) < 2 and (peek := self._peek(owner, fitting[0])):
-            yield NeedKey(0, evidence_at(function, Source.MEMBERS), note, peeks=(peek,))
+        if len(fitting) == 1 and len(lent) < 2 and (found := self._peek(owner.as_type(), fitting[0])):
+            yield NeedKey(0, evidence_at(function, Source.MEMBERS), note, peeks=found[:1])
 
     def _methods(self, owner: Record, arity: int) -> Iterator[Function]:
         """Those that generated code can call on an object of the class."""
@@ -114,11 +148,14 @@ class Indices:
                     yield one
             hidden |= {one.name for one in record.functions}
 
-    def _peek(self, owner: Record, member: Member | None) -> Peek | None:
-        for record in self._context.hierarchy.lineage(owner):
-            for variable in record.variables:
-                if member == Member(record.key, variable.name):
-                    return Peek.at(record, variable)
+    def _peek(self, holder: Type, member: Member) -> tuple[Peek, Type] | None:
+        """A member of that class, and its type."""
+        owner = self._context.records.get(holder.key) if isinstance(holder, RecordType) else None
+        for record in self._context.hierarchy.lineage(owner) if owner else ():
+            for variable in (one for one in record.variables if member == Member(record.key, one.name)):
+                if not record.spelling and variable.access is Access.PUBLIC and variable.is_field:
+                    return Peek("", variable.name, public=True), variable.type
+                return (peek, variable.type) if (peek := Peek.at(record, variable)) else None
         return None
 
 

@@ -32,28 +32,30 @@ def lengths_of(call: Call, facts: Facts) -> Iterator[CheckLength]:
     for index, argument in enumerate(call.arguments):
         if argument.passing is not Passing.VALUE or not is_integer(referent_of(argument.type)):
             continue
-        if Meaning.UNBOUNDED in call.said[index] or (found := _bounded(call, index, facts)) is None:
+        if Meaning.UNBOUNDED in call.said[index]:
             continue
-        pointer, evidence = found
-        names = (parameters[one].name or f"@{one + 1}" for one in (index, pointer))
-        note = "checks '{}' as the length of '{}'".format(*names)
-        yield CheckLength(index, evidence, note, pointer=pointer, or_all=parameters[index].default is Default.ALL_BITS)
+        or_all = parameters[index].default is Default.ALL_BITS
+        for pointer, evidence in _bounded(call, index, facts):
+            names = (parameters[one].name or f"@{one + 1}" for one in (index, pointer))
+            yield CheckLength(
+                index, evidence, "checks '{}' as the length of '{}'".format(*names), pointer=pointer, or_all=or_all
+            )
 
 
-def _bounded(call: Call, index: int, facts: Facts) -> tuple[int, Evidence] | None:
+def _bounded(call: Call, index: int, facts: Facts) -> list[tuple[int, Evidence]]:
     shown = facts.of(call.function, index)
-    if shown is not None and shown.length_of is not None and shown.length_at is not None:
-        given = shown.length_of < len(call.arguments) and _has_extent(call.arguments[shown.length_of])
-        return (shown.length_of, seen_at(shown.length_at)) if given else None
+    if shown is not None and shown.length_at is not None:
+        given = (one for one in shown.length_of if one < len(call.arguments) and _has_extent(call.arguments[one]))
+        return [(one, seen_at(shown.length_at)) for one in given]
     if index == 0 or not _has_extent(pointer := call.arguments[index - 1]) or pointer.partner is not None:
-        return None
+        return []
     if any(one.passing is Passing.LENGTH and one.partner == index - 1 for one in call.arguments):
-        return None
+        return []
     reached = facts.of(call.function, index - 1)
     if reached is not None and reached.unread_at is None:
-        return None
+        return []
     named = _is_named_like_length(pointer, *call.function.parameters[index - 1 : index + 1])
-    return (index - 1, evidence_at(call.function, Source.NAME)) if named else None
+    return [(index - 1, evidence_at(call.function, Source.NAME))] * named
 
 
 def _has_extent(argument: Argument) -> bool:

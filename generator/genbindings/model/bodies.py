@@ -80,7 +80,8 @@ class Subscript:
 
     location: Location
     length: int | None = None  # of an array
-    member: Member | None = None  # None if it is no direct member of `self`
+    # From `self` to it: members, and the parameters that pick elements on the way. Empty if it is behind a pointer.
+    route: tuple[Member | int, ...] = ()
     size_method: str = ""  # a public const method of `self` that returns just its size, if there is one
 
 
@@ -94,7 +95,7 @@ class ParameterFacts:
     deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
     deleted_at: Location | None = None
     subscript: Subscript | None = None
-    length_of: int | None = None  # the pointer parameter that this integer bounds
+    length_of: tuple[int, ...] = ()  # the pointer parameters that this integer bounds
     length_at: Location | None = None
     format_at: Location | None = None  # where the string is used as a printf format
 

@@ -167,10 +167,11 @@ class AllowNil(Effect):
 
 @dataclass(frozen=True, kw_only=True)
 class CheckIndex(Effect):
-    """The subject must be below a count, a method's result, or the size of the member that it peeks at."""
+    """The subject must be below a count, a method's result, or the size of what a route leads to."""
 
     count: int | None = None
     method: str = ""
+    route: tuple[Peek | int, ...] = ()  # from `self`: members, and parameters that pick elements
     or_nil: bool = False  # otherwise the call gives nil, and is no error
 
 

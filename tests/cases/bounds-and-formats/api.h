@@ -22,6 +22,8 @@ public:
     int row(short index = 1) const { return rows_[index]; }
     void addRow() { rows_.push_back(9); }
     char letter(unsigned index) const { return name_[index]; }
+    int tile(int x, int y) const { return tiles_[y][x]; }
+    int score(int index) const { return state_.scores[index]; }
     int checked(int index) const { return index >= 0 && index < 3 ? cells_[index] : -1; }
     void grow(std::size_t index) {
         if (index >= rows_.size()) rows_.resize(index + 1);
@@ -33,6 +35,10 @@ private:
     int corners_[Corners] = {4, 5};
     std::vector<int> rows_{6, 7};
     std::string name_ = "ab";
+    std::vector<std::vector<int>> tiles_{{1}, {2, 3}};
+    struct State {
+        std::vector<int> scores{8, 9};
+    } state_;
 };
 struct Chess : Board {};
 template <class T>
@@ -60,7 +66,7 @@ struct Vector {
 };
 class Sparse {
 public:
-    int Count() const { return static_cast<int>(values_.size()); }
+    int size() const { return static_cast<int>(values_.size()); }
     int& operator[](int id) { return values_[id]; }
 
 private:
@@ -77,6 +83,7 @@ private:
 };
 
 inline std::string head(const char* text, int count) { return std::string(text, count); }
+inline bool alike(const char* a, const char* b, std::size_t n) { return std::memcmp(a, b, n) == 0; }
 inline int total(const Point* points, int n) {
     int sum = 0;
     for (int i = 0; i < n; ++i) sum += points[i].x;

@@ -4,9 +4,12 @@ local board = api.Chess()
 assert(board:cell(2) == 3 and board:corner(api.Right) == 5 and board:row() == 7 and board:letter(1) == 98)
 raises("expected an index from 0 to 2, got number 3 (if C++ takes others, add the rule unbounded)", board.cell, board, 3)
 for _, index in ipairs({ -1, 2 }) do
-  for _, name in ipairs({ "corner", "row", "letter" }) do assert(not pcall(board[name], board, index), name) end
+  for _, name in ipairs({ "corner", "row", "letter", "score" }) do assert(not pcall(board[name], board, index), name) end
   raises("an index from 0 to 1", board.setRow, board, index, 0)
 end
+assert(board:tile(1, 1) == 3 and board:score(1) == 9)
+raises("'x': expected an index from 0 to 0", board.tile, board, 1, 0)
+raises("'y': expected an index from 0 to 1", board.tile, board, 0, 2)
 board:addRow()
 board:grow(5)
 assert(board:row(2) == 9 and board:row(5) == 1 and board:checked(100) == -1)
@@ -20,13 +23,14 @@ end
 local sparse, places = api.Sparse(), api.Places()
 sparse[100], places.home = 4, api.Point()
 places.home.x = 8
-assert(sparse[100] == 4 and sparse[5] == nil and sparse:Count() == 1)
+assert(sparse[100] == 4 and sparse[5] == nil and #sparse == 1)
 assert(places.home.x == 8 and places.hmoe == nil and places:size() == 1)
 
 local point = api.Point()
 assert(api.head("a\0c", 3) == "a\0c" and api.total(point, 1) == 1 and api.send("a\0c", 3) == 99)
 raises("a length from 0 to 3", api.head, "abc", 4)
 raises("a length from 0 to 3", api.head, "abc", -1)
+raises("a length from 0 to 1", api.alike, "abc", "a", 3)
 raises("a length from 0 to 3", api.send, "abc", 4)
 raises("a length from 0 to 3", api.parse, "abc", 4)
 raises("a length from 0 to 1", api.total, point, 2)

@@ -44,5 +44,8 @@ local slot, shelf = api.slotOf(api.Shelf()), api.Shelf()
 api.shelve(api.Node(), shelf)
 collect()
 assert(slot.number == 3 and shelf:x() == 7)
+shelf = nil
+collect()
+assert(api.Node.alive == before)
 
 assert(api.print(1, "100%s%n") == "100%s%n" and not pcall(api.print, 1, nil))

@@ -18,7 +18,7 @@ struct Table {
     void grows(int i) { v.resize(i + 1); v[i] = 1; }  //=
     int fixed(int i) const { return array[i]; }  //= 0 index 4 array
     int standard(int i) const { return three[i]; }  //= 0 index 3 three
-    int grid(int i, int j) const { return cells[i][j]; }  //= 0 index 2 cells; 1 index 5
+    int grid(int i, int j) const { return cells[i][j]; }  //= 0 index 2 cells; 1 index 5 cells.0
     int hidden(int i) const { return impl->values[i]; }  //= 0 index hiddenCount
     int hiddenCount() const { return impl->values.size(); }
     int key(int i) { return map[i]; }  //=

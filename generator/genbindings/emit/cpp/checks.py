@@ -16,8 +16,8 @@ def checks(binding: Binding, names: Sequence[str], count: int) -> Iterator[str]:
     for effect in binding.effects:
         if isinstance(effect, CheckLength) and effect.pointer < count:
             yield from _length(effect, binding.arguments, names, count)
-        elif isinstance(effect, CheckIndex) and effect.subject < count:
-            name, size = names[effect.subject], _size(effect)
+        elif isinstance(effect, CheckIndex) and max(effect.subject, *_keys(effect), 0) < count:
+            name, size = names[effect.subject], _size(effect, names)
             if effect.or_nil:
                 yield f"if (!gb::isIndex({name}, {size})) return 0;"
             else:
@@ -30,9 +30,16 @@ def uses_self(binding: Binding) -> bool:
     return any(isinstance(one, NeedKey) or (isinstance(one, CheckIndex) and not one.count) for one in binding.effects)
 
 
-def _size(effect: CheckIndex) -> str:
-    if effect.peeks:
-        return f"std::size({peeking(effect.peeks[0])})"
+def _keys(effect: CheckIndex) -> list[int]:
+    return [step for step in effect.route if isinstance(step, int)]
+
+
+def _size(effect: CheckIndex, names: Sequence[str]) -> str:
+    if effect.route:
+        place = "self"
+        for step in effect.route:
+            place = f"{place}[{names[step]}]" if isinstance(step, int) else peeking(step, place)
+        return f"std::size({place})"
     return f"(self.{effect.method})()" if effect.method else str(effect.count)
 
 

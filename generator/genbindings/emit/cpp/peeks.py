@@ -17,7 +17,7 @@ def tag_of(peek: Peek) -> str:
 
 
 def peeking(peek: Peek, holder: str = "self") -> str:
-    return f"{holder}.{peek.owner}::{peek.name}" if peek.public else f"gb::peek<{tag_of(peek)}>({holder})"
+    return f"{holder}.{_qualified(peek)}" if peek.public else f"gb::peek<{tag_of(peek)}>({holder})"
 
 
 def member_pointer(peek: Peek) -> str:

@@ -216,7 +216,7 @@ class _Interpreter(Control):
         elif kind == may.SUBSCRIPT:
             number, element = only(value), only(binding.resolve(other[:-1]))
             if number and is_index(number) and element:
-                self.subscript(number, (*plain(element), other[-1]))
+                self.subscript(number, (*paths.keyed(element), other[-1]))
         else:
             self.change(value, kind)
 

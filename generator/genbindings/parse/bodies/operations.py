@@ -191,13 +191,15 @@ class Operations(Memory, ABC):
                 return frozenset({number[2]})
             if is_index(number):
                 if length is not None:
-                    self.subscript(number, (*plain(first), length))
+                    self.subscript(number, (*keyed(first), length))
                 return frozenset({(*first[:-1], Chosen(first[-1].kind, KEY, number))})
         return stepped(value, (Chosen(OFFSET, KEY, number) if number and is_index(number) else OFFSET,))
 
     def subscript(self, number: Path, element: Path) -> None:
         """`element` ends with the array's length."""
-        is_resized = any((kind, element[:-2], ()) in self.effects for kind in (may.GROW, may.FREE, may.APPEND, may.POP))
+        is_resized = any(
+            (kind, plain(element[:-2]), ()) in self.effects for kind in (may.GROW, may.FREE, may.APPEND, may.POP)
+        )
         if not is_resized and not self.knows(known.COMPARED, number) and not is_local(element):
             self.note(may.SUBSCRIPT, number, element)
 

@@ -31,6 +31,7 @@ from genbindings.parse.bodies.code import Line
 from genbindings.parse.bodies.effects import Effects, either
 from genbindings.parse.bodies.knowledge import NO_FACTS, Fact
 from genbindings.parse.bodies.memory import is_distinct
+from genbindings.parse.bodies.operations import is_index
 from genbindings.parse.bodies.paths import (
     ELEMENTS,
     NUMBER,
@@ -105,6 +106,17 @@ class _Module:
             if marks := sum(self.program.mark(kind, field) for field in fields):
                 found.append((marks, Place(STATIC, self.places.name((*steps, RAW)))))
         return found
+
+    def route(self, steps: Path) -> tuple[Member | int, ...]:
+        found: list[Member | int] = []
+        for step in steps:
+            if isinstance(step, paths.Chosen) and is_index(step.who):
+                found.append(step.who[1])
+            elif member := self.member((step,)):
+                found.append(member)
+            else:
+                return ()
+        return tuple(found)
 
     def size_method(self, element: Path) -> str:
         owner = self.program.classes.get(element[1].rpartition("::")[0])
@@ -364,16 +376,15 @@ class _Function:
         facts = ParameterFacts()
         for pointer, count, location in self._each(may.BOUND):
             if count == (NUMBER, index) and pointer[0] >= 0 and self._body.parameters[pointer[0]] == f":{RAW}":
-                facts = replace(facts, length_of=pointer[0], length_at=location)
-                break
+                facts = replace(facts, length_of=tuple(sorted({*facts.length_of, pointer[0]})), length_at=location)
         for number, (*steps, length), location in self._each(may.SUBSCRIPT):
             element = tuple(steps)
-            is_own = element[0] == SELF and len(element) > 2 and not has_elements(element[:-1])
-            if number == (NUMBER, index) and (length or is_own):
-                member, size = (
-                    (self._module.member(element[1:]), self._module.size_method(element)) if is_own else (None, "")
-                )
-                return replace(facts, subscript=Subscript(location, length or None, member, size))
+            is_own = element[0] == SELF and len(element) > 2
+            route = self._module.route(element[1:-1]) if is_own else ()
+            is_lone = is_own and not has_elements(element[:-1])
+            if number == (NUMBER, index) and (length or is_lone or route):
+                size = self._module.size_method(element) if is_lone else ""
+                return replace(facts, subscript=Subscript(location, length or None, route, size))
         return facts
 
     def _find_loans(self) -> Iterator[Loan]:
