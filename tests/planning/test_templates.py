@@ -31,3 +31,17 @@ def test_max_instances_bounds_them(bind):
 def test_a_template_does_not_copy_what_would_be_freed_twice(bind):
     code = "struct Raw { ~Raw() { delete p; } int* p; }; template <class T> void touch(T& a) { T b = a; }"
     assert "api::touch(api::Raw& a)" not in instances(bind(code), "touch")
+
+
+def test_a_component_that_cannot_be_found_again_is_refused(bind):
+    code = "struct A {}; struct W { template <class C> C& add(int) { static C c; return c; } };"
+    module = bind(code, "component_classes = A\ncomponent_functions = W::[add]\n")
+    assert "find the component again" in module.skipped("add<::api::A>").reason
+
+
+def test_a_tag_is_not_emplaced_twice(bind):
+    code = "struct A {}; struct W { template <class C> void emplace(int) {}"
+    code += "template <class C> bool has(int) { return 0; } };"
+    module = bind(code, "component_classes = A\ncomponent_functions = W::[emplace has]\n")
+    assert [effect.note for effect in module["emplace"].effects] == ["needs the component not to exist yet"]
+    assert module["emplace"].signature.parameters[0].type.name == "api.A.class"

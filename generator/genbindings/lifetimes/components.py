@@ -40,13 +40,13 @@ class Components:
         lookup, evidence = self._lookup(call), evidence_at(function, Source.NAME)
         if _CHANGES.match(function.name) and (method := self._validator(call)):
             yield NeedEntity(0, evidence, f"refuses what {method} does not accept", method=method)
-        can_tell = lookup is not None and (lookup.tester is not None or isinstance(lookup.getter.result, Pointer))
+        can_tell = lookup and (lookup.tester or (lookup.getter and isinstance(lookup.getter.result, Pointer)))
         needs_one = bool(_NEEDS_ONE.fullmatch(function.name)) and not isinstance(function.result, Pointer)
         if lookup and can_tell and (needs_one or _NEEDS_NONE.fullmatch(function.name)):
             note = f"needs the component {'to exist' if needs_one else 'not to exist yet'}"
             yield NeedComponent(SELF, evidence, note, lookup=lookup, exists=needs_one)
         if gives_component(function) and result.giving is Giving.VALUE and result.crossing and result.crossing.record:
-            if lookup is None:
+            if lookup is None or lookup.getter is None:
                 fix = f"component_functions = {self._context.rule_scope(function)}::[GETTER]"
                 raise Unbindable("no function could find the component again once it has moved", MISFIT, fix=fix)
             yield Follow(RESULT, evidence, f"follows the component through {lookup.getter.name}", lookup=lookup)
@@ -76,10 +76,11 @@ class Components:
             filter(gives_component, queries),
             key=lambda one: (-len(one.parameters), not isinstance(one.result, Pointer), not one.const),
         )
+        tests = [one for one in queries if _TESTS.fullmatch(one.name)]
         if not getters:
-            return None
+            return Lookup(len(tests[0].parameters), holder, None, tests[0]) if tests else None
         getter, count = getters[0], len(getters[0].parameters)
-        testers = (one for one in queries if _TESTS.fullmatch(one.name) and len(one.parameters) == count)
+        testers = (one for one in tests if len(one.parameters) == count)
         is_sure = isinstance(getter.result, Pointer) and getter.name.lower().startswith(("try", "find"))
         return Lookup(count, holder, getter, None if is_sure else next(testers, None))
 

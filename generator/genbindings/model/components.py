@@ -13,7 +13,7 @@ class Lookup:
 
     count: int
     holder: Type | None  # the call's object, or else what its first argument leads to
-    getter: Function
+    getter: Function | None  # a tag has none, and so has a tester
     tester: Function | None  # says first whether there is one
 
 

@@ -1,7 +1,7 @@
 """Instantiates function templates, wherever the compiler accepts the call and the body."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 from os.path import basename
@@ -15,7 +15,7 @@ from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import Entities, with_distinct_parameters
 from genbindings.parse.instance_bodies import Body, read_instance_bodies
-from genbindings.parse.instances import call_of, values_of
+from genbindings.parse.instances import values_of
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
 from genbindings.parse.trials import Trial, Trials
@@ -23,6 +23,17 @@ from genbindings.parse.unit import file_name
 
 _TRIALS_PER_INSTANCE = 8
 _MOST_PER_COMPONENT = 8
+_FROM_THE_TEMPLATE = (
+    "component",
+    "parent",
+    "callee",
+    "hidden_friend",
+    "access",
+    "location",
+    "counts",
+    "comment",
+    "annotations",
+)
 
 
 def _origin(template: Cursor) -> tuple[str, int, int]:
@@ -41,87 +52,93 @@ def _distinct(trials: Iterator[Trial]) -> Iterator[Trial]:
             yield trial
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    """A call that resolves. Most have no valid body, so their signatures are read last."""
+
+    template: Function
+    trial: Trial
+    call: str
+    cursor: Cursor
+
+    @property
+    def by_text(self) -> bool:
+        """The way from a string of any length may lead through another constructor, even an explicit one."""
+        return bool(self.trial.texts) and self.template.kind is FunctionKind.CONSTRUCTOR
+
+
 class Deduction:
     def __init__(self, compiler: Compiler, entities: Entities, probes: Probes, records: Mapping[str, Record]) -> None:
         self._compiler = compiler
         self._entities = entities
         self._probes = probes
         self._records = records
-        self._found: dict[str, dict[str, Function]] = {}  # by the template's key, and then by symbol
+        self._found: dict[tuple[str, int], _Candidate] = {}  # by the template's key and the instance's identity
         self._unfinished: set[str] = set()
         self.warnings: list[Diagnostic] = []
 
     def instances(self, wishes: Wishes, declared: Sequence[Function]) -> list[Function]:
         """`declared` are the free functions that the module has without these."""
-        trials = Trials(wishes, self._records, self._entities.types)
-        cursors = self._entities.templates
-        for template in wishes.templates:
-            self._ask(template, trials.of(template, cursors[template.key]), wishes.limit)
-        for template, record in product(wishes.component_templates, wishes.components):
-            given = replace(template, callee=f"{template.callee}<{record.spelling}>", component=record.as_type())
-            self._ask(given, trials.of_component(template, cursors[template.key], record), _MOST_PER_COMPONENT)
-        self._probes.run()
-        found = [one for instances in self._found.values() for one in instances.values()]
-        bodies = read_instance_bodies(self._compiler, [call_of(one, self._owner(one)) for one in found])
-        usable = {one.key: body for one, body in zip(found, bodies, strict=True) if Body.UNUSABLE not in body}
+        self._find(wishes)
+        bodies = read_instance_bodies(self._compiler, [one.call for one in self._found.values()])
         overloads = _Overloads([*declared, *(one for record in self._records.values() for one in record.functions)])
-        kept: list[Function] = []
-        for template in (*wishes.templates, *wishes.component_templates):
-            instances = [one for one in self._found.get(template.key, {}).values() if one.key in usable]
-            fresh = [one for one in instances if overloads.admit(one, usable[one.key])]
-            limit = len(fresh) if fresh and fresh[0].component else wishes.limit
-            kept += (replace(one, may_copy=Body.COPIES in usable[one.key]) for one in fresh[:limit])
-            if len(fresh) > limit or (fresh and template.key in self._unfinished):
-                self._warn(template, wishes.limit, min(len(fresh), wishes.limit))
-        return kept
+        kept: dict[str, list[Function]] = {}
+        for candidate, body in zip(self._found.values(), bodies, strict=True):
+            if Body.UNUSABLE in body:
+                continue
+            instances = kept.setdefault(candidate.template.key, [])
+            if len(instances) >= wishes.limit and not candidate.template.component:
+                self._unfinished.add(candidate.template.key)
+            elif overloads.admit(instance := self._read(candidate, body), body):
+                instances.append(instance)
+        for template in wishes.templates:
+            if template.key in self._unfinished and kept.get(template.key):
+                self._warn(template, wishes.limit, len(kept[template.key]))
+        return [one for instances in kept.values() for one in instances]
 
     def _warn(self, template: Function, limit: int, count: int) -> None:
         message = f"{describe(template)} is bound for {count} sets of types; max_instances = {limit} stopped the search"
         remedy = "raise max_instances, name the instances under templates, or list it under skip"
         self.warnings.append(Diagnostic(str(template.location), message, remedy))
 
-    def _owner(self, function: Function) -> str:
-        return self._records[function.parent].spelling if function.parent else ""
+    def _find(self, wishes: Wishes) -> None:
+        trials, cursors = Trials(wishes, self._records, self._entities.types), self._entities.templates
+        for template in wishes.templates:
+            self._ask(template, trials.of(template, cursors[template.key]), wishes.limit)
+        for template, record in product(wishes.component_templates, wishes.components):
+            given = replace(template, callee=f"{template.callee}<{record.spelling}>", component=record.as_type())
+            self._ask(given, trials.of_component(template, cursors[template.key], record), _MOST_PER_COMPONENT)
+        self._probes.run()
 
     def _ask(self, template: Function, trials: Iterator[Trial], limit: int) -> None:
-        self._found.setdefault(template.key, {})
-        trials = _distinct(trials)
-        callee = template.callee
+        callee, origin = template.callee, _origin(self._entities.templates[template.key])
         if template.has_self:
-            receiver = f"{'const ' * template.const}{self._owner(template)}&"
+            receiver = f"{'const ' * template.const}{self._records[template.parent].spelling}&"
             callee = f"{values_of([receiver])}.{callee}"
+
+        def add(trial: Trial, call: str, cursor: Cursor) -> None:
+            candidate, pattern = _Candidate(template, trial, call, cursor), cursor.pattern()
+            if candidate.by_text or (pattern.kind == Kind.FUNCTION_TEMPLATE and _origin(pattern) == origin):
+                self._found.setdefault((template.key, cursor.identity()), candidate)
+
+        trials = _distinct(trials)
         for trial in islice(trials, limit * _TRIALS_PER_INSTANCE):
             if template.callee and all(trial.arguments):
-                self._probes.ask_callee(f"{callee}({values_of(trial.arguments)})", partial(self._add, template, trial))
+                call = f"{callee}({values_of(trial.arguments)})"
+                self._probes.ask_callee(call, partial(add, trial, call))
         if next(trials, None):
             self._unfinished.add(template.key)
 
-    def _add(self, template: Function, trial: Trial, cursor: Cursor) -> None:
-        found, pattern = self._found[template.key], cursor.pattern()
-        # The way from a string of any length may lead through another constructor, even an explicit one.
-        by_text = bool(trial.texts) and template.kind is FunctionKind.CONSTRUCTOR
-        is_own = pattern.kind == Kind.FUNCTION_TEMPLATE and _origin(pattern) == _origin(
-            self._entities.templates[template.key]
-        )
-        if cursor.symbol() in found or not (is_own or by_text):
-            return
+    def _read(self, candidate: _Candidate, body: Body) -> Function:
+        template, trial, cursor = candidate.template, candidate.trial, candidate.cursor
         function = self._entities.function(cursor, self._entities.types.scope(cursor.parent()))
-        if by_text:
+        if candidate.by_text:
             parameters = function.parameters[: len(trial.arguments)]
             texts = (replace(one, type=C_STRING) if i in trial.texts else one for i, one in enumerate(parameters))
             function = replace(function, parameters=tuple(texts), symbol="", explicit=template.explicit)
-        found[cursor.symbol()] = replace(
-            with_distinct_parameters(function),
-            deduced_from=template.key,
-            component=template.component,
-            parent=template.parent,
-            callee=template.callee,
-            hidden_friend=template.hidden_friend,
-            access=template.access,
-            location=template.location,
-            counts=template.counts,
-            comment=template.comment,
-            annotations=template.annotations,
+        shared = {name: getattr(template, name) for name in _FROM_THE_TEMPLATE}
+        return replace(
+            with_distinct_parameters(function), deduced_from=template.key, may_copy=Body.COPIES in body, **shared
         )
 
 

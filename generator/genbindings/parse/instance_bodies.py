@@ -9,8 +9,8 @@ from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import Cursor, Kind, TypeKind
 from genbindings.parse.entities import copies_or_moves
 from genbindings.parse.native import clang
+from genbindings.parse.probes import PRELUDE
 
-_PRELUDE = "namespace gb_probe { template <class T> T&& value(); }\n"
 _CASTS = ("move", "forward", "addressof", "as_const", "value")
 _OPERATORS = (114, 115)  # binary, and compound assignment
 _DIVISIONS = (4, 5, 24, 25)  # / % /= %=
@@ -29,8 +29,8 @@ def read_instance_bodies(compiler: Compiler, calls: Sequence[str]) -> list[Body]
     if not calls:
         return []
     lines = [f"void gb_use_{number}() {{ (void){call}; }}" for number, call in enumerate(calls)]
-    unit, failures = compiler.sift(_PRELUDE, lines, bodies=True)
-    users = compiler.declarations_by_line(unit, _PRELUDE)
+    unit, failures = compiler.sift(PRELUDE, lines, bodies=True)
+    users = compiler.declarations_by_line(unit, PRELUDE)
     known: dict[int, Body] = {}
     compiled = (line for line in lines if line not in failures)
     bodies = {line: _body_of(users[number], known) for number, line in enumerate(compiled)}
@@ -61,7 +61,7 @@ def _part(cursor: Cursor, known: dict[int, Body]) -> Body:
     if callee.pattern().kind != Kind.FUNCTION_TEMPLATE:
         return own
     if _is_standard(callee):  # such as `swap` or `make_unique`
-        return own if callee.name() in _CASTS else own | Body.COPIES
+        return own if callee.name() in _CASTS or callee.kind == Kind.CONVERSION else own | Body.COPIES
     return own | _body_of(callee, known)
 
 

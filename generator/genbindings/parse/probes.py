@@ -26,7 +26,7 @@ _TRAITS = {
     "final": "__is_final(T)",
 }
 # The answers are the fields of explicit instantiations, whose arguments may name private types.
-_PRELUDE = f"""\
+PRELUDE = f"""\
 namespace gb_probe {{ struct place {{}}; }}
 void* operator new(decltype(sizeof 0), gb_probe::place);
 namespace gb_probe {{
@@ -163,9 +163,9 @@ class Probes:
         questions, self._waiting = self._waiting, {}
         if not questions:
             return False
-        unit, failures = self._compiler.sift(_PRELUDE, list(questions), bodies=False)
+        unit, failures = self._compiler.sift(PRELUDE, list(questions), bodies=False)
         self._units.append(unit)
-        answers = self._compiler.declarations_by_line(unit, _PRELUDE)
+        answers = self._compiler.declarations_by_line(unit, PRELUDE)
         compiled = (line for line in questions if line not in failures)
         by_line = {line: answers.get(number) for number, line in enumerate(compiled)}
         for line, question in questions.items():

@@ -62,14 +62,14 @@ def _holder(binding: Binding, lookup: Lookup, names: Sequence[str]) -> str:
 def _search(binding: Binding, lookup: Lookup) -> str:
     """A function of the holder and the keys that gives the component, or null."""
     first = _first_key(binding, lookup)
-    types = [referent_of(one.type).spelling for one in lookup.getter.parameters[first:]]
+    types = [referent_of(one.type).spelling for one in binding.function.parameters[first : lookup.count]]
     keys = [f"static_cast<{cpp}>(key{index})" for index, cpp in enumerate(types)]
 
     def calling(function: Function) -> str:
         own = ["holder" if isinstance(one.type, Pointer) else "*holder" for one in function.parameters[:first]]
         return f"{'holder->' * function.has_self}{function.callee}({', '.join([*own, *keys])})"
 
-    found = _address(lookup.getter, calling(lookup.getter))
+    found = _address(lookup.getter, calling(lookup.getter)) if lookup.getter else '""'
     found = f"{calling(lookup.tester)} ? {found} : nullptr" if lookup.tester else found
     holder = f"{lookup.holder.spelling}* holder" if lookup.holder else "void*"
     parameters = ", ".join([holder, *(f"const {cpp}& key{index}" for index, cpp in enumerate(types))])
