@@ -45,3 +45,14 @@ def test_a_tag_is_not_emplaced_twice(bind):
     module = bind(code, "component_classes = A\ncomponent_functions = W::[emplace has]\n")
     assert [effect.note for effect in module["emplace"].effects] == ["needs the component not to exist yet"]
     assert module["emplace"].signature.parameters[0].type.name == "api.A.class"
+
+
+def test_only_plain_data_is_treated_as_raw_memory(bind):
+    code = "struct Plain { int n; }; struct Text { std::string s; };"
+    code += "template <class T> void wipe(T& t) { std::memset(&t, 0, sizeof t); }"
+    code += "template <class T> void dispose(T* t) { t->~T(); std::free(t); }"
+    module = bind(code, includes="cstdlib cstring string")
+    assert [one for one in instances(module, "wipe") if "&" in one and "double" not in one and "long" not in one] == [
+        "api::wipe(api::Plain& t)"
+    ]
+    assert instances(module, "dispose") == []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from genbindings.bind.instances import refuse_unsound_instance
 from genbindings.bind.planner import Planner
 from genbindings.conversions.arguments import Arguments
 from genbindings.conversions.resolver import implicit_source
@@ -42,7 +43,6 @@ from genbindings.model.type_queries import (
     is_c_string,
     is_mutable_reference,
     is_void,
-    parts_of,
     referent_of,
     type_arguments,
 )
@@ -157,11 +157,7 @@ class _Binder:
             if isinstance(self.action, Construct):
                 instance = f"new={function.parent}(PARAMETER_TYPES)"
             raise Unbindable("it is a template", "a template", fix=f"templates = {instance}")
-        for part in (part for one in function.parameters * function.may_copy for part in parts_of(one.type)):
-            if isinstance(part, RecordType) and self.context.resolver.contents.copy_may_free_twice(
-                self.context.records[part.key]
-            ):
-                raise Unbindable(f"it may copy a {part.key}, which was not written to be copied")
+        refuse_unsound_instance(self.context, function)
         if function.uncallable:
             raise Unbindable(function.uncallable, "a function that cannot be called")
         if function.undefined:

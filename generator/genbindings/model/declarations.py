@@ -104,6 +104,7 @@ class Function(Declaration):
     deduced_from: str = ""  # key of the template, for an instance that a call's arguments choose
     component: RecordType | None = None  # such an instance's first template argument, which a script passes
     may_copy: bool = False  # such an instance's body copies or moves objects
+    takes_bytes: bool = False  # or turns an object's address into that of its bytes
     inherited_from: str = ""  # key of the base, or `::namespace`, that a using-declaration took it from
     undefined: bool = False  # `libraries` is set, and it or something that its inline body needs is defined nowhere
 

@@ -138,7 +138,11 @@ class Deduction:
             function = replace(function, parameters=tuple(texts), symbol="", explicit=template.explicit)
         shared = {name: getattr(template, name) for name in _FROM_THE_TEMPLATE}
         return replace(
-            with_distinct_parameters(function), deduced_from=template.key, may_copy=Body.COPIES in body, **shared
+            with_distinct_parameters(function),
+            deduced_from=template.key,
+            may_copy=Body.COPIES in body,
+            takes_bytes=Body.BYTES in body,
+            **shared,
         )
 
 

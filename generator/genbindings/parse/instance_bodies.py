@@ -12,6 +12,7 @@ from genbindings.parse.native import clang
 from genbindings.parse.probes import PRELUDE
 
 _CASTS = ("move", "forward", "addressof", "as_const", "value")
+_CONVERSIONS = (100, 117, 124, 126)  # implicit, in C's style, static and reinterpreting
 _OPERATORS = (114, 115)  # binary, and compound assignment
 _DIVISIONS = (4, 5, 24, 25)  # / % /= %=
 
@@ -22,6 +23,7 @@ class Body(Flag):
     PLAIN = 0
     FRACTIONS = auto()  # it divides, or reckons in floating point
     COPIES = auto()  # an object
+    BYTES = auto()  # it takes an object for raw memory, or ends its life in place
     UNUSABLE = auto()  # it does not compile, or the headers do not define it
 
 
@@ -53,9 +55,13 @@ def _part(cursor: Cursor, known: dict[int, Body]) -> Body:
         return Body.PLAIN
     divides = cursor.kind in _OPERATORS and clang.getCursorBinaryOperatorKind(cursor) in _DIVISIONS
     own = Body.FRACTIONS if divides or cursor.type().canonical().kind in TypeKind.FLOATS else Body.PLAIN
+    if cursor.kind in _CONVERSIONS and _erases_a_class(cursor):
+        return Body.BYTES
     callee = clang.getCursorReferenced(cursor) if cursor.kind == Kind.CALL else None
     if not callee or callee.kind not in Kind.FUNCTIONS:
         return own
+    if callee.kind == Kind.DESTRUCTOR:
+        return Body.BYTES
     if callee.kind in Kind.METHODS and copies_or_moves(callee):
         return own | Body.COPIES
     if callee.pattern().kind != Kind.FUNCTION_TEMPLATE:
@@ -63,6 +69,14 @@ def _part(cursor: Cursor, known: dict[int, Body]) -> Body:
     if _is_standard(callee):  # such as `swap` or `make_unique`
         return own if callee.name() in _CASTS or callee.kind == Kind.CONVERSION else own | Body.COPIES
     return own | _body_of(callee, known)
+
+
+def _erases_a_class(conversion: Cursor) -> bool:
+    target = conversion.type().canonical()
+    if target.kind != TypeKind.POINTER or clang.getPointeeType(target).kind == TypeKind.RECORD:
+        return False
+    sources = (one.type().canonical() for one in conversion.children()[-1:])
+    return any(one.kind == TypeKind.POINTER and clang.getPointeeType(one).kind == TypeKind.RECORD for one in sources)
 
 
 def _is_standard(cursor: Cursor) -> bool:
