@@ -337,3 +337,19 @@ struct Listener { virtual void hear(T*) {} };  //= 0 stored static.first; 0 stor
 inline T *first, *second;
 inline Listener* one() { struct Local : Listener { void hear(T* p) override { first = p; } }; return new Local; }
 inline Listener* two() { struct Local : Listener { void hear(T* p) override { second = p; } }; return new Local; }
+
+class TwoLists {
+public:
+    ~TwoLists() { owned.deleteAll(); }
+    void own(T* p) { owned.add(p); }  //= 0 stored self.owned.all owning
+    void disown(T* p) { owned.remove(p); }  //= 0 removed self.owned.all every disowns
+    void choose(T* p) { chosen.add(p); }  //= 0 stored self.chosen.all
+    void unchoose(T* p) { chosen.remove(p); }  //= 0 removed self.chosen.all every
+private:
+    struct Pointers {
+        void add(T* p) { all.push_back(p); }
+        void remove(T* p) { std::erase(all, p); }
+        void deleteAll() { for (T* p : all) delete p; }
+        std::vector<T*> all;
+    } owned, chosen;
+};

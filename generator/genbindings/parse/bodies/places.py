@@ -44,13 +44,37 @@ class Closure:
     circles: bool = False  # it may be copied within the place, or come back to it
 
 
+class _Slots:
+    """A set of slots that tells two members of one class apart, as it does `all_.data` and `chosen_.data`."""
+
+    def __init__(self) -> None:
+        self._members: dict[Path, set[Path]] = {}
+
+    @staticmethod
+    def _within_object(slot: Path) -> Path:
+        fields = [n for n, step in enumerate(slot) if is_field(step)]
+        pointers = (n for n in range(fields[-1] if fields else 0) if slot[n] in POINTERS)
+        return tuple(filter(is_field, slot[max(pointers, default=0) :]))
+
+    def add(self, slot: Path) -> None:
+        self._members.setdefault(anywhere(slot), set()).add(self._within_object(slot))
+
+    def has(self, slot: Path) -> bool:
+        members = self._members.get(anywhere(slot), ())
+        return any(self._within_object(slot)[-len(one) :] == one for one in members)
+
+    def may_have(self, slot: Path) -> bool:
+        """Also if its object may be a member of another, where it has the slot."""
+        own = self._within_object(slot)
+        return self.has(slot) or any(one[-len(own) :] == own for one in self._members.get(anywhere(slot), ()))
+
+
 class Places:
     def __init__(self, program: Program, called_by_scripts: Collection[str]) -> None:
         self._program = program
         self._stores: dict[tuple[Path, Path], None] = {}
         self._relays: dict[tuple[Path, Path], None] = {}
-        self._handed_on: set[Path] = set()
-        self._deleted: set[Path] = set()
+        self._deleted, self._handed_on = _Slots(), _Slots()
         self._always_deleted: set[Path] = set()
         self._disposed: set[Path] = set()  # given to unread code by a destructor, as an array is to its allocator
         self._given: set[Path] = set()  # the slots that get an argument
@@ -67,6 +91,11 @@ class Places:
         destructors = {one.destructor for one in program.classes.values()}
         for symbol, effects in sorted(program.effects.items()):
             self._collect(effects, symbol in destructors)
+            # A helper's deletions count where it is called, since only there is it known whose member it empties.
+            is_helper = symbol not in destructors and symbol not in called_by_scripts
+            for effect in (one for one in effects.may if one[0] == may.DELETE and last_field(one[1])):
+                if is_slot(effect[1]) and not (is_helper and program.tells_callers(symbol, effect)):
+                    self._deleted.add(effect[1])
         self._spread_ownership()
         for symbol in sorted(called_by_scripts):
             self._collect_results(program.effects[symbol], program.bodies[symbol].result)
@@ -89,8 +118,6 @@ class Places:
                 self._given.add(anywhere(other))
             elif kind in (may.FOLLOW, may.USE, may.REQUIRE):
                 self.used_untested.add(anywhere(path))
-            elif kind == may.DELETE and is_slot(path) and last_field(path):
-                self._deleted.add(anywhere(path))
             elif kind == may.DUPLICATE:
                 self.duplicated.add(path)
             elif kind == may.SHUFFLE:
@@ -101,9 +128,11 @@ class Places:
 
     def _spread_ownership(self) -> None:
         """A raw pointer that goes on to an owner is given up for good."""
-        pending = [(anywhere(source), slot) for source, slot in self._stores if source[-1] == RAW and is_slot(slot)]
-        while found := {s for s, slot in pending if s not in self._handed_on and self.is_given_up(slot)}:
-            self._handed_on |= found
+        pending = [(source, slot) for source, slot in self._stores if source[-1] == RAW and is_slot(slot)]
+        while found := [one for one in pending if self.owns(one[1]) or self._handed_on.has(one[1])]:
+            pending = list(set(pending).difference(found))
+            for source, _ in found:
+                self._handed_on.add(source)
 
     def _collect_results(self, effects: Effects, result: str) -> None:
         """A script keeps a result for as long as it likes."""
@@ -167,13 +196,13 @@ class Places:
         return next((path[:end] for end in sorted(ends, reverse=True) if not self.owns(path[:end])), path[:1])
 
     def owns(self, slot: Path) -> bool:
-        return slot[-1] in (UNIQUE, SHARED) or anywhere(slot) in self._deleted
+        return slot[-1] in (UNIQUE, SHARED) or self._deleted.has(slot)
 
     def is_aliased(self, slot: Path) -> bool:
         return last_field(slot) in self._flows
 
     def is_given_up(self, slot: Path) -> bool:
-        return self.owns(slot) or anywhere(slot) in self._handed_on
+        return self.owns(slot) or self._deleted.may_have(slot) or self._handed_on.may_have(slot)
 
     def _contains(self, slot: Path, path: Path) -> bool:
         """Whether what the slot points to, on the way along the path, lives no longer than its holder."""
@@ -182,7 +211,7 @@ class Places:
             return slot[-1] == UNIQUE and tail not in self._lost
         if has_elements(path[len(slot) : len(slot) + 1]) and tail in self._disposed:
             return True
-        return tail in self._deleted and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)
+        return self.owns(slot) and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)
 
     def _anchor(self, path: Path) -> int:
         """Where the steps begin that stay within one holder."""

@@ -44,6 +44,7 @@ class Program:
         self._shown: dict[Callee, Effects] = {}  # as callers see them
         self._order = list(self._callees_first())
         self._digests = dict.fromkeys(self._order, b"?")
+        self._callers: dict[Callee, list[int]] = {}  # by their ranks in the order
         self._solve()
         self._bits: dict[tuple[str, str], int] = {}
         self._marks = self._spread_marks()
@@ -73,6 +74,9 @@ class Program:
             for callee, others in needs.items():
                 marks[callee] = reduce(or_, map(marks.__getitem__, others), marks[callee])
         return {one: reduce(or_, map(marks.__getitem__, needs[one, False]), own) for one, own in fills.items()}
+
+    def tells_callers(self, symbol: str, effect: Effect) -> bool:
+        return (symbol, False) in self._callers and effect in self._shown[symbol, False].may
 
     def line_of(self, where: Line) -> Line:
         """The file and the line of an effect."""
@@ -111,8 +115,7 @@ class Program:
                 yield done
 
     def _solve(self) -> None:
-        order = self._order
-        callers: dict[Callee, list[int]] = {}
+        order, callers = self._order, self._callers
         for rank, caller in enumerate(order):
             self._shown[caller] = Effects()
             for callee in self._needs(caller):
