@@ -459,8 +459,8 @@ class _Function:
         return iter(found.values())
 
     def _frees_all(self, start: Path) -> bool:
-        is_spared = any(starts_with(plain(source), start) for source, _, _ in self._each(may.STORE))
-        return Fact(known.CLEARED, start) in self._must and not is_spared
+        spared = (source for source, _ in self._effects.get(may.STORE, ()) if starts_with(plain(source), start))
+        return Fact(known.CLEARED, start) in self._must and not any(spared)
 
     def _fresh_at(self) -> Location | None:
         results = [(path, at) for path, _, at in self._each(may.RETURN) if path[0] != paths.NULL]
