@@ -187,16 +187,6 @@ public:
     // Lifetime rules. They go between reading the arguments and calling C++. Position 0 is `self`.
 
     void keep(int position);
-    /// Replaces what the same slot kept before. The arguments at the positions in `keys` tell slots apart.
-    void keepLatest(int position, const char* slot, std::initializer_list<int> keys = {});
-    /// For an object that is copied: keeps what the original keeps. With a slot, in place of the last one's.
-    void keepContents(int position, const char* slot = nullptr, std::initializer_list<int> keys = {});
-    /// Makes the pushed result, which may be a copy of `self`, keep what `self` keeps.
-    int keepLikeSelf(int results);
-    /// Makes the pushed result keep that argument.
-    int resultKeeps(int position, int results);
-    /// After a successful call, stops keeping this argument, or for position 0 all that keep() has kept.
-    void release(int position);
     void destroys(int position);
     /// Makes the pushed results, and the objects in their tables, views into that argument.
     int view(int position, int results);

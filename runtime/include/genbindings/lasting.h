@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "genbindings/convert.h"
+#include "genbindings/effects.h"
 
 namespace genbindings {
 namespace detail {
@@ -29,7 +30,10 @@ Made& makeLasting(Call& call, int position, Make make) {
     call.reserveStack(4);
     Made* made = ::new (call.storage<Made>()) Made(make());
     call.adopt();
-    if constexpr (!kIsLasting<Made>) call.resultKeeps(position, 1);  // a script may hold it for longer than its keeper
+    if constexpr (!kIsLasting<Made>) {  // a script may hold it for longer than its keeper
+        const Effect effects[] = {adds(kResult, position)};
+        applyToResult(call, effects, 1);
+    }
     addToArgument(call, position);
     call.flags |= intoScratch;
     return *made;

@@ -293,17 +293,6 @@ private:
     const Mark* mark_ = nullptr;
 };
 
-void applyOne(Call& call, const Effect& effect) {
-    const Effect effects[] = {effect};
-    apply(call, effects);
-}
-
-Effect::Keys keysFrom(std::initializer_list<int> positions) {
-    Effect::Keys keys{};
-    std::copy_n(positions.begin(), std::min(positions.size(), std::size(keys.positions)), keys.positions);
-    return keys;
-}
-
 }  // namespace
 
 void addToArgument(Call& call, int position) {
@@ -333,32 +322,9 @@ int applyToResult(Call& call, List<Effect> effects, int results) {
     return results;
 }
 
-void Call::keep(int position) { detail::applyOne(*this, adds(kSelf, position)); }
-
-void Call::keepLatest(int position, const char* slot, std::initializer_list<int> keys) {
-    detail::applyOne(*this, replaces(kSelf, position, slot, detail::keysFrom(keys)));
-}
-
-void Call::keepContents(int position, const char* slot, std::initializer_list<int> keys) {
-    if (position > count) return;
-    if (slot == nullptr) return detail::applyOne(*this, copies(kSelf, position));
-    const Effect effects[] = {clears(kSelf, slot, detail::keysFrom(keys)),
-                              copies(kSelf, position, slot, detail::keysFrom(keys))};
+void Call::keep(int position) {
+    const Effect effects[] = {adds(kSelf, position)};
     apply(*this, effects);
-}
-
-int Call::keepLikeSelf(int results) {
-    static constexpr Effect kEffects[] = {copies(kResult, kSelf)};
-    return applyToResult(*this, kEffects, results);
-}
-
-int Call::resultKeeps(int position, int results) {
-    const Effect effects[] = {adds(kResult, position)};
-    return applyToResult(*this, effects, results);
-}
-
-void Call::release(int position) {
-    detail::applyOne(*this, position != 0 ? releases(kSelf, position) : releasesAll(kSelf));
 }
 
 }  // namespace genbindings
