@@ -239,8 +239,13 @@ public:
     void sortLeft() { left.sort(); }
     Item& hidden(const std::string& name) { return impl_->secrets.emplace_back(Item{name}); }
     void forget() { impl_->secrets.clear(); }
+    Entity& hire(int id) { return staff_.all.emplace_back(id); }
+    void fireFirst() { staff_.all.pop_front(); }
 
 private:
+    struct Staff {
+        std::list<Entity> all;
+    } staff_;
     struct Impl {
         std::vector<Item> secrets;
     };
