@@ -46,6 +46,6 @@ install_for_tests() {
   # liblua5.3-dev also holds the Lua that is compiled as C++.
   install_packages git clang libclang-rt-dev mold ninja-build chromium libgtest-dev swig \
     lua5.1 liblua5.1-0-dev lua5.4 liblua5.4-dev luajit libluajit-5.1-dev \
-    libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev libglm-dev
+    libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev libglm-dev libsdl2-dev
   install_language_server
 }

@@ -27,6 +27,7 @@
 #include "convert/write_back.cpp"
 
 #include "lifetime/adoption.cpp"
+#include "lifetime/boxes.cpp"
 #include "lifetime/captures.cpp"
 #include "lifetime/collector.cpp"
 #include "lifetime/components.cpp"

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from genbindings.bind.aggregates import add_constructor_by_position, positional_fields
 from genbindings.bind.class_tests import class_test, with_test
-from genbindings.bind.constructors import add_constructors
+from genbindings.bind.constructors import add_constructors, can_construct
+from genbindings.bind.derived import add_base_protocol, add_text_constructor
 from genbindings.bind.members import MemberSet, by_name
 from genbindings.bind.operators import add_operator, add_template_operators, api_operators, is_metamethod
 from genbindings.bind.planner import Planner
@@ -66,8 +68,13 @@ def plan_class(
     if paths:
         entry = ReportEntry(origin_of(record).cpp, str(record.location), True, names.dotted(paths[0]))
         members.entries.append(Listed(entry))
+    positional = positional_fields(context, record) if detail >= Detail.MEMBERS else []
+    members.positional = [one.variable for one in positional]
     if detail is Detail.BOUND or (detail is Detail.MEMBERS and form is api.Form.TABLE):
         add_constructors(members, record)
+    if detail is Detail.BOUND and can_construct(context, record):
+        add_constructor_by_position(members, record, positional)
+        add_text_constructor(members, record)
     if detail is Detail.BOUND or (detail is Detail.MEMBERS and form is not api.Form.TABLE):
         _add_functions(members, record, operators)
     for variable in record.variables if detail >= Detail.MEMBERS else ():
@@ -118,6 +125,7 @@ def _add_functions(members: MemberSet, record: Record, operators: Sequence[tuple
         add_operator(members, function, [other for other, _ in operators if other.name == function.name], reported)
     add_template_operators(members, record)
     add_container_protocol(members, record)
+    add_base_protocol(members, record)
 
 
 def _hidden_names(members: MemberSet, record: Record) -> list[str]:
@@ -142,7 +150,10 @@ def _hidden_names(members: MemberSet, record: Record) -> list[str]:
         is_data = any(one.name == name for base in bases for one in base.variables)
         if name not in declared and any(base.key not in below_first for base in bases) and (is_data or not all_virtual):
             hiding.add(name)
-    return sorted({lua_name(name) for name in hiding if name.isidentifier()} - members.names())
+    renamed = {
+        one.name: context.rules.renaming.of(one) for base in ancestors for one in (*base.functions, *base.variables)
+    }
+    return sorted({lua_name(renamed[name] or name) for name in hiding if name.isidentifier()} - members.names())
 
 
 def _plan_subclass(members: MemberSet, record: Record) -> tuple[ClassPlan | None, Needs]:
@@ -232,4 +243,5 @@ def _stub(members: MemberSet, record: Record, paths: list[Path], subclassable: b
         static_fields=tuple(members.static_fields),
         operators=api_operators(members, members.title),
         hidden=tuple(members.hidden),
+        positional=tuple(lua_name(context.rules.renamed(one) or one.name) for one in members.positional),
     )

@@ -49,6 +49,10 @@ def add_constructors(members: MemberSet, record: Record, subclass: str = "") -> 
         members.add("new", bound, reported=not subclass and not (constructor.copies_or_moves and not is_declared))
 
 
+def can_construct(context: Planner, record: Record) -> bool:
+    return not (_why_not_constructible(context, record) or omits(context, Omission.IMPLICIT_CONSTRUCTORS, record))
+
+
 def _for_subclass(context: Planner, record: Record, constructor: Function) -> Function:
     """Keeps the defaults that the generated subclass can do without. Raises if it cannot call the constructor."""
     parameters = constructor.parameters

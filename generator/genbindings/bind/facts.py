@@ -56,6 +56,8 @@ def _combines(context: Context, enum: Enumeration, operators: list[Function]) ->
 
 def record_facts(context: Context, records: Iterable[Record]) -> Iterator[Fact]:
     for record in records:
+        if record.like:
+            continue
         if (family := context.selection.family(record)) is not family_of(record):
             yield OwnContainer(record, tuple(type_arguments(record)[: 2 if family is Family.MAP else 1]))
         elif family is Family.NOT_NULL and record.spelling:

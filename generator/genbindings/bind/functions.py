@@ -105,6 +105,10 @@ class _Binder:
         call = Call(function, self.owner, self.said, arguments, isinstance(self.action, AssignElement), summary)
         effects = tuple(self.context.lifetimes.of_call(call, result))
         for index in (effect.subject for effect in effects if isinstance(effect, Outlast)):
+            if family_of(arguments[index].target or referent_of(arguments[index].type)) is Family.ATOMIC:
+                raise Unbindable(
+                    "it stores the address of an atomic, which a script has only as a value", "a stored atomic"
+                )
             arguments[index] = replace(
                 arguments[index], may_omit=arguments[index].may_omit and not arguments[index].output
             )

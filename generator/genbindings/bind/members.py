@@ -28,6 +28,7 @@ class MemberSet:
         self.fields: list[api.Field] = []
         self.static_fields: list[api.Field] = []
         self.hidden: list[str] = []
+        self.positional: list[Variable] = []
         self._needs: list[Needs] = []
         self._field_plans: list[FieldPlan] = []
 
@@ -75,6 +76,8 @@ class MemberSet:
         except Unbindable as problem:
             return self.skip(variable, problem)
         self.claim(name, variable)
+        if any(one is variable for one in self.positional):
+            accessors = replace(accessors, set_traits=accessors.set_traits | Trait.POSITIONAL)
         self._needs.append(accessors.needs)
         plan = FieldPlan(name, accessors.result.lua_types[0], accessors)
         self._field_plans.append(plan)

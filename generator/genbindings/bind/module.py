@@ -7,7 +7,9 @@ from dataclasses import replace
 from genbindings.bind.classes import Detail, PlannedClass, inherits_members_of, plan_class, visible_ancestors
 from genbindings.bind.facts import enum_facts, record_facts
 from genbindings.bind.planner import Planner, skipped
+from genbindings.bind.smart_pointers import smart_pointer_facts
 from genbindings.bind.tables import Tables, as_seen
+from genbindings.bind.usability import Usability
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model import api
 from genbindings.model.bodies import Bodies
@@ -21,11 +23,14 @@ from genbindings.model.type_queries import referent_of
 from genbindings.model.types import RecordType
 from genbindings.select.annotations import check_annotations
 from genbindings.select.claims import Concessions
+from genbindings.select.rules import names_of
+from genbindings.select.smart_pointers import with_smart_pointers
 
 
 def plan_module(settings: Settings, declarations: Declarations, bodies: Bodies, failed: Mapping[Question, str]) -> Plan:
     """`failed` has the compiler's complaint about each question of an earlier plan that it has denied."""
     conceded: Concessions = frozenset()
+    declarations = with_smart_pointers(settings, declarations)
     while True:  # names clash only among what binds, which a plan has to show
         context = Planner(settings, declarations, bodies, failed, conceded)
         planner = _ModulePlanner(context)
@@ -49,6 +54,8 @@ class _ModulePlanner:
         context = self.context
         check_annotations(context.declarations)
         for record in context.records.values():
+            if record.like:
+                context.rules.selects(context.settings.smart_pointers, *names_of(record))
             if context.selection.selects(record):
                 self._want(record, Detail.BOUND)
         self.tables.add_functions()
@@ -58,6 +65,8 @@ class _ModulePlanner:
             self.tables.add_commands(context.records[key], self.classes[key].overloads)
         self._plan_pending()
         self.tables.add_enums({key for key, detail in self.details.items() if detail is Detail.BOUND})
+        self.tables.add_macros()
+        self._plan_pending()
 
     def plan(self) -> Plan:
         context = self.context
@@ -72,7 +81,7 @@ class _ModulePlanner:
                 plan for key in sorted(self.classes) if self._is_described(key) for plan in self.classes[key].plans
             ),
             tables=self.tables.plans(),
-            facts=(*enum_facts(context, enums), *record_facts(context, records)),
+            facts=(*enum_facts(context, enums), *record_facts(context, records), *smart_pointer_facts(context)),
             includes=context.declarations.includes,
             api=self._api(),
             entries=self._entries(),
@@ -188,7 +197,8 @@ class _ModulePlanner:
             if context.selection.picks(context.settings.classes, template):
                 fix = f"templates = LUA_NAME={qualified_name(template)}<ARGUMENTS>"
                 entries.append(skipped(template, Unbindable("it is a template; its instances are bound", fix=fix)))
-        return tuple(entries)
+        opaque = [key for key, detail in self.details.items() if detail is Detail.OUTLINE]
+        return tuple(map(Usability(context, opaque, entries).judged, entries))
 
     def _why_unbound(self, record: Record) -> Unbindable:
         selection = self.context.selection

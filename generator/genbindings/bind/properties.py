@@ -11,6 +11,7 @@ from genbindings.model.crossing import Unbindable
 from genbindings.model.declarations import Access, Function, Record
 from genbindings.model.type_queries import decayed
 from genbindings.select.names import lua_name
+from genbindings.select.renaming import in_style
 from genbindings.select.rules import annotation
 
 _GETTER = re.compile(r"(?:[gG]et|[iI]s)_?([A-Z0-9]\w*|(?<=_)\w+)")
@@ -38,7 +39,8 @@ def add_properties(members: MemberSet, record: Record) -> None:
         if getter is not None and stem not in added:
             added.add(stem)
             setters = [one for prefix in ("set", "Set", "set_") for one in methods.get(prefix + stem, ())]
-            members.add_property(lua_name(_field_name(stem)), getter, _best_setter(members, record, setters, getter))
+            field = lua_name(in_style(_field_name(stem), context.settings.name_style))
+            members.add_property(field, getter, _best_setter(members, record, setters, getter))
 
 
 def _field_name(stem: str) -> str:

@@ -17,7 +17,15 @@ from genbindings.model.lua_types import INTEGER
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.naming import origin_of, symbol_of
 from genbindings.model.questions import CanIterate
-from genbindings.model.type_queries import VOID, is_integer, is_mutable_reference, is_small, referent_of, type_arguments
+from genbindings.model.type_queries import (
+    BOOL,
+    VOID,
+    is_integer,
+    is_mutable_reference,
+    is_small,
+    referent_of,
+    type_arguments,
+)
 from genbindings.model.types import Pointer, RecordType, Type
 
 _POINTER_WRAPPERS = ("__normal_iterator", "__wrap_iter")
@@ -54,15 +62,17 @@ def _is_sequence(context: Planner, record: Record, index: Function) -> bool:
 
 def bind_indexing(context: Planner, function: Function, siblings: Sequence[Function]) -> list[tuple[str, Binding]]:
     record = context.records[function.parent]
-    element = context.resolver.resolve(referent_of(function.result))
+    is_bit = context.resolver.is_bit(function.result)
+    element = context.resolver.resolve(BOOL if is_bit else referent_of(function.result))
     found = []
     # Reading must not insert, so the const overload serves where the value is copied anyway.
     has_const_twin = any(other.const and other.parameters == function.parameters for other in siblings)
     in_place = element.kind is Kind.OBJECT or context.resolver.contents.has_view(element.type)
     if function.const or in_place or not has_const_twin:
         found.append(("index", bind_function(context, function, siblings)))
-    if is_mutable_reference(function.result) and element.assignable and not (element.cannot_read or element.moves):
-        value = Parameter("value", replace(referent_of(function.result), const=False))
+    writable = is_mutable_reference(function.result) or (is_bit and not function.const)
+    if writable and element.assignable and not (element.cannot_read or element.moves):
+        value = Parameter("value", BOOL if is_bit else replace(referent_of(function.result), const=False))
         assignment = replace(function, parameters=(*function.parameters, value), result=VOID)
         setter = bind_function(context, assignment, action=AssignElement(rivals=len(siblings) > 2))
         signature = replace(setter.signature, origin=origin_of(function))

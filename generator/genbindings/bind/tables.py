@@ -64,6 +64,25 @@ class Tables:
             if self._is_picked(variable, "variables"):
                 self.at(self._context.names.scope(variable)).members.add_variable(variable)
 
+    def add_macros(self) -> None:
+        """They come last, since a macro often only repeats an enumerator or a variable."""
+        context = self._context
+        for macro in context.declarations.constants:
+            context.rules.selects(context.settings.macros, macro.name)
+            name, table = lua_name(context.rules.renamed(macro) or macro.name), self.at(())
+            if not context.claims.is_free((name,)):
+                self.entries.append(skipped(macro, Unbindable(f"a declaration has the name '{name}'")))
+            elif macro.value is None or context.rules.skips(macro, name, macro.name):
+                table.members.add_variable(macro)
+            else:
+                table.members.claim(name, macro)
+                table.constants.append(api.Field(name, INTEGER, False, origin_of(macro), macro.value))
+                self._spellings[origin_of(macro)] = macro.name
+                entry = ReportEntry(
+                    macro.name, str(macro.location), True, context.names.dotted((name,)), str(macro.value)
+                )
+                self.entries.append(Listed(entry))
+
     def add_enums(self, bound_classes: set[str]) -> None:
         context = self._context
         for enum in context.declarations.enums.values():
@@ -150,9 +169,10 @@ class Tables:
 
     def _values(self, enum: Enumeration) -> tuple[api.Field, ...]:
         type_name = named(self._context.names.type_name(enum)) if enum.name else INTEGER
+        renaming = self._context.rules.renaming
         return tuple(
             api.Field(
-                lua_name(annotation(value.annotations, "name") or value.name),
+                lua_name(annotation(value.annotations, "name") or renaming.of_enumerator(enum, value.name)),
                 type_name,
                 writable=False,
                 origin=api.Origin(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from genbindings.bind.planner import Planner
+from genbindings.bind.unions import tag_of
 from genbindings.conversions.results import length_named, plan_result
 from genbindings.conversions.views import as_view
 from genbindings.model.api import Form
@@ -13,8 +14,16 @@ from genbindings.model.declarations import Declaration, Variable
 from genbindings.model.effects import RESULT
 from genbindings.model.meanings import Meaning, Meanings, argument_of, length_in
 from genbindings.model.questions import CanRead
-from genbindings.model.type_queries import innermost, is_char, is_integer, is_small, parts_of, referent_of
-from genbindings.model.types import Array, Builtin, Category, Pointer, RecordType, Reference, Type
+from genbindings.model.type_queries import (
+    innermost,
+    is_char,
+    is_integer,
+    is_small,
+    parts_of,
+    referent_of,
+    type_arguments,
+)
+from genbindings.model.types import Array, Builtin, Category, Pointer, Reference, Type
 
 _READ_ONLY = None, None, NOTHING
 
@@ -23,8 +32,7 @@ def bind_variable(context: Planner, variable: Variable) -> Accessors:
     if variable.undefined and not variable.constant_only:
         raise Unbindable("neither the headers nor the libraries define it", "an undefined variable")
     meanings = context.lifetimes.meanings(variable)[RESULT]
-    if variable.in_union and not _is_plain_data(context, variable, meanings):
-        raise Unbindable("another member of its union may have overwritten it", "a pointer or object in a union")
+    tag = tag_of(context, variable, meanings) if variable.in_union else None
     owner = context.records.get(variable.parent) if variable.is_field else None
     if "<" in variable.parent:
         context.require(CanRead(variable.expression, owner.as_type() if owner else None))
@@ -40,7 +48,9 @@ def bind_variable(context: Planner, variable: Variable) -> Accessors:
     set_traits |= Trait.LENIENT if context.settings.lenient_arguments else Trait.NONE
     if stored and "views.h" in stored.needs.headers and context.rules.copies_containers(variable):
         set_traits |= Trait.COPIES_CONTAINERS
-    return Accessors(variable, owner, result, storing, stored, effects, get_traits, set_traits, result.needs | needs)
+    return Accessors(
+        variable, owner, result, storing, stored, effects, get_traits, set_traits, result.needs | needs, tag
+    )
 
 
 def _always_fits(cpp_type: Type) -> bool:
@@ -48,17 +58,6 @@ def _always_fits(cpp_type: Type) -> bool:
     if not isinstance(cpp_type, Builtin):
         return False
     return cpp_type.category in (Category.BOOL, Category.FLOAT) or (is_integer(cpp_type) and cpp_type.bits <= 32)
-
-
-def _is_plain_data(context: Planner, variable: Variable, meanings: Meanings) -> bool:
-    for part in parts_of(variable.type):
-        if isinstance(part, Pointer):
-            return Meaning.LIGHT in meanings
-        if isinstance(part, RecordType):
-            record = context.records[part.key]
-            if not record.traits.trivially_copyable or context.resolver.contents.has_pointers(record):
-                return False
-    return True
 
 
 def _reading(context: Planner, variable: Variable, meanings: Meanings) -> Result:
@@ -71,7 +70,14 @@ def _reading(context: Planner, variable: Variable, meanings: Meanings) -> Result
     in_table = variable.is_field and context.selection.form(context.records[variable.parent]) is Form.TABLE
     unaddressable = variable.bits is not None or variable.packed or variable.constant_only
     if isinstance(variable.type, Array) and variable.packed:
-        raise Unbindable("an array in a packed struct may be misaligned", "a packed array")
+        element = context.resolver.resolve(innermost(variable.type))
+        if (
+            element.points
+            or (element.record and not element.record.traits.trivially_copyable)
+            or element.kind is Kind.COPIED
+        ):
+            raise Unbindable("its elements may be misaligned, and cannot be copied as bytes", "a packed array")
+        result, unaddressable = replace(result, needs=result.needs | header("packed.h")), False
     if unaddressable or variable.type.volatile or (in_table and crossing.kind is Kind.OBJECT):
         if crossing.kind is Kind.OBJECT:
             crossing.readable()
@@ -93,6 +99,8 @@ def _writing(context: Planner, variable: Variable, meanings: Meanings) -> tuple[
         return _READ_ONLY
     if isinstance(cpp_type, Array) and is_char(cpp_type.element):
         return Storing.CHARACTERS, None, header("buffers.h")
+    if family_of(cpp_type) is Family.ATOMIC and not context.resolver.refuses(value := type_arguments(cpp_type)[0]):
+        cpp_type = value if context.resolver.resolve(value).kind is not Kind.OBJECT else cpp_type
     try:
         crossing = context.resolver.resolve(cpp_type, Meaning.LIGHT in meanings).readable()
     except Unbindable:

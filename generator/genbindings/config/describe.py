@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from genbindings.model.settings import Assignment, ClassTest, Pattern, RefCount, Rule, Settings
+from genbindings.model.settings import Assignment, ClassTest, NameStyle, Pattern, RefCount, Rule, Settings
 
 
 def describe(settings: Settings) -> dict[str, object]:
@@ -27,6 +27,8 @@ def _plain(value: object) -> object:
             return [_plain(item) for item in value]
         case Path():
             return str(value)
+        case NameStyle():
+            return value.value
         case re.Pattern():
             return value.pattern
         case Pattern():

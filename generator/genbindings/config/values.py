@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genbindings.config.patterns import compile_regex, name_pattern
 from genbindings.config.text import Context, Text
-from genbindings.model.settings import Omission, Pattern
+from genbindings.model.settings import NameStyle, Omission, Pattern
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 NAME_REMEDY = "use letters, digits and underscores, and no digit first"
@@ -87,6 +87,28 @@ def read_omissions(text: Text, context: Context) -> frozenset[Omission]:
         if item.string not in kinds:
             context.problems.error(item.where, f"{context.key} has '{item.string}'", f"choose from: {' '.join(kinds)}")
     return frozenset(kinds[item.string] for item in items if item.string in kinds)
+
+
+def read_name_style(text: Text, context: Context) -> NameStyle | None:
+    value, styles = read_text(text, context), {style.value: style for style in NameStyle}
+    if value and value not in styles:
+        context.problems.error(text.where, f"{context.key} is '{value}'", f"choose from: {' '.join(styles)}")
+    return styles.get(value)
+
+
+def read_prefixes(text: Text, context: Context) -> tuple[str, ...]:
+    items = _split_names(text, context)
+    for item in items:
+        if not item.string.isidentifier():
+            remedy = "write the start of a name as plain text, such as GFX_"
+            context.problems.error(item.where, f"'{item.string}' in {context.key} cannot start a name", remedy)
+    return tuple(item.string for item in items)
+
+
+def read_template_names(text: Text, context: Context) -> tuple[Pattern, ...]:
+    return tuple(
+        name_pattern(Text.at(one.where, one.string.strip(":")), context) for one in _split_names(text, context)
+    )
 
 
 def read_program(text: Text, context: Context) -> str:

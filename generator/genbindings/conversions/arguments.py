@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
+from genbindings.conversions.holders import in_place
 from genbindings.conversions.readings import Reading, Role, is_end_pointer, read_parameters
 from genbindings.conversions.resolver import Resolver, as_part
 from genbindings.model import lua_types as lua
-from genbindings.model.api import Value
+from genbindings.model.api import Form, Value
 from genbindings.model.binding import Argument, Passing
 from genbindings.model.catalog import Family, family_of, is_pointer_like
 from genbindings.model.crossing import MISFIT, Crossing, Kind, Unbindable, header
@@ -18,6 +19,7 @@ from genbindings.model.type_queries import (
     innermost,
     is_integer,
     is_mutable_reference,
+    is_mutable_text,
     is_void,
     pointee_of,
     referent_of,
@@ -108,10 +110,13 @@ class Arguments:
         return self._value(index, lua_type if passes else lua.without_nil(lua_type)), nullable
 
     def _resolve(self, index: int, cpp_type: Type) -> Crossing:
-        return self._resolver.resolve(cpp_type, Meaning.LIGHT in self._said[index])
+        crossing = self._resolver.resolve(cpp_type, Meaning.LIGHT in self._said[index])
+        is_buffer = self.readings[index].role is Role.ELEMENTS
+        return crossing if is_buffer or cpp_type is self._function.parameters[index].type else in_place(crossing)
 
     def _supplied(self, cpp_type: Type, reading: Reading) -> Argument:
-        assert reading.partner is not None
+        if reading.partner is None:
+            return Argument(Passing.STATE, cpp_type, needs=header("calling_state.h"))
         source = self.readings[reading.partner]
         if source.role is Role.C_CALLBACK:
             return Argument(Passing.USER_DATA, cpp_type, partner=reading.partner)
@@ -130,6 +135,8 @@ class Arguments:
         crossing, passing = self._resolve(index, referent_of(cpp_type)), Passing.VALUE
         if crossing.kind is Kind.OBJECT:
             return self._object(index, cpp_type, crossing)
+        if crossing.kind is Kind.TEXT and Meaning.DESTROYS in self._said[index]:
+            raise Unbindable("it would free a string of Lua's")
         if crossing.kind is Kind.POINTER and Meaning.TAKES in self._said[index]:
             crossing, passing = self._owned(crossing), Passing.OWNED
         elif crossing.kind is Kind.POINTER and crossing.cannot_read:
@@ -144,16 +151,34 @@ class Arguments:
         value, nullable = self._value(index, crossing.lua_in), False
         if crossing.nullable:
             value, nullable = self._nilable(index, crossing.type, crossing.lua_in)
+        table = self._table_for(index, crossing) if passing is Passing.VALUE and isinstance(cpp_type, Pointer) else ""
+        if table:
+            either = lua.one_of([lua.without_nil(value.type), lua.named(table)])
+            value = replace(value, type=or_nil(either) if value.type.shape is lua.Shape.NILABLE else either)
         return Argument(
             passing,
             cpp_type,
             value,
             crossing=crossing,
-            needs=crossing.needs,
+            takes_table=bool(table),
+            needs=crossing.needs | header("aggregates.h") if table else crossing.needs,
             nullable=nullable,
             may_omit=nullable and family_of(crossing.type) is Family.OPTIONAL,
             exact=self._exact,
         )
+
+    def _table_for(self, index: int, pointer: Crossing) -> str:
+        """The type of a table that may stand for what a pointer to const points to."""
+        record = pointer.record
+        if (
+            record is None
+            or pointer.points_mutably
+            or not record.traits.movable
+            or Meaning.DESTROYS in self._said[index]
+        ):
+            return ""
+        plain = self._resolver.context.selection.form(record) is Form.USERDATA
+        return self._resolver.table_type_name(record) if plain else ""
 
     def _owned(self, pointer: Crossing) -> Crossing:
         assert pointer.record is not None
@@ -217,7 +242,10 @@ class Arguments:
         )
 
     def _elements(self, index: int, cpp_type: Type, reading: Reading) -> Argument:
-        element = self._resolve(index, reading.target)
+        if is_mutable_text(reading.target) and Meaning.LIGHT not in self._said[index]:  # the buffer has the copies
+            element = Crossing(reading.target, Kind.SCALAR, lua.STRING, lua.STRING)
+        else:
+            element = self._resolve(index, reading.target)
         if not element.has_default or not element.assignable or element.moves or isinstance(reading.target, Array):
             raise Unbindable(f"a buffer of {reading.target.display} cannot be filled", MISFIT)
         buffer = self._buffer(index, Passing.ELEMENTS, cpp_type, reading)

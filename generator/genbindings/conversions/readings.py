@@ -14,6 +14,7 @@ from genbindings.model.type_queries import (
     is_bytes,
     is_char,
     is_integer,
+    is_lua_state,
     is_mutable_reference,
     is_void,
     pointee_of,
@@ -31,7 +32,7 @@ class Role(Enum):
     BYTES = auto()
     LIGHT = auto()
     C_CALLBACK = auto()
-    SUPPLIED = auto()  # the length, end or user data of its partner
+    SUPPLIED = auto()  # the length, end or user data of its partner; without one, the calling state
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def is_end_pointer(length: Type, buffer: Reading) -> bool:
 def _read(resolver: Resolver, function: Function, index: int, said: Said) -> Reading:
     cpp_type, meanings = function.parameters[index].type, said[index]
     value_type = referent_of(cpp_type)
+    if is_lua_state(cpp_type) and Meaning.LIGHT not in meanings:
+        return Reading(Role.SUPPLIED, cpp_type)
     if isinstance(value_type, RecordType) and family_of(value_type) is Family.SPAN:
         element, size = value_type.arguments[:2]
         assert isinstance(element, Type)

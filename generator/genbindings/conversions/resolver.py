@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from genbindings.conversions import holders
 from genbindings.conversions.contents import Contents
+from genbindings.conversions.derived import text_constructor
 from genbindings.model import lua_types as lua
 from genbindings.model.api import Form
 from genbindings.model.catalog import CONTAINERS, MAPS, SMART_POINTERS, Family, Row, family_of, is_pointer_like, row_of
@@ -14,6 +16,7 @@ from genbindings.model.type_queries import (
     C_STRING,
     is_c_string,
     is_mutable_reference,
+    is_simple_value,
     is_void,
     referent_of,
     type_arguments,
@@ -92,10 +95,15 @@ class Resolver:
         reads = self._selection.form(record) is Form.TABLE or (record.traits.aggregate and bound)
         return f"{self.context.names.type_name(record)}.table" if reads else ""
 
+    def is_bit(self, cpp_type: Type) -> bool:
+        return isinstance(cpp_type, RecordType) and holders.is_bit_proxy(self.context.records[cpp_type.key])
+
     def stand_ins(self, record: Record) -> list[LuaType]:
         """The plain Lua values from which a call makes an object of the class."""
         table = self.table_type_name(record)
-        return [named(table)] * bool(table) + list(filter(None, map(implicit_source, record.functions)))
+        sources = list(filter(None, map(implicit_source, record.functions)))
+        inherits = lua.STRING not in sources and text_constructor(self.context, record) is not None
+        return [named(table)] * bool(table) + sources + [lua.STRING] * inherits
 
     def callback(self, signature: FunctionType, light: bool = False) -> Crossing:
         """A Lua function that C++ calls, or the reverse."""
@@ -194,7 +202,7 @@ class Resolver:
             return whole
         if family is Family.NOT_NULL and arguments:
             return self._not_null(cpp_type, self.resolve(arguments[0], light))
-        if stub_type := self._selection.converter_of(record):
+        if not record.like and (stub_type := self._selection.converter_of(record)):
             own = replace(self.object(record), kind=Kind.COPIED, lua_in=named(stub_type), lua_out=named(stub_type))
             return replace(
                 own, needs=_CONTAINERS, points=False, cannot_read=own.cannot_push, cannot_push="", record=None
@@ -240,12 +248,16 @@ class Resolver:
         if cpp_type.spelling == "std::string_view":
             return Crossing(cpp_type, Kind.TEXT, row.lua, row.lua, points=True, is_key=True)
         if family is Family.VALUE or cpp_type.spelling in _WIDE_STRINGS:
-            kind = Kind.SCALAR if row.lua == lua.NIL else Kind.COPIED
+            kind = Kind.COPIED if row.lua == lua.STRING else Kind.SCALAR
             return Crossing(cpp_type, kind, row.lua, row.lua, header(row.header), nullable=row.lua == lua.NIL)
         if family is Family.FUNCTION and isinstance(arguments[0], FunctionType):
             return replace(self.callback(arguments[0], light), type=cpp_type)
         if family in SMART_POINTERS:
-            return self._smart_pointer(cpp_type, row, arguments)
+            return self._smart_pointer(cpp_type, arguments[0])
+        if family is Family.ATOMIC:
+            return None if self.refuses(arguments[0]) else holders.atomic(cpp_type, self.resolve(arguments[0]))
+        if family is Family.BITSET:
+            return holders.bitset(cpp_type)
         if family is Family.ARRAY:
             element = self.resolve(arguments[0], light)
             return _fixed(cpp_type, replace(element, assignable=False) if arguments[0].const else element)
@@ -277,21 +289,11 @@ class Resolver:
         assignable = all(part.assignable for part in parts) and not any(argument.const for argument in arguments)
         return replace(whole, assignable=assignable)
 
-    def _smart_pointer(self, cpp_type: Type, row: Row, arguments: list[Type]) -> Crossing:
-        target = self.resolve(arguments[0]) if isinstance(arguments[0], RecordType) else None
-        if target is None or target.record is None:
-            raise Unbindable(f"{cpp_type.spelling} does not point to an object", "a smart pointer to a value")
-        lua_type, needs, unique = or_nil(target.lua_out), target.needs | header(row.header), row.family is Family.UNIQUE
-        whole = Crossing(cpp_type, Kind.COPIED, lua_type, lua_type, needs, nullable=True, moves=unique)
-        if unique and family_of(arguments[1]) is not Family.DELETER:
-            return replace(whole, cannot_read="Lua's objects cannot be given to a custom deleter")
-        if unique and not target.record.traits.destructible:
-            problem = f"{target.record.key} cannot be deleted here"
-        elif not unique and self._selection.count(target.record):
-            problem = f"{target.record.key} has a reference count of its own"
-        else:
-            return replace(whole, cannot_read="it points to a class that Lua sees as a table" * self.is_table(target))
-        return replace(whole, cannot_read=problem, cannot_push=problem)
+    def _smart_pointer(self, cpp_type: RecordType, pointee: Type) -> Crossing:
+        if not isinstance(pointee, RecordType) and not is_simple_value(pointee):
+            raise Unbindable(f"{cpp_type.display} may point to one value or many", "a smart pointer to a value")
+        target = self.resolve(pointee)
+        return holders.smart_pointer(self.context, cpp_type, target, self.is_table(target))
 
     def _callback_parameter(self, cpp_type: Type, light: bool) -> tuple[Crossing, bool]:
         """The crossing, and whether the Lua function may return a new value for it."""

@@ -1,19 +1,23 @@
 """How a function's result, or a variable's value, reaches Lua."""
 
 import re
+from dataclasses import replace
 
+from genbindings.conversions.outcomes import is_outcome, plan_outcome
 from genbindings.conversions.resolver import Resolver
 from genbindings.model import lua_types as lua
-from genbindings.model.binding import Giving, Length, Result
+from genbindings.model.binding import Giving, Invoke, Length, Result
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import MISFIT, Kind, Unbindable, header
 from genbindings.model.declarations import Declaration, Function
 from genbindings.model.effects import Source
 from genbindings.model.lua_types import list_of, or_nil
-from genbindings.model.meanings import Meaning, Meanings
-from genbindings.model.type_queries import is_bytes, is_char, is_integer, is_void, referent_of, type_arguments
+from genbindings.model.meanings import Meaning, Meanings, argument_of
+from genbindings.model.questions import CanCall
+from genbindings.model.type_queries import BOOL, is_bytes, is_char, is_integer, is_void, referent_of, type_arguments
 from genbindings.model.types import Array, FunctionType, Pointer, Reference, Type
 from genbindings.select.context import Context
+from genbindings.select.freers import undeclared_freer
 
 _BUFFERS = header("buffers.h")
 
@@ -22,6 +26,10 @@ def plan_result(
     resolver: Resolver, declaration: Declaration, cpp_type: Type, meanings: Meanings, length: Length | None
 ) -> Result:
     try:
+        if isinstance(cpp_type, Pointer) and (name := argument_of(meanings, Meaning.GIVES)):
+            return _freed(resolver, declaration, cpp_type, name, meanings, length)
+        if isinstance(declaration, Function) and is_outcome(resolver, referent_of(cpp_type)):
+            return plan_outcome(resolver, cpp_type)
         return _by_rule(resolver, cpp_type, meanings, length) or _by_type(resolver, cpp_type, meanings)
     except Unbindable as problem:
         hint = {"inout": "out", "c_callbacks": ""}.get(problem.hint, problem.hint)
@@ -43,6 +51,28 @@ def length_named(context: Context, declaration: Declaration, name: str) -> Lengt
         if any(one.name == name and is_integer(one.type) for one in record.variables):
             return Length(member=name)
     raise Unbindable(f"the rule's length '{name}' is no parameter, method or field", MISFIT)
+
+
+def _freed(
+    resolver: Resolver, giver: Declaration, pointer: Pointer, name: str, meanings: Meanings, length: Length | None
+) -> Result:
+    context, pointee = resolver.context, pointer.pointee
+    if not isinstance(giver, Function):
+        raise Unbindable("a variable's value cannot be given away", MISFIT)
+    if (freer := context.freers.find(giver, pointee, name)) is None:
+        freer = undeclared_freer(giver, replace(pointer, spelling=f"{pointee.spelling}*"), name)
+        if error := context.error_in(CanCall(freer, Invoke(), None, 1)):
+            raise Unbindable(f"'{name}' cannot free it: {error}", MISFIT)
+    needs = header("ownership.h")
+    if length and (copied := _by_rule(resolver, pointer, meanings, length)):
+        return replace(copied, needs=copied.needs | needs, freer=freer, freed=pointee)
+    if is_bytes(pointee) and not is_void(pointee):
+        return Result(Giving.FREED, (or_nil(lua.STRING),), needs, freer=freer, freed=pointee)
+    target = resolver.resolve(pointer)
+    lua_type = (target.never_nil() if Meaning.NOT_NULL in meanings else target).lua_out
+    if target.record is not None and context.selection.count(target.record):
+        return Result(Giving.RETAINED, (lua_type,), target.needs | needs, target)
+    return Result(Giving.FREED, (lua_type,), target.needs | needs, target, freer=freer, freed=pointee)
 
 
 def _by_rule(resolver: Resolver, cpp_type: Type, meanings: Meanings, length: Length | None) -> Result | None:
@@ -81,6 +111,8 @@ def _by_type(resolver: Resolver, cpp_type: Type, meanings: Meanings) -> Result:
     if is_void(cpp_type):
         return Result(Giving.NOTHING)
     value_type = referent_of(cpp_type)
+    if resolver.is_bit(value_type):
+        return Result(Giving.COPY, (lua.BOOLEAN,), crossing=resolver.resolve(BOOL))
     if family_of(value_type) is Family.SPAN:
         element = resolver.resolve(type_arguments(value_type)[0]).pushable()
         return Result(Giving.SPAN, (list_of(element.lua_out),), element.needs | _BUFFERS, borrows=True)

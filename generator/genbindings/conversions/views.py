@@ -12,12 +12,14 @@ from genbindings.model.type_queries import type_arguments
 from genbindings.model.types import Type
 
 
-def as_view(resolver: Resolver, declaration: Declaration, result: Result, light: bool) -> Result:
-    """For a result that is an lvalue. It stays a copy if it has no view, or if a rule says so."""
+def as_view(resolver: Resolver, declaration: Declaration, result: Result, light: bool, always: bool = False) -> Result:
+    """For a result that is an lvalue. It stays a copy if it has no view, or unless `always` if a rule says so."""
     crossing, contents = result.crossing, resolver.contents
     if crossing is None or result.giving not in (Giving.VALUE, Giving.WHOLE) or crossing.kind is not Kind.COPIED:
         return result
-    if not _is_live(resolver, crossing.type, light) or resolver.context.rules.copies_containers(declaration):
+    if not _is_live(resolver, crossing.type, light) or (
+        not always and resolver.context.rules.copies_containers(declaration)
+    ):
         return result
     types = list(contents.held_within(crossing.type))
     keys = [resolver.resolve(type_arguments(one)[0], light) for one in types if contents.family(one) in MAPS]

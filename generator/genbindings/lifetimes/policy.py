@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.lifetimes import nulls, rules
+from genbindings.lifetimes import c_habits, nulls, rules
 from genbindings.lifetimes.call import Call
 from genbindings.lifetimes.components import Components
 from genbindings.lifetimes.doubts import Doubts
@@ -45,6 +45,8 @@ class Lifetimes:
         said = self._resolver.context.rules.meanings(declaration)
         if isinstance(declaration, Function):
             nulls.add_sayings(declaration, said, self._facts)
+            c_habits.add_sayings(declaration, said, self._facts)
+            self._resolver.context.freers.add_sayings(declaration, said)
             self._ownership.add_meanings(declaration, said)
         return said
 
@@ -62,6 +64,7 @@ class Lifetimes:
     def _of_any_call(self, call: Call, result: Result) -> Iterator[Effect]:
         yield from self.indices.of_call(call)
         yield from lengths_of(call, self._facts)
+        yield from c_habits.effects_on_state(call, self._facts)
         yield from rules.effects_on_self(call)
         for index, argument in enumerate(call.arguments):
             yield from nulls.effects_on_argument(call, index, argument, self._facts)

@@ -12,6 +12,7 @@ from genbindings.model.meanings import Meaning
 _TRANSFERS = {
     Giving.OWNED: "Lua owns the result",
     Giving.FRESH: "Lua owns the result",
+    Giving.FREED: "Lua frees the result",
     Giving.RETAINED: "Lua takes over one reference",
 }
 

@@ -54,7 +54,7 @@ class Field:
     type: LuaType
     writable: bool
     origin: Origin
-    value: int | None = None  # of an enum's constant
+    value: int | None = None  # of an enum's constant, or a macro
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ class Class:
     static_fields: tuple[Field, ...] = ()  # on the class table, with the values of unscoped enums
     operators: tuple[Operator, ...] = ()
     hidden: tuple[str, ...] = ()
+    positional: tuple[str, ...] = ()  # the fields that a table may give by position
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Trait(Traits):
     LENIENT = auto()
     PROPERTY = auto()
     COPIES_CONTAINERS = auto()
+    POSITIONAL = auto()
     ONLY_READS = auto()
 
 
@@ -65,6 +66,8 @@ class Passing(Enum):
     BYTES = auto()  # a buffer from a string
     LIGHT = auto()
     C_CALLBACK = auto()
+    UNREAD = auto()  # any value, which the action passes on
+    STATE = auto()  # the calling one
     LENGTH = auto()  # these three follow from the `partner`
     END = auto()
     USER_DATA = auto()
@@ -89,6 +92,7 @@ class Argument:
     filled: bool = False  # C++ fills the buffer, and the script gives at most its size
     count: int | None = None  # the fixed length of a buffer; for a C callback, the index of its user data
     partner: int | None = None  # the earlier buffer that must be as long, or the source of a length or user data
+    takes_table: bool = False  # a pointer to a const aggregate
     is_format: bool = False  # passed after "%s"
 
 
@@ -101,6 +105,8 @@ class Giving(Enum):
     OWNED = auto()
     FRESH = auto()  # owned on a body's word, which unread code can take back
     RETAINED = auto()
+    FREED = auto()  # by the `freer`
+    OUTCOME = auto()  # the value, or nil and the error
     POINTEE = auto()
     ELEMENTS = auto()
     SPAN = auto()
@@ -133,6 +139,23 @@ class View:
 
 
 @dataclass(frozen=True)
+class Held:
+    """The value or the error of a result type."""
+
+    getter: str  # the method
+    moves: bool = False
+    borrowed: bool = False  # it is a reference to something else
+    as_message: bool = False  # a std::error_code
+
+
+@dataclass(frozen=True)
+class Outcome:
+    test: str  # the method
+    value: Held | None  # None for void
+    error: Held
+
+
+@dataclass(frozen=True)
 class Result:
     giving: Giving
     lua_types: tuple[LuaType, ...] = ()
@@ -140,6 +163,9 @@ class Result:
     crossing: Crossing | None = None
     length: Length = Length()
     borrows: bool = False
+    freer: Function | None = None
+    freed: Type | None = None  # the pointee
+    outcome: Outcome | None = None
     copied_up_to: int = -1  # with at most this many arguments it may refer to a default one, and so is copied
     view: View | None = None
 
@@ -152,6 +178,12 @@ class Invoke:
 @dataclass(frozen=True)
 class Construct:
     subclass: str = ""  # the generated one, in place of the class
+    braced: bool = False  # an aggregate
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Makes an aggregate by default, and assigns the arguments to its fields."""
 
 
 @dataclass(frozen=True)
@@ -181,12 +213,21 @@ class Iterate:
 
 
 @dataclass(frozen=True)
+class ThroughBase:
+    """A metamethod that a standard string or container serves, for a class that derives from it."""
+
+    base: Type
+    metamethod: str
+    view: View | None  # None for a string
+
+
+@dataclass(frozen=True)
 class CallProtected:
     subclass: str
     door: str
 
 
-Action = Invoke | Construct | Operate | AssignElement | Print | Iterate | CallProtected
+Action = Invoke | Construct | Fill | Operate | AssignElement | Print | Iterate | ThroughBase | CallProtected
 
 
 @dataclass(frozen=True)
@@ -228,6 +269,14 @@ class Storing(Enum):
 
 
 @dataclass(frozen=True)
+class Tag:
+    """A union's member is there while this field has one of these values."""
+
+    field: str
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Accessors:
     """A field, a static member or a namespace's variable."""
 
@@ -240,6 +289,7 @@ class Accessors:
     get_traits: Trait
     set_traits: Trait
     needs: Needs
+    tag: Tag | None = None
 
 
 class Handing(Enum):

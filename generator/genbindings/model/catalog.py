@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from genbindings.model.declarations import Record
-from genbindings.model.lua_types import NIL, STRING, LuaType
+from genbindings.model.lua_types import NIL, NUMBER, STRING, LuaType
 from genbindings.model.types import Array, Pointer, RecordType, Type
 
 
 class Family(Enum):
     VALUE = auto()  # is `lua` to a script
+    ATOMIC = auto()
+    BITSET = auto()
+    EXPECTED = auto()
     STRING = auto()
     STRING_VIEW = auto()
     SEQUENCE = auto()
@@ -47,6 +50,10 @@ class Row:
 _ROWS = {
     "filesystem::path": Row(Family.VALUE, "paths.h", STRING),
     "monostate": Row(Family.VALUE, lua=NIL),
+    "chrono::duration": Row(Family.VALUE, "durations.h", NUMBER),
+    "atomic": Row(Family.ATOMIC, "atomics.h"),
+    "bitset": Row(Family.BITSET, "bitsets.h"),
+    "expected": Row(Family.EXPECTED, "outcomes.h"),
     "basic_string": Row(Family.STRING, "buffers.h", STRING, contiguous=True),
     "basic_string_view": Row(Family.STRING_VIEW, lua=STRING),
     "vector": Row(Family.SEQUENCE, contiguous=True),
@@ -87,7 +94,9 @@ def row_named(name: str) -> Row:
 
 
 def row_of(subject: object) -> Row:
-    return row_named(subject.template or subject.key) if isinstance(subject, RecordType | Record) else _OTHER
+    if not isinstance(subject, RecordType | Record):
+        return _OTHER
+    return row_named(subject.like or subject.template or subject.key)
 
 
 def family_of(subject: object) -> Family:

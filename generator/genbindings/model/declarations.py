@@ -127,6 +127,8 @@ class Variable(Declaration):
     bits: int | None = None  # a bit-field's width
     in_union: bool = False
     packed: bool = False  # may be misaligned, so no reference can bind to it
+    is_macro: bool = False
+    value: int | None = None  # of a macro that is an integer
     constant_only: bool = False  # a const static initialised in its class: it may have a value but no address
     undefined: bool = False
 
@@ -189,6 +191,7 @@ class Record(Declaration):
     standard: bool = False  # from the standard library
     template: str = ""
     arguments: tuple[Type | int | str, ...] = ()
+    like: str = ""  # as RecordType.like
     instance_name: str = ""  # the Lua name that `templates` or GB_INSTANCE gave it
     bases: tuple[Base, ...] = ()
     # Of every access, deleted ones too, so that name hiding can be worked out. With those that using-declarations
@@ -225,6 +228,7 @@ class Declarations:
     enums: Mapping[str, Enumeration]
     functions: tuple[Function, ...] = ()  # at namespace scope, with hidden friends
     variables: tuple[Variable, ...] = ()
+    constants: tuple[Variable, ...] = ()  # the macros that `macros` selects
     aliases: tuple[Alias, ...] = ()
     class_templates: tuple[Declaration, ...] = ()
     includes: tuple[str, ...] = ()  # what follows `#include` for each listed header: `<a/b.h>` or `"../b.h"`

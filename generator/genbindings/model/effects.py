@@ -197,5 +197,10 @@ class EscapeFormat(Effect):
 
 
 @dataclass(frozen=True)
+class KeepThread(Effect):
+    """C++ may store the calling state, so a coroutine is kept."""
+
+
+@dataclass(frozen=True)
 class NoUnwind(Effect):
     """The callback's errors go to the error handler."""

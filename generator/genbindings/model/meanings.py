@@ -24,12 +24,16 @@ class Takes(Enum):
     LENGTH = r"\w+|@\d+"  # a parameter, method, field or count
     PARAMETER = r"[^\W\d]\w*|@\d+"
     LATEST = "latest|all"
+    FUNCTION = r"(::)?\w+(::\w+)*"
+    TAG = r"\w+ ?== ?[-\w:]+( ?\| ?[-\w:]+)*"
 
     @property
     def remedy(self) -> str:
         return {
             Takes.NOTHING: "it takes no argument, so remove that",
             Takes.LENGTH: "give a count, or the name of the parameter, method or field that has the length",
+            Takes.FUNCTION: "give the name of the function that frees the result",
+            Takes.TAG: "give the field that tells the members apart and its values, as in type==Click|Drag",
             Takes.PARAMETER: "give a parameter's name, or its position as in @2",
         }.get(self, f"write {' or '.join(map(repr, self.value.split('|')))}, or nothing")
 
@@ -57,7 +61,7 @@ class Meaning(Enum):
     C_CALLBACK = "c_callbacks", "GB_CALLBACK", About.ALL, Takes.PARAMETER
     PRINTF = "printf_like", "GB_PRINTF", About.FUNCTION
     TAKES = "takes_ownership", "GB_TAKES_OWNERSHIP"
-    GIVES = "gives_ownership", "GB_GIVES_OWNERSHIP", About.FUNCTION
+    GIVES = "gives_ownership", "GB_GIVES_OWNERSHIP", About.FUNCTION, Takes.FUNCTION
     DESTROYS = "destroys", "GB_DESTROYS", About.OBJECT
     VIEW = "views", "GB_VIEW", About.FUNCTION
     KEEP = "keep", "GB_KEEP", About.ALL, Takes.LATEST, "keeping"
@@ -66,6 +70,7 @@ class Meaning(Enum):
     NOT_NULL = "not_null", "GB_NOT_NULL", About.ALL, Takes.NOTHING, "null"
     NULLABLE = "nullable", "GB_NULLABLE", About.ALL, Takes.NOTHING, "null"
     UNBOUNDED = "unbounded", "GB_UNBOUNDED"
+    UNION = "union_members", "GB_UNION_MEMBER", About.FUNCTION, Takes.TAG
     NO_UNWIND = "no_unwind", "GB_NO_UNWIND", About.FUNCTION
     SIZE = "object_sizes", "GB_OBJECT_SIZE", About.FUNCTION
     COMPONENT = "component_functions", "GB_COMPONENT_FUNCTION", About.FUNCTION

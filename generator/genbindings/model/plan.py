@@ -132,8 +132,21 @@ class NeverNull:
     pointer: Type  # that it wraps
 
 
+@dataclass(frozen=True)
+class SmartPointer:
+    """A user's, or a standard one with a deleter of theirs."""
+
+    record: Record
+    pointee: Type
+    getter: str  # the method that gives the raw pointer; "" for `->`
+    takes_new: bool  # it frees what `new` has made
+    intrusive: bool
+    related: tuple[Record, ...]  # the same template's pointers to bases and subclasses
+    to_value: bool
+
+
 # What the runtime's templates cannot find out about a type by themselves.
-Fact = EnumRange | OwnContainer | NotCopyable | NeverNull
+Fact = EnumRange | OwnContainer | NotCopyable | NeverNull | SmartPointer
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,14 @@ class Omission(Enum):
     UNSELECTED_MEMBERS = "unselected_members"
 
 
+class NameStyle(Enum):
+    """The value is the word in the ini."""
+
+    SNAKE = "snake_case"
+    CAMEL = "camelCase"
+    PASCAL = "PascalCase"
+
+
 @dataclass(frozen=True)
 class RefCount:
     """An entry of `ref_counted`: `Class::[retain release]`, then optionally `count=method` and `starts=1`."""
@@ -127,12 +135,15 @@ class Settings:
     functions: tuple[Pattern, ...] = ()
     enums: tuple[Pattern, ...] = ()
     variables: tuple[Pattern, ...] = ()
+    macros: tuple[Pattern, ...] = ()
     skip: tuple[Rule, ...] = ()  # members are anchored at the start only
     class_lists: Mapping[ClassList, tuple[Pattern, ...]] = field(default_factory=dict)
 
     rename_functions: tuple[Rule, ...] = ()  # the member is literal text, so `operator+==add` works
     rename_classes: tuple[Assignment, ...] = ()  # `Old::New`; Old may be qualified
     remove_prefix: re.Pattern[str] | None = None
+    strip_prefixes: tuple[str, ...] = ()
+    name_style: NameStyle | None = None
     properties: tuple[Rule, ...] = ()
     commands: tuple[Rule, ...] = ()  # the member is literal text
 
@@ -145,6 +156,8 @@ class Settings:
     converters: tuple[Assignment, ...] = ()  # `Json::Value=table|string`: a C++ type and its stub type
     sequence_templates: tuple[str, ...] = ()  # qualified template names
     map_templates: tuple[str, ...] = ()
+    smart_pointers: tuple[Pattern, ...] = ()
+    result_templates: tuple[Pattern, ...] = ()
 
     leave_out: frozenset[Omission] = frozenset()
     flat_names: bool = False  # classes stand directly in the module's table, and `cpp_namespace` selects

@@ -123,3 +123,21 @@ def lua_shape(cpp_type: Type, as_float: bool = False) -> str:
     if is_integer(cpp_type) or isinstance(cpp_type, EnumType):
         return Category.FLOAT.name if as_float else Category.INTEGER.name
     return cpp_type.category.name if isinstance(cpp_type, Builtin) else decayed(cpp_type)
+
+
+def is_lua_state(cpp_type: Type) -> bool:
+    return (
+        isinstance(cpp_type, Pointer)
+        and isinstance(cpp_type.pointee, RecordType)
+        and cpp_type.pointee.key == "lua_State"
+    )
+
+
+def is_mutable_text(cpp_type: Type) -> bool:
+    return isinstance(cpp_type, Pointer) and is_char(cpp_type.pointee) and not cpp_type.pointee.const
+
+
+def is_simple_value(cpp_type: Type) -> bool:
+    """A number, enum or string, as a smart pointer's pointee."""
+    number = isinstance(cpp_type, Builtin) and not is_void(cpp_type) and not is_char(cpp_type)
+    return number or isinstance(cpp_type, EnumType) or cpp_type.spelling == "std::string"

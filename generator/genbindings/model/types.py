@@ -51,6 +51,7 @@ class RecordType(Type):
     key: str  # the canonical qualified name, the same in every module; into Declarations.records
     template: str = ""  # of an instance, without inline namespaces: "std::vector"
     arguments: tuple[Type | int | str, ...] = ()  # all of them, defaulted ones too, with packs expanded
+    like: str = ""  # the standard template that a user's smart pointer acts as; its pointee is its first argument
 
 
 @dataclass(frozen=True, kw_only=True)

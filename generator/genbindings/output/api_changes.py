@@ -28,6 +28,6 @@ def describe_changes(before: Iterable[ReportEntry], after: Iterable[ReportEntry]
 def _signatures(entries: Iterable[ReportEntry]) -> dict[str, set[str]]:
     signatures: dict[str, set[str]] = {}
     for entry in entries:
-        if entry.bound and entry.lua:
+        if entry.lua:
             signatures.setdefault(entry.lua, set()).add(entry.signature)
     return signatures

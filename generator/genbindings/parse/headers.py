@@ -54,10 +54,12 @@ class Headers:
             self._compiler.warnings.append(error.warning)
         entities = Entities(files, Types(scan.value_names), scan.redeclarations, linker, toolchain.has_consteval)
         self._reader = Reader(self._compiler, entities, scan)
+        read = [files.path_of(name) for name in self._compiler.unit.included_files()]
+        if settings.macros:
+            self._reader.macros.ask(settings.macros, dict.fromkeys(read), files)
         declarations = self._reader.read(settings, wanted)
 
         self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
-        read = [files.path_of(name) for name in self._compiler.unit.included_files()]
         self.inputs = tuple(dict.fromkeys((*read, *libraries.files)))
         macros, other_macros = _macros(read)
         self.declarations = replace(self.declarations, macros=macros, other_macros=other_macros)

@@ -115,6 +115,12 @@ class Probes:
         question = _Question(lambda answer: on_answer(answer.aliased()), on_failure)
         self._declare(f"using @ = {type_};", namespaces, question)
 
+    def ask_variable(
+        self, declaration: str, on_answer: Callable[[Cursor], None], on_failure: Callable[[str], None] = _ignore
+    ) -> None:
+        """The answer is the line's last declaration."""
+        self._declare(declaration, (), _Question(on_answer, on_failure))
+
     def ask_function(
         self,
         name: str,

@@ -27,6 +27,7 @@ from genbindings.parse.deduction import Deduction
 from genbindings.parse.entities import Entities
 from genbindings.parse.enum_usings import EnumUsings
 from genbindings.parse.instances import complete_members, find_friends
+from genbindings.parse.macros import Macros
 from genbindings.parse.members import Members, read_fields, read_members, read_record, written_methods
 from genbindings.parse.native import clang
 from genbindings.parse.probes import Probes
@@ -50,6 +51,7 @@ class Reader:
         self._probes = Probes(compiler)
         self._traits = TraitFinder(self._types, self._probes)
         self._requests = Requests(entities, self._probes, partial(self._reach, distance=1), self._reach_instance)
+        self.macros = Macros(self._types, self._probes, lambda type_: self._reach_types([type_], 1))
         self._distances: dict[str, int] = {}
         self._queue: deque[Tag] = deque()
         self._members: dict[str, Members] = {}
@@ -309,6 +311,7 @@ class Reader:
             enums=enums,
             functions=(*self._functions, *chosen),
             variables=tuple(self._variables),
+            constants=tuple(self.macros.constants.values()),
             aliases=tuple(self._aliases),
             class_templates=tuple(self._class_templates),
             converter_types=self._requests.converter_types,

@@ -16,6 +16,7 @@ _KNOWN = {
     **{kind.value: "" for kind in ClassList},
     **dict.fromkeys(("export", "skip", "properties", "sequence_templates", "map_templates"), ""),
     **dict.fromkeys(("retain", "release", "count", "starts_retained", "copied_containers"), ""),
+    **dict.fromkeys(("smart_pointers", "result_templates"), ""),
     **dict.fromkeys(("name", "commands", "converters", "instance"), _TEXT),
 }
 _TAKES = {meaning.value: meaning.takes for meaning in Meaning}

@@ -8,6 +8,7 @@ from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.questions import Question
 from genbindings.model.settings import Settings
 from genbindings.select.claims import Concessions
+from genbindings.select.freers import Freers
 from genbindings.select.hierarchy import Hierarchy
 from genbindings.select.names import Names
 from genbindings.select.rules import RuleBook
@@ -31,6 +32,7 @@ class Context:
         self.hierarchy = Hierarchy(declarations.records)
         self.selection = Selection(settings, declarations, self.rules, self.hierarchy)
         self.names = Names(settings, declarations, self.rules, self.selection, conceded)
+        self.freers = Freers(declarations, self.rules, self.hierarchy)
         self.questions: dict[Question, None] = {}
         self._failed = failed
 

@@ -18,6 +18,7 @@ from genbindings.model.effects import RESULT, SELF, Evidence, Source
 from genbindings.model.meanings import About, Meaning, Said, Saying, Takes
 from genbindings.model.settings import Assignment, ClassList, ClassTest, Pattern, RefCount, Rule, Settings
 from genbindings.model.types import RecordType
+from genbindings.select.renaming import Renaming
 
 _BY_KEY = {meaning.value: meaning for meaning in Meaning}
 _NOTHING = re.compile("(?!)")
@@ -45,6 +46,7 @@ class RuleBook:
     def __init__(self, settings: Settings, declarations: Declarations) -> None:
         self._settings = settings
         self._records = declarations.records
+        self.renaming = Renaming(settings, declarations)
         self._used: set[int] = set()
         self._aliases: dict[str, list[str]] = {}  # of template instances, which have no other name
         for alias in declarations.aliases:
@@ -102,13 +104,24 @@ class RuleBook:
 
     def renamed(self, declaration: Declaration) -> str | None:
         rules = self.matching(self._settings.rename_functions, declaration, as_item(declaration.name))
-        return rules[-1].argument if rules else annotation(declaration.annotations, "name")
+        return (
+            rules[-1].argument
+            if rules
+            else annotation(declaration.annotations, "name") or self.renaming.of(declaration)
+        )
 
     def renamed_type(self, declaration: Declaration) -> str | None:
         names = names_of(declaration) if self._settings.rename_classes else ()
         entries = [entry for entry in self._settings.rename_classes if entry.name in names]
         self._used.update(map(id, entries))
-        return entries[-1].value if entries else annotation(declaration.annotations, "name")
+        return (
+            entries[-1].value
+            if entries
+            else annotation(declaration.annotations, "name") or self.renaming.of(declaration)
+        )
+
+    def has(self, meaning: Meaning) -> bool:
+        return meaning in self._settings.meanings
 
     def class_test(self, record: Record) -> ClassTest | None:
         tests = reversed(self._settings.class_of)
@@ -194,6 +207,7 @@ class RuleBook:
     def unmatched(self) -> Iterator[Diagnostic]:
         settings = self._settings
         patterns = [*settings.classes, *settings.functions, *settings.enums, *settings.variables]
+        patterns += [*settings.macros, *settings.smart_pointers, *settings.result_templates]
         patterns += [pattern for listed in settings.class_lists.values() for pattern in listed]
         scopes = [entry.scope for entry in settings.ref_counted] + [entry.scope for entry in settings.class_of]
         for pattern in [*patterns, *scopes]:

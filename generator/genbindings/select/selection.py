@@ -112,7 +112,7 @@ class Selection:
             return self._converters[record.key]
         if self.family(record) is not family_of(record):
             return "table"
-        if family_of(record) is Family.NOT_NULL:
+        if record.like or family_of(record) is Family.NOT_NULL:
             return "any"
         return annotation(record.annotations, "converters") or ""
 

@@ -22,6 +22,7 @@
 #define GB_CALLBACK(userData) GB_ANNOTATE("c_callbacks=" #userData)
 #define GB_TAKES_OWNERSHIP GB_ANNOTATE("takes_ownership")
 #define GB_GIVES_OWNERSHIP GB_ANNOTATE("gives_ownership")
+#define GB_FREED_BY(function) GB_ANNOTATE("gives_ownership=" #function)
 #define GB_DESTROYS GB_ANNOTATE("destroys")
 #define GB_VIEW GB_ANNOTATE("views")
 #define GB_KEEP GB_ANNOTATE("keep")
@@ -32,6 +33,9 @@
 #define GB_UNBOUNDED GB_ANNOTATE("unbounded")
 #define GB_COPIED GB_ANNOTATE("copied_containers")
 #define GB_NO_UNWIND GB_ANNOTATE("no_unwind")
+
+// On a member of a union, with its tag as in `GB_UNION_MEMBER(type==Gui)`, or with nothing.
+#define GB_UNION_MEMBER(...) GB_ANNOTATE("union_members=" #__VA_ARGS__)
 
 // On a function.
 #define GB_PRINTF GB_ANNOTATE("printf_like")
@@ -62,5 +66,7 @@
 
 // On a template.
 #define GB_INSTANCE(name, ...) GB_ANNOTATE("instance=" name "=" #__VA_ARGS__)
+#define GB_SMART_POINTER GB_ANNOTATE("smart_pointers")
+#define GB_RESULT GB_ANNOTATE("result_templates")
 #define GB_SEQUENCE GB_ANNOTATE("sequence_templates")
 #define GB_MAP GB_ANNOTATE("map_templates")

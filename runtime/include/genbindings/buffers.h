@@ -91,6 +91,26 @@ struct Converter<Buffer<T>> {
     static void push(Call& call, const Buffer<T>& buffer) { detail::pushList<T>(call, buffer, buffer.size); }
 };
 
+/// An `argv`. The strings are copies that C++ may change, which lie behind the null that ends the pointers.
+template <>
+struct Converter<Buffer<char*>> {
+    static Buffer<char*> get(Call& call, int index) {
+        const std::size_t count = detail::listLength(call, index);
+        std::string texts;
+        detail::readList<NoNull<const char*>>(call, index, count, [&](const char* text) { (texts += text) += '\0'; });
+        Buffer<char*> buffer(count + 1 + texts.size() / sizeof(char*));
+        buffer.size = count;
+        char* text = reinterpret_cast<char*>(buffer.end() + 1);
+        texts.copy(text, texts.size());
+        for (char*& item : buffer) item = std::exchange(text, text + std::strlen(text) + 1);
+        return buffer;
+    }
+    static int match(Call& call, int index) { return Converter<Buffer<const char*>>::match(call, index); }
+    static void push(Call& call, const Buffer<char*>& buffer) {
+        detail::pushList<const char*>(call, buffer, buffer.size);
+    }
+};
+
 /// A zeroed buffer of as many elements as the argument says.
 template <class T>
 Buffer<T>& outputBuffer(Call& call, int position) {

@@ -33,6 +33,8 @@ int matchTuple(Call& call, int index, List<Matcher> elements);
 void requireView(Call& call, int index);
 /// Refuses an empty table that stands for another one through its metatable.
 void refuseProxy(Call& call, int index);
+/// The string or container that the class of a live object derives from, or null.
+const void* standardBase(Call& call, int index, TypeKey key);
 void newTable(Call& call, std::size_t elements, std::size_t keys);
 
 template <class T>
@@ -111,6 +113,14 @@ void pushList(Call& call, Container&& elements, std::size_t size) {
     }
 }
 
+template <class C>
+inline constexpr bool kCopiesBase = std::is_copy_constructible_v<C> && Detachable<C>::value;
+
+template <class C>
+const C* baseToCopy(Call& call, int index) {
+    return kCopiesBase<C> ? static_cast<const C*>(standardBase(call, index, typeKey<C>)) : nullptr;
+}
+
 // Overload priorities: the highest that compiles wins.
 template <int N>
 struct Priority : Priority<N - 1> {};
@@ -153,6 +163,9 @@ struct SequenceConverter {
     static constexpr bool detachable() { return detail::Detachable<T>::value; }
 
     static Container get(Call& call, int index) {
+        if constexpr (detail::kCopiesBase<Container>) {
+            if (const Container* base = detail::baseToCopy<Container>(call, index)) return *base;
+        }
         const std::size_t length = detail::listLength(call, index);
         Container elements;
         if constexpr (detail::kHasReserve<Container>) elements.reserve(static_cast<decltype(elements.size())>(length));
@@ -160,7 +173,10 @@ struct SequenceConverter {
                             [&](T&& value) { detail::append(elements, std::move(value), detail::Priority<2>()); });
         return elements;
     }
-    static int match(Call& call, int index) { return detail::matchList(call, index, detail::matchPart<T>); }
+    static int match(Call& call, int index) {
+        if (detail::baseToCopy<Container>(call, index) != nullptr) return detail::kCostOfTable;
+        return detail::matchList(call, index, detail::matchPart<T>);
+    }
     template <class Value>
     static void push(Call& call, Value&& elements) {
         std::size_t size = 0;
@@ -175,6 +191,9 @@ struct MapConverter {
     static constexpr bool detachable() { return detail::Detachable<K>::value && detail::Detachable<V>::value; }
 
     static Container get(Call& call, int index) {
+        if constexpr (detail::kCopiesBase<Container>) {
+            if (const Container* base = detail::baseToCopy<Container>(call, index)) return *base;
+        }
         Container entries;
         detail::readEntries<K>(call, index, [&](K&& key, int value) {
             detail::put(entries, std::move(key), detail::fetch<V>(call, value), detail::Priority<2>());
@@ -182,6 +201,7 @@ struct MapConverter {
         return entries;
     }
     static int match(Call& call, int index) {
+        if (detail::baseToCopy<Container>(call, index) != nullptr) return detail::kCostOfTable;
         return detail::matchMap(call, index, detail::match<K>, detail::match<V>);
     }
     template <class Value>

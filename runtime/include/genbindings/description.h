@@ -80,6 +80,7 @@ inline constexpr unsigned kHoldsObjects = 1U << 10U;    // C++ temporaries live 
 inline constexpr unsigned kLenient = 1U << 11U;         // coerces its arguments
 inline constexpr unsigned kProperty = 1U << 12U;
 inline constexpr unsigned kCopiesContainers = 1U << 13U;  // its loop or its callbacks get tables rather than live views
+inline constexpr unsigned kPositional = 1U << 14U;        // a setter whose field may be given by its position
 inline constexpr unsigned kOnlyReads = 1U << 15U;         // a getter that pushes a number of `self`, and cannot fail
 
 /// Overloads of one name stand next to each other. A null wrapper hides an inherited name.
@@ -108,10 +109,11 @@ struct Constant {
     bool isLarge = false;  // unsigned, and wrapped
 };
 
-template <class Enum>
-constexpr Constant constant(const char* name, Enum value) {
+/// For an enumerator or a macro.
+template <class Integer>
+constexpr Constant constant(const char* name, Integer value) {
     const auto wrapped = static_cast<std::int64_t>(value);
-    return {name, wrapped, std::is_unsigned_v<std::underlying_type_t<Enum>> && wrapped < 0};
+    return {name, wrapped, wrapped < 0 && value > Integer()};
 }
 
 /// An unambiguous public base, direct or not. A class lists each one before that base's own bases.

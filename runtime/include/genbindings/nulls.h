@@ -3,7 +3,6 @@
 #include "genbindings/hide_macros.h"
 
 #include <functional>
-#include <memory>
 
 #include "genbindings/convert.h"
 
@@ -93,12 +92,13 @@ struct NotNullConverter {
 
 namespace detail {
 
+template <class T, class = void>
+inline constexpr bool kIsSmartPointer = false;
 template <class T>
-inline constexpr bool kIsPointerLike = kIsObjectPointer<T> || kIsCString<T>;
+inline constexpr bool kIsSmartPointer<T, std::void_t<decltype(&Converter<T>::address)>> = true;
+
 template <class T>
-inline constexpr bool kIsPointerLike<std::shared_ptr<T>> = true;
-template <class T, class Deleter>
-inline constexpr bool kIsPointerLike<std::unique_ptr<T, Deleter>> = true;
+inline constexpr bool kIsPointerLike = kIsObjectPointer<T> || kIsCString<T> || kIsSmartPointer<T>;
 template <class Signature>
 inline constexpr bool kIsPointerLike<std::function<Signature>> = true;
 

@@ -67,7 +67,7 @@ template <class C, class K>
 using Finds = decltype(std::declval<C&>().find(std::declval<const K&>()) != std::declval<C&>().end());
 
 /// The part that an element stands for: what it points to, or else itself.
-template <class T>
+template <class T, class = void>
 struct PartOf {
     using Type = T;
     static void* in(const T& element) { return addressOf(element); }
@@ -86,6 +86,11 @@ template <class T, class Deleter>
 struct PartOf<std::unique_ptr<T, Deleter>> : PartOfPointer<std::unique_ptr<T, Deleter>> {};
 template <class T>
 struct PartOf<std::shared_ptr<T>> : PartOfPointer<std::shared_ptr<T>> {};
+template <class Pointer>
+struct PartOf<Pointer, std::enable_if_t<Converter<Pointer>::isUsersPointer>> {
+    using Type = std::remove_cv_t<typename Converter<Pointer>::Element>;
+    static void* in(const Pointer& element) { return erased(Converter<Pointer>::address(element)); }
+};
 
 template <class Element, class Part = typename PartOf<Element>::Type>
 inline constexpr bool kHoldsPart = (std::is_class_v<Part> || std::is_union_v<Part> || std::is_array_v<Part>) &&

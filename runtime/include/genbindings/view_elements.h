@@ -70,10 +70,10 @@ template <bool Readable, class Value>
 void pushPart(Call& call, Record& place, Value& value, const PartKey& key) {
     using T = Plain<Value>;
     if constexpr (kIsUnique<T>) {
-        using Object = typename T::element_type;
+        using Object = typename Converter<T>::Element;
         lendElement(
             call, place,
-            call.pushObject(erased(value.get()), typeKey<std::remove_cv_t<Object>>, kAccess<Object> | kUnrooted), key);
+            call.pushObject(PartOf<T>::in(value), typeKey<std::remove_cv_t<Object>>, kAccess<Object> | kUnrooted), key);
     } else if constexpr (kIsObjectPointer<T>) {
         using Object = std::remove_pointer_t<T>;
         lendElement(call, place, call.pushObject(erased(value), typeKey<std::remove_cv_t<Object>>, kAccess<Object>),
@@ -144,7 +144,7 @@ struct Elementwise {
     }
     static constexpr bool reads() {
         if constexpr (kIsUnique<T>) {
-            return std::is_same_v<T, std::unique_ptr<typename T::element_type>> && destroys();
+            return destroys();
         } else {
             return onlyMoves() || (Readable && std::is_move_constructible_v<Value>);
         }
@@ -170,7 +170,8 @@ struct Elementwise {
     static void vacate(Call& call, Record& view, Element&& element) {
         using Source = std::remove_reference_t<Element>;
         void* old = partIn(std::forward<Element>(element));
-        if constexpr (std::is_lvalue_reference_v<Element> && isLive<T>() && reads() &&
+        constexpr bool isFreedOtherwise = kIsUnique<T> && !kIsPlainUnique<T>;
+        if constexpr (std::is_lvalue_reference_v<Element> && isLive<T>() && reads() && !isFreedOtherwise &&
                       !(onlyMoves() && std::is_const_v<Source>)) {
             beforeWrite(call, view, old, addressOf(element), extract<Source>);
         } else {

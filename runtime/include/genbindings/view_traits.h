@@ -3,6 +3,7 @@
 #include "genbindings/hide_macros.h"
 
 #include "genbindings/containers.h"
+#include "genbindings/ownership.h"
 #include "genbindings/shapes.h"
 
 namespace genbindings::detail {
@@ -27,10 +28,15 @@ using AsMultimap = decltype(multimapOf(std::declval<Converter<C>*>()));
 template <class C>
 using AsTuple = std::enable_if_t<decltype(tupleOf(std::declval<Converter<C>*>()))::value>;
 
-template <class T>
+template <class T, class = void>
 inline constexpr bool kIsUnique = false;
-template <class T, class Deleter>
-inline constexpr bool kIsUnique<std::unique_ptr<T, Deleter>> = true;
+template <class T>
+inline constexpr bool kIsUnique<T, std::enable_if_t<Converter<T>::isUnique>> = true;
+
+template <class T>
+inline constexpr bool kIsPlainUnique = false;
+template <class T>
+inline constexpr bool kIsPlainUnique<std::unique_ptr<T>> = true;
 
 /// Whether `Test` holds for a type, or for anything that it contains.
 template <template <class> class Test, class T>

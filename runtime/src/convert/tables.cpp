@@ -4,7 +4,9 @@
 
 #include "../core/classes.h"
 #include "../core/errors.h"
+#include "../core/handles.h"
 #include "../core/protect.h"
+#include "genbindings/aggregates.h"
 #include "genbindings/containers.h"
 
 namespace genbindings::detail {
@@ -59,7 +61,22 @@ const Overload* defaultConstructor(const Class& cls) {
 
 bool isData(const FieldBinding& field) { return (field.getter.flags & (kMethod | kProperty)) == kMethod; }
 
+/// Counts `position` down through the fields, the bases' first.
+FieldBinding* fieldByPosition(const Class& cls, std::int64_t& position) {
+    for (const Ancestor& base : cls.ancestors) {
+        FieldBinding* found = base.distance == 1 ? fieldByPosition(*base.cls, position) : nullptr;
+        if (found != nullptr) return found;
+    }
+    for (FieldBinding* field : cls.ownFields) {
+        if ((field->setter.flags & kPositional) != 0 && --position == 0) return field;
+    }
+    return nullptr;
+}
+
 FieldBinding* fieldAt(const Class& cls, lua_State* L, int keyIndex) {
+    if (std::int64_t position = 0; (cls.flags & kAggregate) != 0 && lua::readWholeNumber(L, keyIndex, position)) {
+        return position > 0 ? fieldByPosition(cls, position) : nullptr;
+    }
     if (lua_type(L, keyIndex) != LUA_TSTRING) return nullptr;
     std::size_t length = 0;
     const char* name = lua_tolstring(L, keyIndex, &length);
@@ -184,3 +201,31 @@ void writeBackAtEnd(Call& call, Class& cls, void* object, int index) {
 }
 
 }  // namespace genbindings::detail
+
+namespace genbindings {
+
+int fillByPosition(Call& call, TypeKey key) {
+    detail::Class& cls = detail::classFor(call, key);
+    int count = call.count;
+    while (count > 0 && call.isNil(call.base + count)) --count;
+    // From here on it is like a method's call, whose object keeps what its fields point to.
+    lua_insert(call.L, 1);
+    const int below = call.base + 1;
+    ++call.firstArgument;
+    call.checkedIndex = 0;
+    call.flags = (call.flags & ~kConstructor) | kMethod;
+    call.selfHandle = detail::findHandle(call, 1);
+    for (int given = 0; given < count; ++given) {
+        std::int64_t position = given + 1;
+        const detail::FieldBinding* field = detail::fieldByPosition(cls, position);
+        if (field == nullptr) call.refuse(below + given + 1, detail::join({cls.name, " has no such field"}));
+        call.selfObject = cls.ancestor(field->binding.owner->key)->locate(call.selfHandle->object);
+        call.base = below + given;
+        call.count = 1;
+        field->setter.wrapper(call);
+    }
+    lua_pushvalue(call.L, 1);
+    return 1;
+}
+
+}  // namespace genbindings

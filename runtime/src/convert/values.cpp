@@ -5,8 +5,10 @@
 #include <cstdio>
 
 #include "../core/errors.h"
+#include "../core/handles.h"
 #include "../core/protect.h"
 #include "genbindings/containers.h"
+#include "genbindings/packed.h"
 
 namespace genbindings {
 namespace detail {
@@ -64,8 +66,11 @@ GB_COLD double coerceToNumber(Call& call, int index) {
 GB_COLD const char* coerceToString(Call& call, int index, std::size_t& size) {
     size = 0;
     if (lenient(call) && call.isNil(index)) return "";
-    if (!lenient(call) || lua_type(call.L, index) != LUA_TNUMBER) call.mismatch(index, "string");
+    const auto* text = static_cast<const std::string*>(standardBase(call, index, typeKey<std::string>));
+    if (text == nullptr && (!lenient(call) || lua_type(call.L, index) != LUA_TNUMBER)) call.mismatch(index, "string");
+    const std::string copy = text != nullptr ? *text : "";  // allocating may run a finalizer that changes it
     protectWith(call, index, [&] {
+        if (text != nullptr) return static_cast<void>(lua_pushlstring(call.L, copy.data(), copy.size()));
         lua_tostring(call.L, 1);
         lua_pushvalue(call.L, 1);
     });
@@ -104,6 +109,16 @@ std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_
         call.mismatch(index, "integer");
     if (GB_UNLIKELY(value < min || value > max)) refuseEnumerator(call, index, min, max);
     return value;
+}
+
+const void* standardBase(Call& call, int index, TypeKey key) {
+    Handle* handle = toHandle(call.L, index);
+    const Ancestor* base = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
+    return base != nullptr && call.state->confirm(*handle) ? base->locate(handle->object) : nullptr;
+}
+
+void makeResultConst(Call& call) {
+    if (Handle* handle = toHandle(call.L, -1)) handle->tag |= kConstHandle;
 }
 
 void newTable(Call& call, std::size_t elements, std::size_t keys) {
@@ -213,6 +228,8 @@ GB_DIRECT int Call::matchNumber(int index, int cost) {
 GB_DIRECT int Call::matchString(int index, int cost) {
     const int type = lua_type(L, index);
     if (type == LUA_TSTRING) return cost;
+    if (type == LUA_TUSERDATA && detail::standardBase(*this, index, typeKey<std::string>) != nullptr)
+        return cost + detail::kCostOfTable;
     return lenient(*this) && (type == LUA_TNUMBER || type <= LUA_TNIL) ? 2 * detail::kCostOfCoercion : kNoMatch;
 }
 

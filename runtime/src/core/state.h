@@ -74,6 +74,8 @@ struct Record {
     bool adopted : 1;    // borrowed from a holder that will delete it; see adoption.h
     bool reports : 1;    // its destructor will tell of its end
     bool inferred : 1;   // Lua's only because a body showed it to be fresh
+    bool boxed : 1;      // its share is of a Box
+    bool foreign : 1;    // a function frees it, and `delete` must not
     bool lingering : 1;  // released during a callback
     bool watched : 1;    // and a running call may be going through the place that held it
     bool spared : 1;     // a callback may have captured it; see listeners.h
@@ -138,7 +140,8 @@ struct State {
     // Any conversion may be the first to meet a class, whose metamethods lead back into dispatch/. Both may raise.
     void (*createClassTables)(Class&, lua_State*) = nullptr;
     void (*createValueMetatable)(Class&, lua_State*) = nullptr;
-    const Class* viewClass = nullptr;  // null until there is a live view
+    bool (*confirm)(Handle&) = nullptr;  // for conversions; see loans.h
+    const Class* viewClass = nullptr;    // null until there is a live view
     lua_CFunction viewAsArgument = nullptr;
     RecordId overwritten{};  // a view, and a reference to its old contents; see prepareAssignment
     int oldContents = LUA_NOREF;

@@ -9,6 +9,7 @@
 #include "../lifetime/loans.h"
 #include "../lifetime/objects.h"
 #include "await.h"
+#include "genbindings/calling_state.h"
 
 namespace genbindings::detail {
 namespace {
@@ -371,3 +372,17 @@ int runHandWritten(Call& call, Wrapper body) {
 }
 
 }  // namespace genbindings::detail
+
+namespace genbindings {
+
+int lendState(Call& call, Wrapper body) { return detail::runHandWritten(call, body); }
+
+void keepThread(Call& call) {
+    call.protect([L = call.L] {
+        lua_pushlightuserdata(L, L);
+        lua_pushthread(L);
+        lua_rawset(L, LUA_REGISTRYINDEX);
+    });
+}
+
+}  // namespace genbindings

@@ -51,6 +51,7 @@ GB_COLD void pushNewState(lua_State* L) {
     auto* state = ::new (lua_newuserdata(L, sizeof(State))) State();
     state->createClassTables = createClassTables;
     state->createValueMetatable = createValueMetatable;
+    state->confirm = confirm;
     lua_createtable(L, 0, 1);
     pushClosure(L, closeState, state);
     lua_setfield(L, -2, "__gc");

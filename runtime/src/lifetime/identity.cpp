@@ -196,7 +196,8 @@ Record& createRecord(Call& call, Handle& handle, const Target& target, unsigned 
     index(state, record, target);
     record.scoped = (how & kScoped) != 0;
     if (dying != nullptr && dying->ownership == Ownership::Shared) {
-        giveShare(call, record, std::shared_ptr<void>(*static_cast<std::shared_ptr<void>*>(dying->owned)));
+        giveShare(call, record, std::shared_ptr<void>(*static_cast<std::shared_ptr<void>*>(dying->owned)),
+                  dying->boxed);
     } else if (dying != nullptr && dying->owns() && dying->ownership != Ownership::Counted) {
         setParent(state, call.L, record, *dying);
     } else if (target.cls->counted != nullptr && countingOf(*target.cls).retain != nullptr && !record.scoped &&

@@ -131,8 +131,7 @@ void startListening(State& state, lua_State* L) {
 bool canHoldListeners(Record& record) {
     const Record* link = &record;
     while (!link->ownsOrAdopted() && isMember(*link)) link = link->parent;
-    return link->ownsOrAdopted() && !link->finalized &&
-           (link->ownership != Ownership::Counted || hasCountMethod(*link));
+    return link->ownsOrAdopted() && !link->finalized && !hasUnseenHolders(*link);
 }
 
 void hangFrom(Call& call, Record& record, const Reference& function) {

@@ -39,6 +39,10 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
     const char* problem = nullptr;
     if (!record.owns()) {
         problem = "it is borrowed from C++";
+    } else if (record.foreign) {
+        problem = "only its own function can free it";
+    } else if (boxOf(record) != nullptr) {
+        problem = "a smart pointer of another type holds it";
     } else if (record.ownership >= Ownership::Shared && soleDisposer(record) == nullptr) {
         problem = "its ownership is shared";
     } else {
@@ -84,6 +88,18 @@ bool destructionIsPermitted(const Call& call, const Record& record) {
     return call.outer != nullptr && anyNote<RecordId>(*call.outer, NoteKind::Permitted, isRecord);
 }
 
+Box* boxOf(const Record& record) {
+    const bool isBoxed = record.boxed && record.ownership == Ownership::Shared;
+    return isBoxed ? static_cast<Box*>(static_cast<Share*>(record.owned)->get()) : nullptr;
+}
+
+void holdShare(Record& record, std::unique_ptr<Share> share, bool isBox) {
+    record.boxed = isBox;
+    record.ownership = Ownership::Shared;
+    record.owned = share.release();
+    record.destroy = deleteShare;
+}
+
 void takeOwnership(State& state, Record& record, Ownership ownership, void* owned, void (*destroy)(void*)) {
     record.ownership = ownership;
     record.owned = owned;
@@ -116,6 +132,11 @@ void giveUp(Record& record) {
         info->watch(record.handle->object, *record.handle->cls->state, record);
 }
 
+void handToCpp(State& state, Record& record) {
+    giveUp(record);
+    record.subclassed ? updateAnchor(state, record) : abandonRecord(state, record, Death::Moved);
+}
+
 void destroyAtEnd(Call& call, const Record& record) {
     atEndOfCall(call, idOf(record), finishDestroyed, NoteKind::Destroyed);
     call.flags |= kDestroying;
@@ -133,12 +154,7 @@ void* takeObject(Call& call, int index, TypeKey key, unsigned how, bool deletesD
         refuseSecondMove(call, index, record);
         return nullptr;
     }
-    giveUp(record);
-    if (record.subclassed) {
-        updateAnchor(*call.state, record);
-    } else {
-        abandonRecord(*call.state, record, Death::Moved);
-    }
+    handToCpp(*call.state, record);
     return object;
 }
 
@@ -155,7 +171,7 @@ void* consumeObject(Call& call, int index, TypeKey key) {
 void convertToShared(State& state, Record& record) {
     auto share = std::make_unique<Share>();
     const HeapInfo* heap = record.handle->cls->info != nullptr ? record.handle->cls->info->heap : nullptr;
-    if (heap == nullptr || heap->share == nullptr) {
+    if (heap == nullptr || heap->share == nullptr || record.foreign) {
         auto box = std::make_shared<Unique>(nullptr, record.destroy);
         box->reset(record.owned);
         *share = std::move(box);
@@ -167,9 +183,7 @@ void convertToShared(State& state, Record& record) {
             throw;
         }
     }
-    record.ownership = Ownership::Shared;
-    record.owned = share.release();
-    record.destroy = deleteShare;
+    holdShare(record, std::move(share), false);
 }
 
 Share shareOf(Call& call, int index) {
@@ -197,8 +211,14 @@ void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*)
     takeOverEdges(call, oldRoot, record);
 }
 
-void giveShare(Call& call, Record& record, Share&& share) {
+void giveForeign(Call& call, Record& record, void* object, void (*destroy)(void*)) {
+    if (!record.owns()) record.foreign = true;
+    giveObject(call, record, object, destroy);
+}
+
+void giveShare(Call& call, Record& record, Share&& share, bool isBox) {
     if (record.owns()) return;
+    record.boxed = isBox;
     const RecordId oldRoot = idOf(rootOf(record));
     takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
     if (!sharedElsewhere(record)) chargeFor(*call.state, weightOf(record));

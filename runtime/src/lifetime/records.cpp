@@ -10,6 +10,7 @@
 #include "collector.h"
 #include "listeners.h"
 #include "objects.h"
+#include "ownership.h"
 
 namespace genbindings::detail {
 namespace {
@@ -268,13 +269,20 @@ GB_DIRECT void unindex(State& state, Record& record) noexcept {
     record.ties->aliases.clear();
 }
 
-bool hasCountMethod(const Record& record) { return countingOf(*record.handle->cls).count != nullptr; }
+bool hasUnseenHolders(const Record& record) {
+    if (record.ownership == Ownership::Counted) return countingOf(*record.handle->cls).count == nullptr;
+    const Box* box = boxOf(record);
+    return box != nullptr && box->holders == nullptr;
+}
 
 bool sharedElsewhere(const Record& record) {
-    if (record.ownership == Ownership::Shared)
-        return static_cast<std::shared_ptr<void>*>(record.owned)->use_count() > 1;
+    if (record.ownership == Ownership::Shared) {
+        if (static_cast<std::shared_ptr<void>*>(record.owned)->use_count() > 1) return true;
+        const Box* box = boxOf(record);
+        return box != nullptr && box->holders != nullptr && box->holders(*box) > 1;
+    }
     if (record.ownership != Ownership::Counted) return false;
-    return hasCountMethod(record) && countingOf(*record.handle->cls).count(record.owned) > 1;
+    return !hasUnseenHolders(record) && countingOf(*record.handle->cls).count(record.owned) > 1;
 }
 
 void updateAnchor(State& state, Record& record) noexcept {
@@ -385,7 +393,7 @@ GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
 
 GB_DIRECT void releaseRecord(State& state, Record& record, Death death) noexcept {
     if (GB_UNLIKELY(record.ownership >= Ownership::Shared) && (keepsAnything(record) || record.subclassed)) {
-        const bool uncounted = record.ownership == Ownership::Counted && !hasCountMethod(record);
+        const bool uncounted = hasUnseenHolders(record);
         if (record.subclassed && (uncounted || sharedElsewhere(record)) && record.anchored) {
             return runDestructor(state, record, nullptr);  // borrowed from now on, until it reports its death
         }

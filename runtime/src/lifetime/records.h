@@ -85,7 +85,8 @@ void detachFromParent(State& state, Record& record) noexcept;
 void setAnchor(State& state, Record& record, bool anchored) noexcept;
 /// Anchors the record or lets it go, as its state now requires.
 void updateAnchor(State& state, Record& record) noexcept;
-bool hasCountMethod(const Record& record);
+/// Whether C++ may share the object without Lua being able to tell.
+bool hasUnseenHolders(const Record& record);
 bool sharedElsewhere(const Record& record);
 bool inUse(const State& state, const Record& record, const Call* except = nullptr);
 /// Why the object cannot be destroyed or moved now, or null.

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from genbindings.emit.cpp.syntax import converted
-from genbindings.model.binding import Argument, Binding, Passing
+from genbindings.model.binding import Argument, Binding, Giving, Passing
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Crossing
 from genbindings.model.declarations import Function, FunctionKind
-from genbindings.model.effects import CheckLength, EscapeFormat, NoUnwind, Outlast, RefuseNil
+from genbindings.model.effects import CheckLength, EscapeFormat, KeepThread, NoUnwind, Outlast, RefuseNil
 from genbindings.model.type_queries import is_c_string, is_char, is_mutable_reference, pointee_of, referent_of
 from genbindings.model.types import Array, FunctionType, Reference, Type
 
@@ -55,6 +55,8 @@ class ArgumentPrinter:
         code = self._code(self._argument)
         if EscapeFormat in self._effects:
             code.reads.insert(0, f"gb::escapeFormat(call, {self._position});")
+        if KeepThread in self._effects:
+            code.reads.append("gb::keepThread(call);")
         if NoUnwind in self._effects:
             code.reads.append(f"gb::noUnwind({self._name});")
         if family_of(span := referent_of(self._declared)) is Family.SPAN:
@@ -80,6 +82,8 @@ class ArgumentPrinter:
                 return self._same_length(self._elements(target, converted(element.type)))
             case Passing.BYTES, _, _:
                 return self._same_length(self._bytes(target))
+            case Passing.UNREAD, _, _:
+                return Code("", "gb::AnyValue")
             case Passing.LIGHT, _, _:
                 cpp = self._screened("gb::LightPointer")
                 read = f"auto {name} = call.arg<{cpp}>({position});"
@@ -93,6 +97,8 @@ class ArgumentPrinter:
         return Code(self._supplied(argument))
 
     def _supplied(self, argument: Argument) -> str:
+        if argument.passing is Passing.STATE:
+            return "gb::LentStack(call).L" if self._binding.result.giving is Giving.MADE else "call.L"
         assert argument.partner is not None
         source, cpp = self._names[argument.partner], referent_of(argument.type).spelling
         if argument.passing is Passing.USER_DATA:
@@ -125,6 +131,8 @@ class ArgumentPrinter:
             moved = not crossing.is_plain() or argument.exact or isinstance(argument.type, Reference)
             expression = f"std::move({name})" if moved else name
         cpp = self._screened(cpp)
+        if argument.takes_table and crossing.record:
+            cpp = f"gb::OrTable<{crossing.record.spelling}, {cpp}>"
         if self._has_length and is_c_string(crossing.type):
             cpp = f"gb::Sized<{cpp}>"
         declared = "auto" if crossing.is_plain() and Outlast not in self._effects else "auto&&"

@@ -2,7 +2,7 @@
 
 from genbindings.emit.cpp.parts import live
 from genbindings.emit.cpp.syntax import converted
-from genbindings.model.binding import Giving, Length, Result
+from genbindings.model.binding import Giving, Held, Length, Outcome, Result
 from genbindings.model.type_queries import pointee_of
 
 # These are first held in `result`.
@@ -33,9 +33,15 @@ def length_of(length: Length, scope: str = "self.") -> str:
 
 def pushing(result: Result, value: str, length: str, alone: bool = True) -> tuple[list[str], str]:
     """The statements that come first, and the expression that pushes and counts the results."""
+    if result.outcome is not None:
+        return [f"auto&& result = {value};"], _outcome(result.outcome, alone)
+    if result.giving is Giving.FREED:
+        return [], f"gb::pushFreedBy(call, {value}, {_freeing(result)})"
     if result.giving in _HELD:
-        held = f"auto{'*' * (result.giving is not Giving.SPAN)} result = {value};"
-        return [held], _HELD[result.giving].format(length=length)
+        held = [f"auto{'*' * (result.giving is not Giving.SPAN)} result = {value};"]
+        if result.freer is not None:
+            held.append(f"gb::freeAfterCall(call, result, {_freeing(result)});")
+        return held, _HELD[result.giving].format(length=length)
     if result.view is not None:
         return [], live(result.view, value)
     if result.giving not in _DIRECT:
@@ -46,3 +52,23 @@ def pushing(result: Result, value: str, length: str, alone: bool = True) -> tupl
         cpp = pointee.full_spelling if pointee else converted(result.crossing.type)
     push = "call.result" if alone else "call.push"
     return [], _DIRECT[result.giving].format(push=push, value=value, length=length, type=cpp)
+
+
+def _freeing(result: Result) -> str:
+    freer, pointee = result.freer, result.freed
+    assert freer is not None and pointee is not None
+    pointer = f"static_cast<{pointee.spelling}*>(object)"
+    call = f"{pointer}->{freer.callee}()" if freer.has_self else f"{freer.callee}({pointer})"
+    return f"[](void* object) {{ {call}; }}"
+
+
+def _outcome(outcome: Outcome, alone: bool) -> str:
+    """Further results need a place that does not depend on success."""
+    success = _held(outcome.value) if outcome.value else "call.push(true)"
+    success = success if alone else f"({success}, call.push(nullptr), 2)"
+    return f"(result.{outcome.test}() ? {success} : (call.push(nullptr), {_held(outcome.error)}, 2))"
+
+
+def _held(held: Held) -> str:
+    item = f"result.{held.getter}()" + ".message()" * held.as_message
+    return f"call.push({item})" if held.borrowed else f"gb::pushHeld<{str(held.moves).lower()}>(call, {item})"

@@ -12,7 +12,17 @@ from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, Listen, NeedKey, Outlast, RefuseNil
 from genbindings.model.parts import Disturb, Lend, Offer, Receive, Tie
-from genbindings.model.plan import ClassPlan, FieldPlan, Home, Members, NeverNull, OwnContainer, Plan, TablePlan
+from genbindings.model.plan import (
+    ClassPlan,
+    FieldPlan,
+    Home,
+    Members,
+    NeverNull,
+    OwnContainer,
+    Plan,
+    SmartPointer,
+    TablePlan,
+)
 from genbindings.model.settings import Settings
 from genbindings.model.upkeep import MayGrow, ReportEnd
 
@@ -26,6 +36,7 @@ _EFFECT_HEADERS: dict[type[Effect], str] = {
     Listen: "listener.h",
     **dict.fromkeys(TABLED, "effects.h"),
 }
+_FACT_HEADERS = {OwnContainer: "containers.h", NeverNull: "containers.h", SmartPointer: "ownership.h"}
 # Each part parses the headers and instantiates the converters again, so a small module stays whole.
 _CLASSES_IN_ONE_FILE = 64
 _CLASSES_PER_PART = 32
@@ -42,7 +53,7 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
         "ini": settings.ini.name,
         **printers,
     }
-    converts = any(isinstance(fact, OwnContainer | NeverNull) for fact in plan.facts)
+    converts = sorted({_FACT_HEADERS[type(fact)] for fact in plan.facts if type(fact) in _FACT_HEADERS})
     files = {
         f"{settings.name}.hpp": render("module.hpp.j2", plan=plan, converts=converts, **shared),
         f"{settings.name}.cpp": render(

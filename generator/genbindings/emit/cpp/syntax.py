@@ -61,6 +61,8 @@ def call_expression(function: Function, action: Action, arguments: Sequence[str]
             return f"gb::printed([&](std::ostream& stream) {{ {printing(action.callee, arguments[0])}; }})"
         case CallProtected():
             callee = f"genbindingsSubclass.{action.door}"
+        case Construct(braced=True):
+            return f"{callee}{{{', '.join(arguments)}}}"
         case Construct():
             callee = action.subclass or callee
         case Invoke(bracketed=True):

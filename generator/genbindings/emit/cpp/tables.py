@@ -9,6 +9,7 @@ from genbindings.emit.cpp.upkeep import upkeep_parts
 from genbindings.emit.cpp.wrappers import WrapperPrinter, accessor_lines
 from genbindings.emit.luals.syntax import parameter_list, type_text
 from genbindings.model.binding import Accessors, Binding, Trait
+from genbindings.model.catalog import Family, family_of
 from genbindings.model.naming import identifier, qualified_name, unique_identifier
 from genbindings.model.plan import (
     ClassPlan,
@@ -19,6 +20,7 @@ from genbindings.model.plan import (
     Members,
     NeverNull,
     OwnContainer,
+    SmartPointer,
     TablePlan,
 )
 
@@ -140,5 +142,26 @@ def specialization(fact: Fact) -> tuple[str, str]:
         base = f"{'Map' if len(fact.parts) == 2 else 'Sequence'}Converter<{spelling}, {parts}>"
     elif isinstance(fact, NeverNull):
         trait, base = "Converter", f"NotNullConverter<{spelling}, {fact.pointer.spelling}>"
+    body = ""
+    if isinstance(fact, SmartPointer):
+        trait, (base, body) = "Converter", _smart_pointer(fact)
     guard = f"GENBINDINGS_{trait.upper()}_{identifier(key)[:60]}_{crc32(key.encode()):08X}"
-    return guard, f"template <>\nstruct {trait}<{spelling}> : {base} {{}};"
+    return guard, f"template <>\nstruct {trait}<{spelling}> : {base} {{{body}}};"
+
+
+def _smart_pointer(fact: SmartPointer) -> tuple[str, str]:
+    """The converter's base and its body."""
+    pointer, pointee = fact.record.spelling, fact.pointee.full_spelling
+    shared = family_of(fact.record) is Family.SHARED
+    switches = [str(one).lower() for one in (fact.takes_new, *[fact.intrusive] * shared)]
+    arguments = ", ".join([pointer, pointee, *switches, *(one.spelling for one in fact.related)])
+    base = (
+        f"PointeeConverter<{pointer}, {pointee}>"
+        if fact.to_value
+        else f"{'Shared' if shared else 'Unique'}Converter<{arguments}>"
+    )
+    raw = f"pointer.{fact.getter}()" if fact.getter else "detail::throughArrow(pointer)"
+    return (
+        base,
+        f"\n    static {pointee}* address(const {pointer}& pointer) {{ return const_cast<{pointee}*>({raw}); }}\n",
+    )

@@ -8,7 +8,18 @@ from genbindings.emit.cpp.effects import EffectPrinter
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
 from genbindings.emit.cpp.upkeep import action_of, upkeep_statements
-from genbindings.model.binding import Accessors, Binding, CallProtected, Construct, Giving, Iterate, Passing, Storing
+from genbindings.model.binding import (
+    Accessors,
+    Binding,
+    CallProtected,
+    Construct,
+    Fill,
+    Giving,
+    Iterate,
+    Passing,
+    Storing,
+    ThroughBase,
+)
 from genbindings.model.crossing import Kind
 from genbindings.model.effects import SELF, Borrow, NoUnwind, RefuseNil
 from genbindings.model.type_queries import referent_of
@@ -32,7 +43,19 @@ class WrapperPrinter:
         return [f"{flat.full_spelling}&", *own] if (flat := self._binding.flat) else own
 
     def lines(self) -> list[str]:
+        through_view = isinstance(action := self._binding.action, ThroughBase) and action.view is not None
+        if through_view or any(one.passing is Passing.STATE for one in self._binding.arguments):
+            return ["return gb::lendState(call, [](gb::Call& call) -> int {", *_indented(self._lines()), "});"]
+        return self._lines()
+
+    def _lines(self) -> list[str]:
         binding, action = self._binding, self._binding.action
+        if isinstance(action, ThroughBase):
+            return [*self._self(), f"{action.base.spelling}& base = self;", f"return {_through_base(action)};"]
+        if isinstance(action, Fill):
+            cpp = binding.function.callee
+            made = [f"::new (call.storage<{cpp}>()) {cpp}();", "call.adopt();"]
+            return [*made, f"return gb::fillByPosition(call, gb::typeKey<{cpp}>);"]
         lines = list(self._effects.tables())
         lines += [f"gb::takeSelf<{binding.flat.full_spelling}>(call);"] if binding.flat else []
         lines += (f"call.arg<{one}>(1);" for one in class_parameter(binding))
@@ -129,6 +152,12 @@ class WrapperPrinter:
         ]
 
 
+def _through_base(action: ThroughBase) -> str:
+    if action.view is not None:
+        return f'gb::throughBase<{str(action.view.readable).lower()}>(call, base, "{action.metamethod}")'
+    return f"call.result(base{'.size()' * (action.metamethod == '__len')})"
+
+
 def _indented(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]
 
@@ -138,7 +167,15 @@ def accessor_lines(accessors: Accessors) -> list[list[str]]:
     owner, result = accessors.owner, accessors.result
     start = [f"auto& self = call.self<{owner.spelling}>();"] if owner else []
     place = "self." * bool(owner) + accessors.variable.expression
+    variable, tag = accessors.variable, accessors.tag
+    if variable.is_macro:
+        start, place = [f"static const auto value = {place};"], "value"
+    elif "packed.h" in result.needs.headers:
+        place = f"gb::unaligned<decltype({place})>(&{place})"
     statements, push = pushing(result, place, length_of(result.length))
+    if tag is not None:
+        tests = (f"static_cast<long long>(self.{tag.field}) != {value}" for value in tag.values)
+        statements.insert(0, f"if ({' && '.join(tests)}) return call.push(nullptr);")
     getter = [*start, *statements, f"return {parts.around_result(push, accessors.effects, lambda _: 0)};"]
     start += [f"gb::beforeAssigning(call, {place});"] * (result.view is not None)
     return [getter, [*start, *_storing(accessors, place), "return 0;"]] if accessors.storing else [getter]
@@ -156,7 +193,10 @@ def _storing(accessors: Accessors, place: str) -> list[str]:
         return [f"{place} = gb::bitField<{cpp}>(call, {accessors.variable.bits});"]
     disturbs = list(parts.statements(accessors.effects, lambda _: 0))
     if accessors.storing is Storing.MOVED:
-        unused, gone = f"gb::requireUnused(call, {place}.get());", f"gb::objectDestroyed(call.L, {place}.get());"
+        unused, gone = (
+            f"gb::requireUnused(call, gb::addressIn({place}));",
+            f"gb::objectDestroyed(call.L, gb::addressIn({place}));",
+        )
         return [unused, f"auto& value = {read};", gone, *disturbs, f"{place} = std::move(value);"]
     kinds, printer = set(map(type, accessors.effects)), EffectPrinter(accessors.effects, lambda _: 1)
     guard = ["call.refuseNil(1);"] * (RefuseNil in kinds)

@@ -8,6 +8,7 @@ The suffixes are C++ keywords, which no nested type can have as its name.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from genbindings.emit.luals.blocks import ClassBlock, DeclaredField
 from genbindings.emit.luals.hover import Hover
@@ -125,7 +126,9 @@ class Classes:
             for field in owner.fields:
                 if field.writable and field.name not in cls.hidden:
                     fields.setdefault(field.name, field)
-        lines = (self._members.declared(field, self._or_table(field.type)) for field in fields.values())
+        lines = [self._members.declared(field, self._or_table(field.type)) for field in fields.values()]
+        for position, name in enumerate(takewhile(fields.__contains__, cls.positional), 1):
+            lines.append(DeclaredField(name, Hover(), f"[{position}]? {self._or_table(fields[name].type)}"))
         return ClassBlock(cls.table_type_name, fields=tuple(lines))
 
     def _or_table(self, whole: LuaType) -> str:
