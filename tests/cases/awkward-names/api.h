@@ -112,3 +112,13 @@ struct Engine { struct part { int count = 8; } part; };
 struct Maß { int größe(int mal) const { return 2 * mal; } };
 inline int zählen() { return 3; }
 }  // namespace right
+
+// The store can be instantiated only on the way to its owner.
+namespace nest {
+template <class Owner> struct Store { typename Owner::Id last{}; };
+template <class T> struct Vault {
+    using Id = T;
+    Store<Vault> store;
+};
+using IntVault = Vault<int>;
+}  // namespace nest

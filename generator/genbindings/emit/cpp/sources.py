@@ -10,6 +10,7 @@ from genbindings.emit.cpp.syntax import flags, quoted
 from genbindings.emit.cpp.upkeep import gauge_grants, upkeep_headers
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
+from genbindings.model.declarations import Record
 from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, Listen, NeedKey, Outlast, RefuseNil
 from genbindings.model.parts import Disturb, Lend, Offer, Receive, Tie
 from genbindings.model.plan import (
@@ -24,6 +25,8 @@ from genbindings.model.plan import (
     TablePlan,
 )
 from genbindings.model.settings import Settings
+from genbindings.model.type_queries import type_arguments
+from genbindings.model.types import RecordType
 from genbindings.model.upkeep import MayGrow, ReportEnd
 
 _EFFECT_HEADERS: dict[type[Effect], str] = {
@@ -51,6 +54,7 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
         "settings": settings,
         "taken": taken | {one.identifier for one in plan.tables},
         "ini": settings.ini.name,
+        "first_instances": [one.record.spelling for one in plan.classes if _holds_its_own_user(one.record)],
         **printers,
     }
     converts = sorted({_FACT_HEADERS[type(fact)] for fact in plan.facts if type(fact) in _FACT_HEADERS})
@@ -72,6 +76,14 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
         text = render(template, part=number, classes=classes, tables=(), **_preamble(classes), **shared)
         files[f"{settings.name}_part{number}.cpp"] = text
     return files
+
+
+def _holds_its_own_user(record: Record) -> bool:
+    """Whether it is an instance with a field whose template takes it. Instantiating that one first may fail."""
+    fields = (one.type for one in record.variables if one.is_field and record.template)
+    return any(
+        isinstance(part, RecordType) and part.key == record.key for one in fields for part in type_arguments(one)
+    )
 
 
 def _split(classes: Sequence[ClassPlan], limit: int) -> list[list[ClassPlan]]:
