@@ -95,7 +95,7 @@ bool runsEvenly(lua_State* L, int index, std::size_t first, std::size_t last, st
     return arrived;
 }
 
-/// Visiting every key of a long list would cost half as much again as reading it. Lua visits its array part first
+/// Visiting every key of a long list would nearly double its cost. Lua visits its array part first
 /// and in order, and ends that part at the last element or at a power of two, so other keys show around those places.
 bool hasOnlyElements(lua_State* L, int index, std::size_t length) {
     constexpr std::size_t kShort = 32;

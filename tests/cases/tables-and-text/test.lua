@@ -1,7 +1,7 @@
 local api, gb = require("api"), require("genbindings")
 
 assert(not pcall(api.count, { 1, nil, 3, nil }))
-raises("holes", api.count, { [1] = 1, [2] = 2, [8] = 8 })
+raises("holes", api.count, { [1] = 1, [2] = 2, [100] = 100 })
 assert(api.count({ 1, 2, n = 2 }) == 2 and api.either({ 1, 2 }) == 1 and api.either({ 1, [5] = 5 }) == 2)
 
 -- However a table was filled, it is read whole or refused.
