@@ -3,12 +3,12 @@
 
 #include <genbindings/convert.h>
 
-#pragma GCC diagnostic push
+GB_PUSH_WARNINGS
 #include <genbindings/quiet.h>
 #include <duel/duel.h>
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS
 
 /// Returns the module's table, and sets no global.
-extern "C" __attribute__((visibility("default"))) int luaopen_arena(lua_State* L);
+extern "C" GB_PUBLIC int luaopen_arena(lua_State* L);
 /// Merges the module into the globals.
 int register_all_arena(lua_State* L);

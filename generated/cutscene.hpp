@@ -3,13 +3,13 @@
 
 #include <genbindings/convert.h>
 
-#pragma GCC diagnostic push
+GB_PUSH_WARNINGS
 #include <genbindings/quiet.h>
 #include <cutscene/stage.h>
 #include <cutscene/keyboard.h>
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS
 
 /// Returns the module's table, and sets no global.
-extern "C" __attribute__((visibility("default"))) int luaopen_cutscene(lua_State* L);
+extern "C" GB_PUBLIC int luaopen_cutscene(lua_State* L);
 /// Merges the module into the global table `scene`.
 int register_all_cutscene(lua_State* L);

@@ -4,14 +4,29 @@
 #include <genbindings/convert.h>
 #include "pets/json_converter.h"
 
-#pragma GCC diagnostic push
+GB_PUSH_WARNINGS
 #include <genbindings/quiet.h>
 #include <pets/guide_manager.h>
 #include <pets/pet_model.h>
 #include <pets/network_manager.h>
-#pragma GCC diagnostic pop
+GB_POP_WARNINGS
 
 /// Returns the module's table, and sets no global.
-extern "C" __attribute__((visibility("default"))) int luaopen_pets(lua_State* L);
+extern "C" GB_PUBLIC int luaopen_pets(lua_State* L);
 /// Merges the module into the global table `pp`.
 int register_all_pets(lua_State* L);
+
+#include <genbindings/hide_macros.h>
+GB_PUSH_WARNINGS
+GB_QUIET
+namespace genbindings {
+
+#ifndef GENBINDINGS_ENUMRANGE_pp_Element_DF6FDBA5
+#define GENBINDINGS_ENUMRANGE_pp_Element_DF6FDBA5
+template <>
+struct EnumRange<::pp::Element> : ClosedRangeOf<::pp::Element, ::pp::Element::Fire, ::pp::Element::Water, ::pp::Element::Grass> {};
+#endif
+
+}  // namespace genbindings
+GB_POP_WARNINGS
+#include <genbindings/restore_macros.h>

@@ -23,6 +23,10 @@
 ---@class genbindings
 local genbindings = {}
 
+--- A null pointer, passed on purpose where nil is refused.
+---@type any
+genbindings.null = nil
+
 --- The type name of a bound object, or nil for any other value.
 ---@param x any
 ---@return string?
@@ -91,5 +95,67 @@ function genbindings.set(x, name, value) end
 ---@return fun(x: table<K, V>, key?: K): K, V
 ---@return T
 function genbindings.pairs(x) end
+
+--- A plain table with the contents of a live view, at every depth. A table gets a shallow copy.
+---@generic T: table
+---@param x T
+---@return T
+---@nodiscard
+function genbindings.copy(x) end
+
+--- Like `ipairs`, also on Lua versions where that ignores metamethods.
+---@generic T: table, V
+---@param list T
+---@return fun(list: V[], i?: integer): integer, V
+---@return T
+---@return integer
+function genbindings.ipairs(list) end
+
+--- Like `table.insert`, also for a live view on any Lua version. A value that is refused changes nothing.
+---@param list table
+---@param position integer
+---@param value any
+---@overload fun(list: table, value: any)
+function genbindings.insert(list, position, value) end
+
+--- Like `table.remove`, also for a live view on any Lua version, and for that of a set.
+---@generic V
+---@param list V[]
+---@param position? integer
+---@return V
+function genbindings.remove(list, position) end
+
+--- Like `table.sort`, also for a live view on any Lua version.
+---@generic V
+---@param list V[]
+---@param before? fun(a: V, b: V): boolean
+function genbindings.sort(list, before) end
+
+--- Like `table.concat`, also for a live view on any Lua version.
+---@param list table
+---@param separator? string
+---@param first? integer
+---@param last? integer
+---@return string
+---@nodiscard
+function genbindings.concat(list, separator, first, last) end
+
+--- Like `table.unpack`, also for a live view on any Lua version.
+---@generic V
+---@param list V[]
+---@param first? integer
+---@param last? integer
+---@return V ...
+---@nodiscard
+function genbindings.unpack(list, first, last) end
+
+--- Like `table.move`, also for a live view on any Lua version.
+---@param source table
+---@param first integer
+---@param last integer
+---@param to integer
+---@param target? table
+---@return table target
+function genbindings.move(source, first, last, to, target) end
 
 return genbindings

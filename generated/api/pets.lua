@@ -149,12 +149,15 @@ pp.NetworkManager = {}
 --- [pets/network_manager.h:16](../../samples/pets/network_manager.h)
 ---@source ../../samples/pets/network_manager.h:16
 ---@field body? any
+---@field [1]? integer
+---@field [2]? any
 
 ---@source ../../samples/pets/network_manager.h:14
 --- [pets/network_manager.h:14](../../samples/pets/network_manager.h)
 ---@class pp.NetworkResponse.class
 ---@overload fun(): pp.NetworkResponse
 ---@overload fun(other: pp.NetworkResponse|pp.NetworkResponse.table): pp.NetworkResponse
+---@overload fun(status: integer, body?: any): pp.NetworkResponse
 pets.NetworkResponse = {}
 
 ---@source ../../samples/pets/network_manager.h:14
@@ -170,6 +173,14 @@ function pets.NetworkResponse.new() end
 ---@overload fun(self: pp.NetworkResponse.class, other: pp.NetworkResponse|pp.NetworkResponse.table): pp.NetworkResponse
 function pets.NetworkResponse.new(other) end
 
+---@source ../../samples/pets/network_manager.h:14
+--- [pets/network_manager.h:14](../../samples/pets/network_manager.h)
+---@param status integer
+---@param body? any
+---@return pp.NetworkResponse
+---@overload fun(self: pp.NetworkResponse.class, status: integer, body?: any): pp.NetworkResponse
+function pets.NetworkResponse.new(status, body) end
+
 ---@source ../../samples/pets/network_manager.h:18
 --- [pets/network_manager.h:18](../../samples/pets/network_manager.h)
 ---@return boolean
@@ -180,6 +191,7 @@ function pets.NetworkResponse:isOk() end
 ---@class pp.NetworkResponse.class
 ---@overload fun(): pp.NetworkResponse
 ---@overload fun(other: pp.NetworkResponse|pp.NetworkResponse.table): pp.NetworkResponse
+---@overload fun(status: integer, body?: any): pp.NetworkResponse
 pp.NetworkResponse = {}
 
 --- A pet in the player's collection.
