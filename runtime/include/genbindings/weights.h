@@ -20,8 +20,10 @@ namespace detail {
 template <class T, class = void>
 inline constexpr bool kAllocates = false;
 template <class T>
-inline constexpr bool kAllocates<T, std::void_t<typename T::allocator_type, decltype(std::declval<const T&>().size()),
-                                                decltype(std::declval<const T&>().begin())>> = true;
+inline constexpr bool
+    kAllocates<T, std::void_t<typename T::allocator_type, std::enable_if_t<!std::is_void_v<typename T::value_type>>,
+                              decltype(std::declval<const T&>().size()), decltype(std::declval<const T&>().begin())>> =
+        true;
 template <class T, class = void>
 inline constexpr bool kAdapts = false;
 template <class T>
