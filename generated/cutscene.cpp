@@ -8,17 +8,29 @@
 #include <genbindings/hide_macros.h>
 #include <genbindings/quiet.h>
 
+#ifndef HAS_genbindings_actors_6C53C9AD
+#define HAS_genbindings_actors_6C53C9AD
 namespace { struct genbindings_actors_6C53C9AD; }
 template struct genbindings::Grant<genbindings_actors_6C53C9AD, &::scene::Stage::actors_>;
+#endif
 
+#ifndef HAS_genbindings_listeners_2044137F
+#define HAS_genbindings_listeners_2044137F
 namespace { struct genbindings_listeners_2044137F; }
 template struct genbindings::Grant<genbindings_listeners_2044137F, &::scene::Keyboard::listeners_>;
+#endif
 
+#ifndef HAS_genbindings_name_D3D4475C
+#define HAS_genbindings_name_D3D4475C
 namespace { struct genbindings_name_D3D4475C; }
 template struct genbindings::Grant<genbindings_name_D3D4475C, &::scene::Actor::name_>;
+#endif
 
+#ifndef HAS_genbindings_timers_FA634C35
+#define HAS_genbindings_timers_FA634C35
 namespace { struct genbindings_timers_FA634C35; }
 template struct genbindings::Grant<genbindings_timers_FA634C35, &::scene::Stage::timers_>;
+#endif
 
 namespace genbindings_cutscene {
 

@@ -8,11 +8,17 @@
 #include <genbindings/hide_macros.h>
 #include <genbindings/quiet.h>
 
+#ifndef HAS_genbindings_name_7D48CBCD
+#define HAS_genbindings_name_7D48CBCD
 namespace { struct genbindings_name_7D48CBCD; }
 template struct genbindings::Grant<genbindings_name_7D48CBCD, &::duel::Player::name_>;
+#endif
 
+#ifndef HAS_genbindings_name_DFBD7234
+#define HAS_genbindings_name_DFBD7234
 namespace { struct genbindings_name_DFBD7234; }
 template struct genbindings::Grant<genbindings_name_DFBD7234, &::duel::Weapon::name_>;
+#endif
 
 namespace genbindings_duel {
 

@@ -12,26 +12,47 @@
 #include <genbindings/hide_macros.h>
 #include <genbindings/quiet.h>
 
+#ifndef HAS_genbindings_body_46CBE3CB
+#define HAS_genbindings_body_46CBE3CB
 namespace { struct genbindings_body_46CBE3CB; }
 template struct genbindings::Grant<genbindings_body_46CBE3CB, &::pp::NetworkResponse::body>;
+#endif
 
+#ifndef HAS_genbindings_comments_7F88D82C
+#define HAS_genbindings_comments_7F88D82C
 namespace { struct genbindings_comments_7F88D82C; }
 template struct genbindings::Grant<genbindings_comments_7F88D82C, &::Json::Value::comments_>;
+#endif
 
+#ifndef HAS_genbindings_name_13827CEB
+#define HAS_genbindings_name_13827CEB
 namespace { struct genbindings_name_13827CEB; }
 template struct genbindings::Grant<genbindings_name_13827CEB, &::pp::SkillModel::name_>;
+#endif
 
+#ifndef HAS_genbindings_name_392F0133
+#define HAS_genbindings_name_392F0133
 namespace { struct genbindings_name_392F0133; }
 template struct genbindings::Grant<genbindings_name_392F0133, &::pp::PetModel::name_>;
+#endif
 
+#ifndef HAS_genbindings_ptr_C6A4FA78
+#define HAS_genbindings_ptr_C6A4FA78
 namespace { struct genbindings_ptr_C6A4FA78; }
 template struct genbindings::Grant<genbindings_ptr_C6A4FA78, &::Json::Value::Comments::ptr_>;
+#endif
 
+#ifndef HAS_genbindings_skills_344474CD
+#define HAS_genbindings_skills_344474CD
 namespace { struct genbindings_skills_344474CD; }
 template struct genbindings::Grant<genbindings_skills_344474CD, &::pp::PetModel::skills_>;
+#endif
 
+#ifndef HAS_genbindings_steps_9440663C
+#define HAS_genbindings_steps_9440663C
 namespace { struct genbindings_steps_9440663C; }
 template struct genbindings::Grant<genbindings_steps_9440663C, &::pp::GuideManager::steps_>;
+#endif
 
 namespace genbindings_pets {
 

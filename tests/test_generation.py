@@ -105,7 +105,7 @@ def test_a_counted_class_is_not_shared_as_well(generate, tmp_path):
 def test_the_report_says_what_is_kept_for_good(generate, tmp_path):
     generate("namespace api { struct Node { void add(Node* child); }; }")
     [entry] = [entry for entry in report(tmp_path) if entry.get("lua") == "api.Node.add"]
-    assert "keeps 'child' until the Node dies, because no method is listed under releases" in entry["notes"]
+    assert "keeps 'child' for good, unless a releases rule lets go (signature, api.h:2)" in entry["notes"]
 
 
 def test_a_new_method_rewrites_under_a_quarter_of_a_large_module(generate, tmp_path):
@@ -128,3 +128,19 @@ def test_a_template_with_too_many_instances_warns(generate):
 def test_stubs_with_names_outside_ascii_are_valid_lua(generate, tmp_path):
     generate("namespace api { struct Maß { int größe(int); int n(); }; enum Farbe { Grün }; int zählen(); }")
     run(["luac5.3", "-p", tmp_path / "out" / "api" / "api.lua"])
+
+
+def test_the_audit_ranks_its_doubts_and_explain_gives_the_evidence(tmp_path):
+    (tmp_path / "api.h").write_text(
+        "namespace api { struct T {}; struct W { void removeT(T* t = nullptr); void destroyT(T* t = nullptr);\n"
+        "void hold(T* t) { held = t; } private: T* held; }; }"
+    )
+    (tmp_path / "api.ini").write_text(DEFAULT_INI)
+    for _ in ("from the headers", "from the report"):
+        lines = run([*GENBINDINGS, "api.ini", "--audit"], tmp_path).stdout.splitlines()
+        fixes = [line.strip() for line in lines if line.startswith(" ")]
+        assert fixes == ["destroys = W::[destroyT:t]", "releases = W::[removeT:t]"]
+        run([*GENBINDINGS, "api.ini"], tmp_path)
+    assert (
+        "keeps the latest 't' (body, api.h:2)" in run([*GENBINDINGS, "api.ini", "--explain", "hold"], tmp_path).stdout
+    )

@@ -25,7 +25,9 @@ def _text(effect: Effect, name: Callable[[int], str]) -> str:
             who = "" if holder == SELF else f"{name(holder)} "
             if effect.tenure is Tenure.LATEST:
                 return f"{who}keeps the latest {what.removeprefix('its ')}" + " for each key" * bool(effect.keys)
-            return f"{who}keeps {what}" + (f" in {_member(effect.place)}" if effect.place else " until it is released")
+            return f"{who}keeps {what}" + (
+                f" in {_member(effect.place)}" if effect.place else " for good, unless a releases rule lets go"
+            )
         case model.Release(extent=Extent.ANYWHERE):
             return f"releases {'all that is kept' if effect.subject == SELF else what}"
         case model.Release(extent=Extent.DISOWN):

@@ -28,7 +28,8 @@ def grant(peek: Peek, member_type: str = "") -> str:
     """What a source file must say first, outside all namespaces."""
     tag, member = tag_of(peek), f"&{_qualified(peek)}"
     chosen = f"static_cast<{member_type}>({member})" if member_type else member
-    return f"namespace {{ struct {tag}; }}\ntemplate struct genbindings::Grant<{tag}, {chosen}>;"
+    code = f"namespace {{ struct {tag}; }}\ntemplate struct genbindings::Grant<{tag}, {chosen}>;"
+    return f"#ifndef HAS_{tag}\n#define HAS_{tag}\n{code}\n#endif"  # a unity build may see it twice
 
 
 def grants(peeks: Iterable[Peek]) -> set[str]:
