@@ -89,9 +89,7 @@ def measure_runtime(builder: Builder, _: Options) -> None:
     objects = {builder.folder / "runtime" / f"{source.stem}.o": source for source in builder.runtime.glob("src/*.cpp")}
     cost = _total(builder.compile(source, object_file) for object_file, source in objects.items())
     figures = [f"{cost.seconds:.1f}", f"{builder.code_bytes(list(objects)) / 1024:.0f}"]
-    print_table(
-        "The runtime, built once", ["Files", "Compiling, s", "Object code, KB"], [[str(len(objects)), *figures]]
-    )
+    print_table("The runtime, built once", ["Compiling, s", "Object code, KB"], [figures])
 
 
 def measure_scaling(builder: Builder, options: Options) -> None:
