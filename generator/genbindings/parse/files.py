@@ -48,6 +48,7 @@ class Files:
         self._searched = (*toolchain.include_folders, *self._system)
         self._globs = [re.compile(fnmatch.translate(os.path.normpath(glob))) for glob in settings.bind_from]
         self._by_handle: dict[int | None, SourceFile] = {None: SourceFile(self._home, "<built-in>", False)}
+        self._short_names = {"": "<built-in>"}
         self.headers = self._find_headers()
         self._listed = {*self.headers, *(header.resolve() for header in self.headers)}
         # A library installed in a folder of its own, which the flags add, is not the system's.
@@ -105,7 +106,9 @@ class Files:
         return Location(file.path, file.name, line, column), file.counts
 
     def location(self, path: str, line: int) -> Location:
-        return Location(Path(path), self._short_name(Path(path)) if path else "<built-in>", line)
+        if path not in self._short_names:
+            self._short_names[path] = self._short_name(Path(path))
+        return Location(Path(path), self._short_names[path], line)
 
     def include_of(self, header: Path) -> str:
         """What follows `#include` in the generated code."""
