@@ -10,7 +10,8 @@ require("misuse").sweep({
   module = ui,
   trustsItsCaller = true,
   needsCallsInOrder = true,
-  needsMore = function(name) return name:find("Context$") end,
+  -- Copying an empty ImVector, as a channel holds, gives memcpy a null pointer.
+  needsMore = function(name) return name:find("Context$") or name:find("^ImVector_ImDrawChannel") end,
   objects = function()
     return { ui.ImVec2(1, 2), ui.ImVec4(0, 0, 0, 1), ui.ImGuiStyle(), ui.ImGuiTextBuffer(), ui.ImGuiTextFilter() }
   end,

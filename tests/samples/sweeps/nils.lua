@@ -78,8 +78,7 @@ local function sweepOverload(sample, entry, parameters, isMethod, alone, counts)
         arguments[first + position], allFit, count = value, allFit and fit, math.max(count, position)
       end
     end
-    local canRun = allFit and not (sample.needsMore and sample.needsMore(name))
-    if isPointer and (canRun or alone and not mayRun) then
+    if isPointer and (allFit or alone and not mayRun) then
       local ok, message = pcall(f, table.unpack(arguments, 1, first + count))
       assert(mayRun or not (alone and ok), name .. " took nil for argument " .. target)
       counts.taken = counts.taken + (ok and 1 or 0)
@@ -97,7 +96,7 @@ return function(sample, functions)
     if isMethod then
       overloads = overloadsOf(entry[2], (objectOf(entry[3], untouched)))
     end
-    for _, parameters in ipairs(overloads) do
+    for _, parameters in ipairs(sample.needsMore and sample.needsMore(entry[1]) and {} or overloads) do
       sweepOverload(sample, entry, parameters, isMethod, #overloads == 1, counts)
     end
   end
