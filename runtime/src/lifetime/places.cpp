@@ -142,7 +142,7 @@ void lendFromPlace(Call& call, Record& lender, unsigned how, Record& part) {
 /// Whether the object's end is known anyway, or it is evidently something else than a part.
 bool isIndependent(Call& call, const Lender& from, const Record& record) {
     const Handle& handle = *record.handle;
-    if (record.subclassed || record.scoped || (handle.cls->flags & kTracked) != 0) return true;
+    if (record.subclassed || record.reports || record.scoped || (handle.cls->flags & kTracked) != 0) return true;
     if (record.owns()) return (from.how & kPointsInto) == 0 || record.ownership >= Ownership::Shared;
     const Handle* holder = holderAt(call, from.holder);
     const bool isMember = holder != nullptr && numberOf(handle.object) - numberOf(holder->object) < holder->cls->size;
