@@ -56,3 +56,8 @@ def test_only_plain_data_is_treated_as_raw_memory(bind):
         "api::wipe(api::Plain& t)"
     ]
     assert instances(module, "dispose") == []
+
+
+def test_a_component_may_be_made_in_place(bind):
+    code = "struct A { std::string s; }; struct W { template <class C> void add(C* p, C c) { new (p) C(c); } };"
+    assert bind(code, "component_classes = A\ncomponent_functions = W::[add]\n", "new string")["add"].function.component

@@ -15,7 +15,8 @@ def refuse_unsound_instance(context: Planner, function: Function) -> None:
             record = context.records[part.key]
             if function.may_copy and context.resolver.contents.copy_may_free_twice(record):
                 raise Unbindable(f"it may copy a {record.key}, which was not written to be copied")
-            if function.takes_bytes and not _is_only_bytes(context, record, parameter.type):
+            # A store makes its components in raw memory, and the user has listed them.
+            if function.takes_bytes and not function.component and not _is_only_bytes(context, record, parameter.type):
                 raise Unbindable(f"it may treat a {record.key} as raw memory")
 
 
