@@ -105,6 +105,25 @@ def test_a_repeated_key_wins_with_a_warning(ini):
     ]
 
 
+def test_a_repeated_rule_adds_up(ini):
+    text = "skip = A::[a]\nopen_enums = E\nskip = A::[b],\n  B::[c]\nskip =\nopen_enums = F\nproperties = %(skip)s\n"
+    settings = ini.settings(text)
+    assert [(rule.member.text, rule.member.where) for rule in settings.skip] == [
+        ("a", "game.ini:4"),
+        ("b", "game.ini:6"),
+        ("c", "game.ini:7"),
+    ]
+    assert [rule.member.text for rule in settings.properties] == ["a", "b", "c"]
+    assert [texts(patterns) for patterns in settings.class_lists.values()] == [["E", "F"]]
+    assert ini.warnings(text) == []
+
+
+def test_the_cocos_profiles_read_only_the_last_of_a_repeated_rule(ini):
+    text = "skip = A::[a]\nskip = B::[b]\nprofile = cocos2d-x\n"
+    assert [rule.scope.text for rule in ini.settings(text).skip] == ["B"]
+    assert ini.warnings(text) == ["game.ini:5: warning: 'skip' replaces its value at game.ini:4; keep one of the two"]
+
+
 def test_a_misspelt_key_gets_a_suggestion_unless_it_is_a_variable(ini):
     assert ini.warnings("clases = A\n") == ["game.ini:4: warning: unknown key 'clases'; did you mean 'classes'?"]
     assert ini.warnings("clases = A\nclasses = %(clases)s\nsdk = /opt\n") == []

@@ -4,9 +4,10 @@ configparser is of no use here: it forgets line numbers, and rejects files that 
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from genbindings.config.keys import RULES
 from genbindings.config.text import Problems, Text
 
 DEFAULT = "DEFAULT"
@@ -25,11 +26,20 @@ class Entry:
 
     lines: list[Text]
     indented_comments: list[str] = field(default_factory=list)  # where they stand, when the value goes on below
+    earlier: tuple["Entry", ...] = ()  # the values that the section has already given a rule's key
 
     @property
     def text(self) -> Text:
         first, *rest = self.lines
         return Text.join([first, *(Text.at(line.where, "\n" + line.string) for line in rest)])
+
+    @property
+    def repeats(self) -> tuple["Entry", ...]:
+        return (*self.earlier, self)
+
+    def replacing(self, key: str, earlier: "Entry", problems: Problems) -> "Entry":
+        problems.warn(self.text.where, f"'{key}' replaces its value at {earlier.text.where}", "keep one of the two")
+        return replace(self, earlier=())
 
 
 Section = dict[str, Entry]
@@ -106,9 +116,12 @@ class _Reader:
         if self._section is None:
             self._problems.error(where, f"'{key}' stands before any section", "add a line such as [game] above it")
             self._section = {}
-        if earlier := self._section.get(key):
-            self._problems.warn(where, f"'{key}' replaces its value at {earlier.text.where}", "keep one of the two")
-        self._entry = self._section[key] = Entry([Text.at(where, "" if value == '""' else value)])
+        entry = Entry([Text.at(where, "" if value == '""' else value)])
+        if (earlier := self._section.get(key)) and key in RULES:
+            entry.earlier = earlier.repeats
+        elif earlier:
+            entry = entry.replacing(key, earlier, self._problems)
+        self._entry = self._section[key] = entry
         self._pending_comments = []
 
     def _continue_value(self, entry: Entry, content: str, where: str) -> None:

@@ -59,7 +59,18 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     **{meaning.value: rules.read_meanings for meaning in Meaning},
 }
 
+# These add up when a section repeats them, so that the lines which the report suggests can be pasted.
+RULES = frozenset(
+    {
+        *("skip", "rename_functions", "rename_classes", "properties", "commands", "copied_containers"),
+        *("ref_counted", "class_of", "templates", "converters"),
+        *("sequence_templates", "map_templates", "smart_pointers", "result_templates"),
+        *(kind.value for kind in (*ClassList, *Meaning)),
+    }
+)
+
 PROFILE = "profile"
+LAST_RULE_WINS = "last_rule_wins"
 WINDOWS_ARGUMENTS = "win32_clang_flags"
 
 # The old generator's files carry these, but they never reached Lua.
@@ -70,4 +81,4 @@ LEGACY_REQUIRED = frozenset(
     {"skip", "rename_functions", "rename_classes", "remove_prefix", "abstract_classes", "classes_have_no_parents"}
 )
 
-KNOWN = frozenset({*READERS, PROFILE, WINDOWS_ARGUMENTS, *IGNORED})
+KNOWN = frozenset({*READERS, PROFILE, LAST_RULE_WINS, WINDOWS_ARGUMENTS, *IGNORED})

@@ -108,7 +108,7 @@ class _Loader:
                 self._check_swallowed_keys(key, entry)
 
     def _check_swallowed_keys(self, key: str, entry: Entry) -> None:
-        for line in entry.lines[1:]:
+        for line in (line for one in entry.repeats for line in one.lines[1:]):
             assignment = re.match(r"(\w+)\s*=", line.string)
             if assignment and canonical_key(assignment[1]) in keys.READERS:
                 message = f"this line is indented, so it continues the value of {key}"

@@ -10,7 +10,8 @@ _REFERENCE = re.compile(r"%%|%\((?P<name>[^()\s]+)\)(?P<suffix>s?)")
 
 
 def referenced_names(entry: Entry) -> set[str]:
-    return {canonical_key(match["name"]) for match in _REFERENCE.finditer(entry.text.string) if match["name"]}
+    matches = (match for one in entry.repeats for match in _REFERENCE.finditer(one.text.string))
+    return {canonical_key(match["name"]) for match in matches if match["name"]}
 
 
 class Variables:
@@ -50,6 +51,7 @@ class Variables:
     def _value_of(self, name: str) -> Text:
         if name not in self._expanded:
             self._expanding.append(name)
-            self._expanded[name] = self.expand(self._entries[name].text)
+            whole = Entry([line for one in self._entries[name].repeats for line in one.lines])
+            self._expanded[name] = self.expand(whole.text)
             self._expanding.pop()
         return self._expanded[name]
