@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from genbindings.conversions.holders import has_own_deleter
 from genbindings.model.catalog import Family, family_of
-from genbindings.model.declarations import Access, Function, FunctionKind, Record
+from genbindings.model.declarations import Access, Function, FunctionKind, Record, Traits
 from genbindings.model.plan import SmartPointer
 from genbindings.model.type_queries import decayed, is_simple_value, type_arguments
 from genbindings.model.types import Pointer, RecordType, Type
@@ -33,7 +33,9 @@ def _smart_pointer(context: Context, record: Record, pointers: list[Record]) -> 
     )
     intrusive = made_from_raw and family_of(record) is Family.SHARED and (counted or lone)
     related = tuple(one for one in pointers if one is not record and _are_related(context, record, one))
-    takes_new = made_from_raw and not has_own_deleter(record) and target is not None and target.complete
+    traits = target.traits if target else Traits()
+    deletes = traits.destructible and (traits.virtual_destructor or not traits.polymorphic)
+    takes_new = made_from_raw and not has_own_deleter(record) and (deletes or intrusive)
     name = getter[0] if getter else "get"
     return SmartPointer(record, pointee, name, takes_new, intrusive, related, is_simple_value(pointee))
 

@@ -77,7 +77,6 @@ class Tables:
             else:
                 table.members.claim(name, macro)
                 table.constants.append(api.Field(name, INTEGER, False, origin_of(macro), macro.value))
-                self._spellings[origin_of(macro)] = macro.name
                 entry = ReportEntry(
                     macro.name, str(macro.location), True, context.names.dotted((name,)), str(macro.value)
                 )
@@ -130,10 +129,16 @@ class Tables:
                 path,
                 table.members.title,
                 table.members.finish(),
-                tuple(Constant(one.name, one.value or 0, self._spellings[one.origin]) for one in table.constants),
+                tuple(map(self._constant, table.constants)),
             )
             for path, table in sorted(self.tables.items())
             if table.constants or table.members.names()
+        )
+
+    def _constant(self, field: api.Field) -> Constant:
+        spelling = self._spellings.get(field.origin)  # an enumerator's
+        return Constant(
+            field.name, field.value or 0, field.origin.cpp if spelling is None else spelling, spelling is None
         )
 
     def _add_command(self, record: Record, function: Function, name: str, bound: Binding | None) -> None:

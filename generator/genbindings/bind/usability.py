@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from genbindings.bind.planner import Planner
+from genbindings.conversions.outcomes import is_outcome
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.declarations import Record
 from genbindings.model.plan import FieldPlan, Listed
@@ -22,6 +23,7 @@ class Usability:
         given = (context.records[key] for _, _, keys in sides for key in keys)
         self._given = {one.key for record in given for one in context.hierarchy.lineage(record)}
         self._suggestions = {key: fix for key, one in context.records.items() if (fix := self._suggest(one))}
+        self._suggestions |= {context.records[key].template: fix for key, fix in self._suggestions.items()}
 
     def judged(self, listed: Listed) -> Listed:
         entry = listed.entry
@@ -63,6 +65,8 @@ class Usability:
             or not record.functions
             or self._context.selection.converter_of(record)
         ):
+            return ""
+        if is_outcome(self._context.resolver, record.as_type()):
             return ""
         names = {one.name for one in methods_of(self._context.records, record)}
         if {"value", "error"} <= names:

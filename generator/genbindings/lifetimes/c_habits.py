@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from genbindings.conversions.resolver import Resolver
 from genbindings.lifetimes.call import Call, evidence_at
 from genbindings.lifetimes.facts import Facts
 from genbindings.model.binding import Passing
@@ -14,15 +15,18 @@ from genbindings.model.types import Pointer
 _SHAPES = {Meaning.ARRAY, Meaning.BYTES, Meaning.LIGHT, Meaning.OUT, Meaning.INOUT}
 
 
-def add_sayings(function: Function, said: Said, facts: Facts) -> None:
+def add_sayings(function: Function, said: Said, facts: Facts, resolver: Resolver) -> None:
     count = function.index_named("argc")
     for index, parameter in enumerate(function.parameters):
         pointee = pointee_of(parameter.type)
         if pointee is None or said[index].keys() & _SHAPES:
             continue
+        shown = facts.of(function, index)
         is_texts = isinstance(pointee, Pointer) and is_char(pointee.pointee)
         if is_texts and parameter.name == "argv" and count is not None and is_integer(function.parameters[count].type):
             said.add(index, Meaning.ARRAY, Saying(evidence_at(function, Source.NAME), "argc"))
+        elif shown and shown.is_one_value and resolver.refuses(parameter.type) and not resolver.refuses(pointee):
+            said.add(index, Meaning.INOUT, Saying(evidence_at(function, Source.BODY)))
 
 
 def effects_on_state(call: Call, facts: Facts) -> Iterator[KeepThread]:

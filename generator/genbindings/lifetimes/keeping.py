@@ -32,6 +32,7 @@ from genbindings.model.effects import (
 )
 from genbindings.model.meanings import Meaning, Saying
 from genbindings.model.type_queries import is_mutable_reference, parts_of
+from genbindings.model.types import RecordType
 
 _NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
@@ -58,7 +59,7 @@ class Keeping:
 
     def _of_argument(self, index: int) -> Iterator[Effect]:
         call, meanings = self._call, self._call.said[index]
-        if meanings.keys() & _NOT_KEPT:
+        if meanings.keys() & _NOT_KEPT or (Meaning.KEEP not in meanings and self._holds_its_own(index)):
             return
         facts = call.summary.parameters[index] if call.summary else None
         if rule := meanings.get(Meaning.KEEP) or meanings.get(Meaning.C_CALLBACK):
@@ -71,6 +72,17 @@ class Keeping:
         if keeps and is_given_by_address(call.arguments[index]):
             yield from self._outlasting(keeps[0])
         yield from dict.fromkeys(found)
+
+    def _holds_its_own(self, index: int) -> bool:
+        """A body seems to store raw pointers when it copies a user's smart pointer, which keeps its object itself."""
+        call, crossing = self._call, self._call.arguments[index].crossing or self._call.arguments[index].element
+        if crossing is None or crossing.points or crossing.kind is not Kind.COPIED:
+            return False
+        parts = [one for one in parts_of(crossing.type) if isinstance(one, RecordType)]
+        if not any(one.like for one in parts) or any(family_of(one) is Family.FUNCTION for one in parts):
+            return False
+        target = addressed_by(call.function.parameters[index].type)
+        return not (call.owner and target and self._storage.count(call.owner, target))
 
     def _of_self(self) -> Iterator[Effect]:
         call = self._call

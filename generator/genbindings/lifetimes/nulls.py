@@ -12,6 +12,7 @@ from genbindings.model.effects import RESULT, AllowNil, Effect, EscapeFormat, Re
 from genbindings.model.lua_types import STRING, without_nil
 from genbindings.model.meanings import Meaning, Said, Saying
 from genbindings.model.type_queries import referent_of
+from genbindings.model.types import RecordType
 
 _BY_BODY = {Null.WELCOME: Meaning.NULLABLE, Null.FATAL: Meaning.NOT_NULL}
 
@@ -28,6 +29,9 @@ def add_sayings(function: Function, said: Said, facts: Facts) -> None:
             continue
         if parameter.default is Default.NULL:
             said.add(index, Meaning.NULLABLE, Saying(evidence_at(function, Source.SIGNATURE)))
+        elif shown is not None and isinstance(value_type, RecordType) and value_type.like:
+            if shown.null_inside is Null.WELCOME:
+                said.add(index, Meaning.NULLABLE, Saying(evidence_at(function, Source.BODY)))
         elif shown is not None and shown.null in _BY_BODY:
             evidence = seen_at(shown.null_at) if shown.null_at else evidence_at(function, Source.BODY)
             said.add(index, _BY_BODY[shown.null], Saying(evidence))

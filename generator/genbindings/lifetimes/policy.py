@@ -45,7 +45,7 @@ class Lifetimes:
         said = self._resolver.context.rules.meanings(declaration)
         if isinstance(declaration, Function):
             nulls.add_sayings(declaration, said, self._facts)
-            c_habits.add_sayings(declaration, said, self._facts)
+            c_habits.add_sayings(declaration, said, self._facts, self._resolver)
             self._resolver.context.freers.add_sayings(declaration, said)
             self._ownership.add_meanings(declaration, said)
         return said

@@ -89,6 +89,8 @@ class Subscript:
 class ParameterFacts:
     null: Null = Null.UNKNOWN
     null_at: Location | None = None
+    null_inside: Null = Null.UNKNOWN  # of the pointers that it holds
+    is_one_value: bool = False  # proved: the pointer is only followed and tested, and never stepped or stored
     unread_at: Location | None = None  # where it reaches code that is unread or not understood, which may store it
     stores: tuple[Store, ...] = ()
     removals: tuple[Removal, ...] = ()

@@ -95,6 +95,7 @@ class Constant:
     name: str
     value: int
     spelling: str  # "" if C++ cannot name it
+    is_macro: bool = False  # another compiler may not define it
 
 
 @dataclass(frozen=True)

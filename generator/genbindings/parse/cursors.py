@@ -78,6 +78,7 @@ class Cursor(Structure):
     _fields_ = (("kind", c_int), ("flags", c_int), ("node", c_void_p), ("extra", c_void_p), ("unit", c_void_p))
     kind: int
     node: int
+    extra: int | None  # tells expressions apart
     unit: int
 
     def __bool__(self) -> bool:

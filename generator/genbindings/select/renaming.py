@@ -52,7 +52,9 @@ class Renaming:
         scope = declaration.parent or declaration.namespaces
         if scope not in self._scopes:
             wishes = dict(self._wishes(declaration))
-            wanted = Counter([*wishes, *(new for old, new in wishes.items() if new != old)])
+            wanted = Counter(
+                [*wishes, *["new"] * bool(declaration.parent), *(new for old, new in wishes.items() if new != old)]
+            )
             self._scopes[scope] = {old: new for old, new in wishes.items() if new != old and wanted[new] == 1}
         return self._scopes[scope].get(declaration.name)
 

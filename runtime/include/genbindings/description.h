@@ -104,7 +104,7 @@ struct Field {
 };
 
 struct Constant {
-    const char* name;
+    const char* name;  // null for a macro that this compiler does not define
     std::int64_t value;
     bool isLarge = false;  // unsigned, and wrapped
 };

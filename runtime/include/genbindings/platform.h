@@ -64,6 +64,7 @@
     GB_IGNORE_WARNING("-Wunused-parameter")           \
     GB_IGNORE_WARNING("-Wunused-result")              \
     GB_IGNORE_WARNING("-Wnonnull")                    \
+    GB_IGNORE_WARNING("-Wmissing-braces")             \
     GB_IGNORE_WARNING("-Wmissing-field-initializers") \
     GB_IGNORE_WARNING("-Wextra")                      \
     GB_IGNORE_GCC_WARNING("-Wnon-template-friend")

@@ -147,7 +147,9 @@ GB_COLD void installTable(State& state, lua_State* L, const TableInfo& info) {
         store(*binding.state, thread, -5);
     };
     bindFunctions(state, L, info.functions, nullptr, info.name, add, nullptr);
-    for (const Constant& constant : info.constants) installConstant(state, L, constant);
+    for (const Constant& constant : info.constants) {
+        if (constant.name != nullptr) installConstant(state, L, constant);
+    }
     if (FieldBinding* variables = bindFields(state, L, info.variables, nullptr, info.name)) {
         pushVariables(L);
         for (std::size_t i = 0; i < info.variables.count; ++i) {

@@ -37,6 +37,10 @@ inline int counter = 0;
 #define GFX_NOTHING ((void*)0)
 #define GFX_GONE 1
 #undef GFX_GONE
+#ifdef __clang__
+#define GFX_CLANG 1
+#define GFX_COMPILER "clang"
+#endif
 #if 0
 #define GFX_MODE 1
 #else
@@ -70,6 +74,10 @@ struct Player {
     unsigned level : 3;
     std::vector<int> items;
 };
+struct clock_time {
+    int hour, minute;
+};
+inline int clock_time(struct clock_time) { return 0; }
 struct Hit {
     const int target;
     std::string kind;
@@ -119,6 +127,13 @@ inline int run(char* const* words) {
     while (*words) letters += int(std::strlen(*words++));
     return letters;
 }
+
+inline bool divide(int whole, int by, int* rest) {
+    if (rest) *rest = whole % by;
+    return whole % by == 0;
+}
+inline bool isEven(int whole, int* rest) { return divide(whole, 2, rest); }
+inline float twice(const float* value) { return 2 * *value; }
 
 struct Console {
     explicit Console(lua_State* state) : state_(state) { lua_pushboolean(state, 1); }

@@ -4,6 +4,7 @@ assert(api.KEY_UP == 3 and api.DEFAULT_KEY == 3 and api.GFX_1 == 4 and api.Key.K
 assert(api.SUM == 3 and api.HUGE == 2 ^ 40 - 1 and api.YES == true and api.LETTER == 97 and api.MODE == 2.5)
 assert(api.QUOTED == "/* ; {" and api.RED.value == 7)
 for name in ("HIDDEN NOW COUNTER BEGIN ALSO_BEGIN PAIR TYPE NOTHING GONE"):gmatch("%S+") do assert(not api[name], name) end
+assert((api.CLANG == 1) == (api.COMPILER == "clang"))
 
 assert(api.load_urls_from2d() == 1 and api.GFX_Init() == 1 and api.init() == 2)
 local sprite = api.Sprite()
@@ -39,6 +40,9 @@ local words = {"game", "--fast"}
 local count, after = api.parse(words)
 assert(count == 2 and after[1] == "Xame" and words[1] == "ga" .. "me" and api.parse({}) == 0 and api.run(words) == 10)
 raises("at [2]", api.parse, {"game", 1})
+
+same({api.is_even(7)}, {false, 1})
+same({api.twice(1.5)}, {3})
 
 local console = api.Console()
 assert(console:is_main(1) == true and coroutine.wrap(function() return console:is_main(1) end)() == false)

@@ -62,6 +62,8 @@ def call_expression(function: Function, action: Action, arguments: Sequence[str]
         case CallProtected():
             callee = f"genbindingsSubclass.{action.door}"
         case Construct(braced=True):
+            if callee.startswith(("struct ", "class ")):  # or the braces would define it
+                callee = f"std::remove_cv_t<{callee}>"
             return f"{callee}{{{', '.join(arguments)}}}"
         case Construct():
             callee = action.subclass or callee

@@ -71,6 +71,10 @@ class PrintedMembers:
 
 def constant_rows(table: TablePlan) -> Iterator[str]:
     for constant in table.constants:
+        if constant.is_macro:
+            row = f"gb::constant({quoted(constant.name)}, {constant.spelling})"
+            yield f"{{\n#ifdef {constant.spelling}\n        {row}\n#endif\n    }}"
+            continue
         if constant.spelling:
             yield f"gb::constant({quoted(constant.name)}, {constant.spelling})"
             continue

@@ -177,6 +177,8 @@ def accessor_lines(accessors: Accessors) -> list[list[str]]:
         tests = (f"static_cast<long long>(self.{tag.field}) != {value}" for value in tag.values)
         statements.insert(0, f"if ({' && '.join(tests)}) return call.push(nullptr);")
     getter = [*start, *statements, f"return {parts.around_result(push, accessors.effects, lambda _: 0)};"]
+    if variable.is_macro:
+        return [[f"#ifdef {variable.name}", *getter, "#else", "return call.push(nullptr);", "#endif"]]
     start += [f"gb::beforeAssigning(call, {place});"] * (result.view is not None)
     return [getter, [*start, *_storing(accessors, place), "return 0;"]] if accessors.storing else [getter]
 

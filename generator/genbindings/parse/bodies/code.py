@@ -15,6 +15,14 @@ Line = tuple[str, int]  # a file's path and a line of it; in effects, a function
 SURPRISES = (LookupError, ValueError, StopIteration, RecursionError)
 
 
+class SingleUse(NamedTuple):
+    """A pointer parameter that is only followed, tested and passed on."""
+
+    parameter: int
+    is_followed: bool
+    onward: tuple[tuple[str, int], ...]  # each callee's symbol, and its parameter
+
+
 class Body(NamedTuple):
     where: Line
     # How each parameter and the result are passed: "&" if by reference, ":", and the step that follows it, if any.
@@ -22,6 +30,7 @@ class Body(NamedTuple):
     result: str
     code: bytes  # pickled, since a run after an edit needs few bodies; its lines count from `where`
     callees: tuple[tuple[str, bool], ...]  # each one's symbol, and whether the call is virtual
+    single_uses: tuple[SingleUse, ...] = ()
     digest: bytes = b""  # of its symbol and all the above but `where`, which any edit further up changes
 
 

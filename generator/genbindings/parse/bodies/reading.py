@@ -7,6 +7,7 @@ from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import SURPRISES, Class, Line, Method, UnitBodies, digest_of
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_c_like, is_closure, is_reference, is_standard
 from genbindings.parse.bodies.objects import find_construction
+from genbindings.parse.bodies.single_values import single_uses
 from genbindings.parse.bodies.statements import FunctionReader
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import attributes_of, copies_or_moves
@@ -110,7 +111,7 @@ class _UnitReader:
             self.layouts.meet(owner)
         reader = FunctionReader(definition, self)
         try:
-            body = reader.read()
+            body = reader.read()._replace(single_uses=single_uses(definition))
             self._found.functions[symbol] = body._replace(digest=digest_of((symbol, *body[1:])))
         except SURPRISES:
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from genbindings.model.bodies import (
     Bodies,
@@ -50,6 +50,7 @@ from genbindings.parse.bodies.paths import (
     starts_with,
 )
 from genbindings.parse.bodies.places import Places
+from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.files import Files
 
@@ -107,6 +108,13 @@ class _Module:
                 found.append((marks, Place(STATIC, self.places.name((*steps, RAW)))))
         return found
 
+    @cached_property
+    def followed_untested(self) -> set[Path]:
+        """The fields that lead to each pointer which some function follows without a test."""
+        effects = (effect for one in self.program.effects.values() for effect in one.may)
+        used = {paths.fields_of(path) for kind, path, _ in effects if kind == may.FOLLOW and not has_elements(path)}
+        return {fields[start:] for fields in used for start in range(len(fields))}
+
     def route(self, steps: Path) -> tuple[Member | int, ...]:
         found: list[Member | int] = []
         for step in steps:
@@ -161,6 +169,7 @@ class _Function:
         body = module.program.bodies[symbols[0]]
         self._module, self._places, self._body = module, module.places, body
         self._overridable, self._unread, self._marks = overridable, effects.unread, module.program.marks(symbols)
+        self._symbols = list(symbols)
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
         located = {effect: module.program.line_of(where) for effect, where in effects.may.items()}
@@ -342,6 +351,16 @@ class _Function:
         doubt = followed or self._first([may.USE], path) or next(iter(risky), self._location if self._unread else None)
         return (Null.UNKNOWN, doubt) if doubt else (Null.WELCOME, tested or self._location)
 
+    def _null_inside(self, index: int) -> Null:
+        """For the pointers that an argument holds, as a smart pointer does."""
+        used = (path for kind in (may.FOLLOW, may.REQUIRE) for path, _, _ in self._each(kind))
+        if self._unread_at(index) or any(path[0] == index and last_field(path) for path in used):
+            return Null.UNKNOWN
+        slots = (paths.fields_of(slot) for source, slot, _ in self._each(may.STORE) if source[0] == index)
+        followed = self._module.followed_untested
+        risky = any(fields[start:] in followed for fields in slots for start in range(len(fields) - 1))
+        return Null.UNKNOWN if risky else Null.WELCOME
+
     def _unread_at(self, index: int) -> Location | None:
         passing = self._body.parameters[index] if index >= 0 else ""
         for source, slot, location in self._each(may.STORE):
@@ -357,10 +376,13 @@ class _Function:
             return self._number(index)
         null, null_at = self._null(path) if passing[-1] != ":" and passing[-1] != paths.COPY else (Null.UNKNOWN, None)
         deleted_at, unread_at = self._deleted_at(index), self._unread_at(index)
+        is_whole = not (self._overridable or self._unread)
         always = Fact(known.DELETED, path) in self._must
         stores = (replace(one, replaces=self._replaces(index, one, slot)) for one, slot in self._stores[index].items())
         return ParameterFacts(
             null=null,
+            null_inside=self._null_inside(index),
+            is_one_value=is_whole and is_one_value(self._module.program.bodies, self._symbols, index),
             null_at=null_at,
             unread_at=unread_at,
             stores=tuple(stores),
