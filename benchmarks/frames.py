@@ -8,7 +8,7 @@ from benchmarks.report import print_table
 
 LUAS = ("lua5.3", "lua5.4", "luajit")
 FRAMES = 2_000_000
-KEPT = (10_000, 100_000)
+KEPT = (2_000, 20_000)
 MOST_GROWTH = 1.25
 MEGABYTE = 1 << 20
 
