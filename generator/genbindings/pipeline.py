@@ -4,7 +4,7 @@ from genbindings.bind.module import plan_module
 from genbindings.emit.cpp.questions import check_for
 from genbindings.emit.cpp.sources import render_sources
 from genbindings.emit.luals import render_stubs
-from genbindings.emit.report import report_entry
+from genbindings.emit.report import class_outlines, report_entry
 from genbindings.model.questions import Question
 from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
@@ -33,4 +33,4 @@ def generate(settings: Settings, *, reference: bool = False) -> Generated:
         from genbindings.emit.reference import render_reference
 
         files |= render_reference(plan.api, entries, settings)
-    return Generated(files, entries, (*headers.warnings, *plan.warnings), headers.inputs)
+    return Generated(files, entries, (*headers.warnings, *plan.warnings), headers.inputs, class_outlines(plan))

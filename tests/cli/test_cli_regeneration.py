@@ -246,3 +246,18 @@ def test_make_understands_the_depfile(project):
 def test_without_a_stamp_the_depfile_names_the_sources(project):
     project.run("--depfile", "pets.d")
     assert Path("pets.d").read_text().startswith("generated/pets.cpp generated/pets.hpp: \\\n")
+
+
+def test_fail_on_break_keeps_the_old_output_until_the_break_is_accepted(project):
+    assert "no report to compare with" in project.run("--fail-on-break").err
+    project.append("pets.h", "Cat\n")
+    assert project.run("--fail-on-break").code == 0
+    before = project.output
+    Path("pets.h").write_text("Pet\nCat\n")
+    for _ in range(2):
+        outcome = project.run("--fail-on-break", "-q")
+        assert (outcome.code, project.output) == (1, before)
+        assert "removed pets.pet.feed" in outcome.out
+    assert (project.run().code, project.run("--fail-on-break").code) == (0, 0)
+    project.append("generated/pets.report.json", "<<<<<<<")
+    assert "damaged report" in project.run("--fail-on-break").err

@@ -18,6 +18,7 @@ class Options(argparse.Namespace):
     jobs: int
     quiet: bool
     check: bool
+    fail_on_break: bool
     watch: bool
     explain: str | None
     audit: bool
@@ -43,7 +44,7 @@ def parse_options(arguments: Sequence[str]) -> Options:
         prog="genbindings",
         usage="%(prog)s [CONFIG.ini ...] [options]",
         description="Generates Lua bindings, editor stubs and a report from C++ headers.",
-        epilog="Exit code 0: done. 1: the input is wrong, or --check found stale output. 2: the call is wrong.",
+        epilog="Exit code 0: done. 1: the input is wrong, or --check or --fail-on-break fails. 2: the call is wrong.",
         allow_abbrev=False,
     )
     parser.add_argument("configs", nargs="*", type=Path, metavar="CONFIG.ini", help="default: every ini in ./config")
@@ -71,6 +72,7 @@ def _add_module_options(parser: argparse.ArgumentParser) -> None:
     add("--profile", dest="profiles", action="append", default=[], metavar="NAME|FILE",
         help="layer this ini under yours")  # fmt: skip
     add("--reference", action="store_true", help="also write the API reference as an HTML page")
+    add("--fail-on-break", action="store_true", help="if a script could break, write nothing and fail")
     add("-j", "--jobs", type=_count, default=0, metavar="N", help="processes at once; default: one per core")
     add("-q", "--quiet", action="store_true", help="print only warnings and errors")
 

@@ -16,10 +16,10 @@ from genbindings.errors import Diagnostic, InputError, shown
 from genbindings.model.result import Generated
 from genbindings.model.settings import Settings
 from genbindings.output import stamp as stamps
-from genbindings.output.api_changes import describe_changes
+from genbindings.output.api_changes import ApiChanges, describe_changes
 from genbindings.output.depfile import render_depfile
 from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, write_atomically
-from genbindings.output.report import SUFFIX, read_report, render_report
+from genbindings.output.report import SUFFIX, Report, read_report, render_report
 from genbindings.output.stamp import Stamp
 from genbindings.paths import relative_path
 
@@ -32,7 +32,7 @@ class _Module:
     stamp: Stamp
     generated: Generated | None = None  # None when the stamp showed that nothing changed
     update: Update = field(default_factory=Update)
-    api_changes: Sequence[str] = ()
+    api_changes: ApiChanges = field(default_factory=ApiChanges)
 
     @property
     def files(self) -> list[str]:
@@ -57,6 +57,8 @@ def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
     for module in modules:
         _plan_update(module, wanted)
     retired = _retired_modules(all_settings, options, wanted)
+    if options.fail_on_break:
+        _refuse_breaks(modules, retired)
     if options.check:
         return _report_staleness(modules, retired, options)
 
@@ -123,10 +125,32 @@ def _plan_update(module: _Module, wanted: Collection[str]) -> None:
         return
     report = read_report(settings.output_dir / (settings.name + SUFFIX))
     earlier = report.files if report else ()
-    files = {**generated.files, settings.name + SUFFIX: render_report(generated.files, generated.entries)}
+    current = Report(tuple(generated.files), generated.entries, generated.classes)
+    files = {**generated.files, settings.name + SUFFIX: render_report(current)}
     leftovers = leftover_files(settings.output_dir, settings.name, earlier, wanted)
     module.update = Update(changed_files(settings, files, earlier), leftovers)
-    module.api_changes = describe_changes(report.entries, generated.entries) if report else ()
+    module.api_changes = describe_changes(report, current) if report else ApiChanges()
+
+
+def _refuse_breaks(modules: Sequence[_Module], retired: Collection[str]) -> None:
+    """Nothing is written, so that a second run fails too."""
+    folder = modules[0].settings.output_dir
+    breaks = {module.settings.name: module.api_changes.breaks for module in modules}
+    breaks |= {name: (f"removed the module {name}",) for name in retired}
+    problems = []
+    for name, lines in breaks.items():
+        path = folder / (name + SUFFIX)
+        if lines:
+            print(f"{name}: the Lua API changed", *lines, sep="\n  ", flush=True)
+            remedy = "undo that, or accept it by a run without --fail-on-break"
+            problems.append(Diagnostic(shown(path), "the Lua API changed in a way that can break scripts", remedy))
+        elif not path.exists():
+            print_problems([Diagnostic(shown(path), "no report to compare with", "commit this one").format("warning")])
+        elif not read_report(path):
+            remedy = "restore it, or replace it by a run without --fail-on-break"
+            problems.append(Diagnostic(shown(path), "cannot compare with a damaged report", remedy))
+    if problems:
+        raise InputError(*problems)
 
 
 def _retired_modules(current: Sequence[Settings], options: Options, wanted: Collection[str]) -> dict[str, Update]:
@@ -170,8 +194,8 @@ def _print_summary(modules: Sequence[_Module], retired: dict[str, Update]) -> No
 
 
 def _print_module(module: _Module, outcome: str) -> None:
-    if module.api_changes:
-        print(f"{module.settings.name}: the Lua API changed", *module.api_changes, sep="\n  ")
+    if changes := (*module.api_changes.breaks, *module.api_changes.additions):
+        print(f"{module.settings.name}: the Lua API changed", *changes, sep="\n  ")
     print(f"{module.settings.name}: {module.stamp.tally}; {outcome}", flush=True)
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from genbindings.errors import Diagnostic
 
+READ_ONLY = "read-only"  # a note
+
 
 class Risk(Enum):
     """Worst first. The value is the word in the report."""
@@ -36,6 +38,25 @@ class ReportEntry:
     blocker: str = ""  # what the summary ranks skipped declarations by: "void*", "varargs"; "" when asked for
     notes: tuple[str, ...] = ()  # what is kept, which defaults were dropped, who owns the result
     doubts: tuple[Doubt, ...] = ()  # for --audit
+    offers: tuple[str, ...] = ()  # what scripts may rely on and the signature does not show: "a mutable result"
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    type: str
+    writable: bool
+
+
+@dataclass(frozen=True)
+class ClassOutline:
+    """What scripts may rely on in a class, apart from the declarations that the report lists."""
+
+    name: str
+    bases: tuple[str, ...]
+    offers: tuple[str, ...]
+    hidden: tuple[str, ...]
+    properties: tuple[Property, ...]
 
 
 @dataclass(frozen=True)
@@ -44,3 +65,4 @@ class Generated:
     entries: tuple[ReportEntry, ...]
     warnings: tuple[Diagnostic, ...]
     inputs: tuple[Path, ...]  # every header and library that was read
+    classes: tuple[ClassOutline, ...] = ()
