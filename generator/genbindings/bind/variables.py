@@ -12,6 +12,7 @@ from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import NOTHING, Crossing, Kind, Needs, Unbindable, header
 from genbindings.model.declarations import Declaration, Variable
 from genbindings.model.effects import RESULT
+from genbindings.model.lua_types import or_nil
 from genbindings.model.meanings import Meaning, Meanings, argument_of, length_in
 from genbindings.model.questions import CanRead
 from genbindings.model.type_queries import (
@@ -37,6 +38,8 @@ def bind_variable(context: Planner, variable: Variable) -> Accessors:
     if "<" in variable.parent:
         context.require(CanRead(variable.expression, owner.as_type() if owner else None))
     result = _reading(context, variable, meanings)
+    if tag is not None:
+        result = replace(result, lua_types=tuple(map(or_nil, result.lua_types)))
     storing, stored, needs = _writing(context, variable, meanings)
     stores = context.lifetimes.of_assignment(variable, stored) if stored and storing is Storing.VALUE else ()
     effects = (*stores, *context.lifetimes.parts.of_field(variable, result, storing is not None))
