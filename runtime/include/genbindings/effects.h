@@ -96,7 +96,7 @@ constexpr Effect removesEvery(int holder, int value, const char* place) {
 constexpr Effect clears(int holder, const char* place, Effect::Keys keys = {}) {
     return detail::effect(Effect::Kind::Clear, holder, 0, place, keys);
 }
-/// A `releases` rule: the value leaves every place of the holder.
+/// A `releases` rule: the value leaves every place of the holder, but for those that `replaces` has filled.
 constexpr Effect releases(int holder, int value) { return detail::effect(Effect::Kind::Release, holder, value); }
 /// A `releases` rule for a whole function: all goes but what `replaces` has stored.
 constexpr Effect releasesAll(int holder) { return detail::effect(Effect::Kind::ReleaseAll, holder, 0); }

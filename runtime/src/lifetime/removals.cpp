@@ -17,8 +17,8 @@ bool isAffected(const Edge& edge, const Pending& removal) {
     if (removal.kind == RemovalKind::ReleaseAll) {
         return edge.kind == EdgeKind::Added && edge.name.keeper == removal.name.keeper;
     }
-    return edge.kind != EdgeKind::Owning &&
-           (removal.kind == RemovalKind::Release || edge.name.place == removal.name.place);
+    if (removal.kind == RemovalKind::Release) return edge.kind == EdgeKind::Added;  // a setter may still have it
+    return edge.kind != EdgeKind::Owning && edge.name.place == removal.name.place;
 }
 
 Group groupOf(const Pending& removal) {
