@@ -38,13 +38,15 @@ class Parts:
     def of_result(self, call: Call, result: Result) -> list[Effect]:
         return Loans(self._lenders, call, result).effects()
 
-    def of_call(self, call: Call) -> Iterator[Effect]:
+    def of_call(self, call: Call, deleted: set[int]) -> Iterator[Effect]:
+        """`deleted` are the arguments whose handles the call ends."""
         yield from self._offers(call)
         if summary := self._bodies.summaries.get(call.function.key):
             yield from self._receipts(call, summary)
+            doomed = {index for index, facts in enumerate(summary.parameters) if facts.deleted is not Certainty.NEVER}
             for one in summary.disturbances:
                 if one.place.name and self._lenders.reaches(call, one.place):
-                    yield from self._disturbance(call, one, summary)
+                    yield from self._disturbance(call, one, bool(doomed) and doomed <= deleted)
 
     def of_field(self, variable: Variable, result: Result, assignable: bool) -> Iterator[Effect]:
         """For reading it, and for assigning it."""
@@ -101,13 +103,13 @@ class Parts:
                     evidence = seen_at(store.location)
                     yield Receive(store.place.holder, evidence, name=name, peeks=named.peeks, argument=index)
 
-    def _disturbance(self, call: Call, one: Disturbance, summary: Summary) -> Iterator[Disturb]:
+    def _disturbance(self, call: Call, one: Disturbance, ends_arguments: bool) -> Iterator[Disturb]:
         lenders, name = self._lenders, names_in(one.place)[-1]
         named = lenders.find(call, one.place)
         if not (lenders.lends(named.variable) if named else name in lenders.lent or name in lenders.open):
             return
         changes = dict(_CHANGES)
-        if not named and {facts.deleted for facts in summary.parameters} - {Certainty.NEVER} == {Certainty.ALWAYS}:
+        if ends_arguments:
             changes[Change.FREES_ARGUMENT] = Disturbing.MOVES  # the argument's handle ends anyway, so spare the others
         change = reduce(
             or_, map(changes.__getitem__, one.changes), Disturbing.CLEARS if one.clears else Disturbing.NONE

@@ -21,7 +21,7 @@ from genbindings.model.binding import Result, Trait
 from genbindings.model.components import Follow
 from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Declaration, Function, Variable
-from genbindings.model.effects import RESULT, Borrow, Effect, NoUnwind, RefuseNil
+from genbindings.model.effects import RESULT, Borrow, Delete, Effect, NoUnwind, RefuseNil
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.parts import Lend
 from genbindings.model.result import Doubt
@@ -70,11 +70,12 @@ class Lifetimes:
             yield from nulls.effects_on_argument(call, index, argument, self._facts)
             yield from rules.effects_on_argument(call, index, argument)
         yield from rules.effects_on_result(call, result)
-        yield from Keeping(self._resolver, self._storage, self._ownership, call).effects()
+        keeping = list(Keeping(self._resolver, self._storage, self._ownership, call).effects())
+        yield from keeping
         yield from self._ownership.escapes(call)
         yield from self.upkeep.of_call(call)
         yield from self.parts.of_result(call, result)
-        yield from self.parts.of_call(call)
+        yield from self.parts.of_call(call, {one.subject for one in keeping if isinstance(one, Delete)})
 
     def of_assignment(self, variable: Variable, value: Crossing) -> Iterator[Effect]:
         meanings = self.meanings(variable)[RESULT]
