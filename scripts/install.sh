@@ -29,10 +29,7 @@ install_generator() {
 
 install_language_server() {
   command -v lua-language-server >/dev/null && return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "error: the tests need lua-language-server 3.17; put it, or micromamba to install it, on PATH" >&2
-    return 1
-  fi
+  command -v micromamba >/dev/null || return 0 # Debian has neither; scripts/check says what follows from that
   micromamba create --quiet --yes --prefix "$PWD/.tools/lua-language-server" -c conda-forge lua-language-server=3.17
 }
 

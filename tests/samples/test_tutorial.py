@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 _BLOCK = re.compile(r"(?:Save this as `(?P<file>[^`]+)`[^`]*)?^```(?P<language>\w+)\n(?P<text>.*?)^```$", re.M | re.S)
 
@@ -24,6 +26,7 @@ def as_shell_script(tutorial):
     return "\n".join([*script, "echo finished", "trap - EXIT"])
 
 
+@pytest.mark.skipif("WITHOUT_LANGUAGE_SERVER" in os.environ, reason="needs lua-language-server")
 def test_the_tutorial_works_as_written(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, CHECKOUT], check=True)
     folder = tmp_path / "garden"

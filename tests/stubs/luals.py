@@ -1,6 +1,7 @@
 """Runs the real Lua language server: as a checker over a folder, and as an editor would."""
 
 import json
+import os
 import queue
 import re
 import shutil
@@ -11,6 +12,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlparse
+
+import pytest
 
 TIMEOUT = 120
 CONFIG = {"runtime.version": "Lua 5.3", "workspace.checkThirdParty": False}
@@ -166,6 +169,8 @@ class Editor:
 
 def _command(scratch):
     """The server writes only to `scratch`, so that several can run at once."""
+    if os.environ.get("WITHOUT_LANGUAGE_SERVER"):
+        pytest.skip("needs lua-language-server")
     program = shutil.which("lua-language-server")
     assert program, "lua-language-server is not on PATH"
     config = Path(scratch, "config.json")
