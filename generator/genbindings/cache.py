@@ -19,8 +19,8 @@ def file_states(paths: Iterable[str | os.PathLike[str]]) -> FileStates:
     for path in map(str, paths):
         try:
             status = os.stat(path)
-            # The change time catches a copy that keeps the modification time.
-            states[path] = [status.st_ctime_ns, status.st_mtime_ns, status.st_size]
+            # The change time catches a copy that keeps the modification time, and the inode a link that has moved.
+            states[path] = [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
         except OSError:
             states[path] = []
     return states

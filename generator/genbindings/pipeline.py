@@ -33,4 +33,6 @@ def generate(settings: Settings, *, reference: bool = False) -> Generated:
         from genbindings.emit.reference import render_reference
 
         files |= render_reference(plan.api, entries, settings)
-    return Generated(files, entries, (*headers.warnings, *plan.warnings), headers.inputs, class_outlines(plan))
+    return Generated(
+        files, entries, (*headers.warnings, *plan.warnings), (*headers.inputs, *headers.sought), class_outlines(plan)
+    )

@@ -211,4 +211,17 @@ function(_genbindings_add_rule target name work flags command files depends)
     VERBATIM)
   add_custom_target(${generate_target} DEPENDS "${base}.stamp")
   add_dependencies(${target} ${generate_target})
+  _genbindings_add_check(${target}_check_${name} "${command}" "${depends}")
+endfunction()
+
+# It must not depend on the rule, which would bring the output up to date first.
+function(_genbindings_add_check check command depends)
+  add_custom_target(${check} COMMAND ${command} --check
+    DEPENDS ${depends}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
+  if(NOT TARGET genbindings_check)
+    add_custom_target(genbindings_check)
+  endif()
+  add_dependencies(genbindings_check ${check})
 endfunction()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import stand_in_pipeline
+from genbindings.cache import file_states
 from genbindings.output import stamp
 
 
@@ -261,3 +262,29 @@ def test_fail_on_break_keeps_the_old_output_until_the_break_is_accepted(project)
     assert (project.run().code, project.run("--fail-on-break").code) == (0, 0)
     project.append("generated/pets.report.json", "<<<<<<<")
     assert "damaged report" in project.run("--fail-on-break").err
+
+
+def test_check_takes_the_number_of_parts_from_the_report(project):
+    project.run("--parts", "3")
+    assert (project.run("--check").code, project.run("--check", "--parts", "2").code) == (0, 1)
+
+
+def test_a_run_removes_what_a_killed_one_had_staged(project):
+    project.run()
+    with subprocess.Popen(["true"]) as ended:
+        pass
+    names = [f".pets.cpp.{ended.pid}.tmp", f".notes.txt.{ended.pid}.tmp", f".pets.cpp.{os.getppid()}.tmp"]
+    for name in names:
+        Path("generated", name).touch()
+    project.run()
+    assert [Path("generated", name).exists() for name in names] == [False, True, True]
+
+
+def test_a_link_that_moves_to_a_twin_is_a_change(project):
+    for name in ("Cat", "Dog"):
+        Path(name).write_text(name)
+    Path("link.h").symlink_to("Cat")
+    before = file_states(["link.h"])["link.h"]
+    Path("link.h").unlink()
+    Path("link.h").symlink_to("Dog")
+    assert file_states(["link.h"])["link.h"][2:] != before[2:]  # apart from the times, which may be equal

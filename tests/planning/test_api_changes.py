@@ -20,7 +20,8 @@ def test_each_kind_of_break_is_listed(bind, tmp_path):
         "properties = Node::[Alpha]\nclasses_need_extend = Node\n",
     )
     after = bind(
-        """struct Asset { virtual ~Asset(); int id() const; }; struct Texture {}; struct Sound : Asset { private: int id() const; };
+        """struct Asset { virtual ~Asset(); int id() const; }; struct Texture {};
+        struct Sound : Asset { private: int id() const; };
         struct Node { virtual ~Node(); float getAlpha() const; const int layer = 0; int depth();
                       const Asset* asset(); };
         void draw(Asset& asset); void show(Asset& asset); void pad(int by);"""

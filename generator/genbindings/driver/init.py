@@ -10,6 +10,7 @@ from pathlib import Path
 from genbindings.config.load import CONFIG_DIR
 from genbindings.driver.compile_flags import SOURCE_SUFFIXES
 from genbindings.driver.options import Options
+from genbindings.driver.system_headers import library_globs, system_folders
 from genbindings.errors import Diagnostic, InputError
 from genbindings.paths import relative_path
 from genbindings.resources import is_generated
@@ -24,7 +25,7 @@ prefix = {prefix}
 target_namespace = {prefix}
 
 headers = {headers}
-# The function bodies in these files show what each call keeps, frees and refuses.
+{bind_from}# The function bodies in these files show what each call keeps, frees and refuses.
 {sources}
 # The include folders and definitions that the headers need.
 extra_arguments = -std=c++17 {includes}
@@ -61,6 +62,7 @@ def init(headers: Sequence[str], options: Options) -> None:
     content = _INI.format(
         prefix=prefix,
         headers=" ".join(_list_item(_from_config_dir(Path(header))) for header in headers),
+        bind_from=_bind_from(headers, options),
         sources=f"sources = {sources}" if sources else "# sources = ../src/**/*.cpp",
         includes=" ".join(_list_item(f"-I{folder}") for folder in includes),
     )
@@ -88,6 +90,20 @@ def _identifier(text: str) -> str:
 def _include_root(header: Path) -> Path:
     """Headers below a folder named include refer to each other from there."""
     return next((folder for folder in header.parents if folder.name == "include"), header.parent)
+
+
+def _bind_from(headers: Sequence[str], options: Options) -> str:
+    system = system_folders(options.compiler or os.environ.get("CXX") or "c++")
+    libraries = {Path(header): library_globs(Path(header), system) for header in headers}
+    if not any(libraries.values()):
+        return ""
+    globs = [
+        one
+        for header, found in libraries.items()
+        for one in found or [f"{glob.escape(_from_config_dir(_include_root(header)))}/*"]
+    ]
+    comment = "# The files whose declarations count. Without this, what a system header includes does not."
+    return f"{comment}\nbind_from = {' '.join(map(_list_item, dict.fromkeys(globs)))}\n"
 
 
 def _source_globs(headers: Sequence[str]) -> list[str]:

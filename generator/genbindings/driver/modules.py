@@ -14,6 +14,7 @@ from genbindings.driver.source_files import find_sources, module_header
 from genbindings.driver.source_list import SourceList, read_source_list
 from genbindings.errors import Diagnostic, InputError
 from genbindings.model.settings import Settings
+from genbindings.output.report import SUFFIX, read_report
 
 
 def load_modules(options: Options, paths_read: list[Path]) -> list[Settings]:
@@ -74,7 +75,7 @@ def _apply_options(settings: Settings, options: Options, build: _Build, warnings
         compiler=options.compiler or compiler,
         libclang=options.libclang.absolute() if options.libclang else None,
         extra_arguments=arguments(),
-        parts=options.parts,
+        parts=_parts(options.name or settings.name, options),
     )
     if options.print_config:
         return module
@@ -87,6 +88,14 @@ def _apply_options(settings: Settings, options: Options, build: _Build, warnings
         # The bindings are compiled with exceptions, whatever the engine is, so that is how the headers must be seen.
         extra_arguments=module.extra_arguments if own else (*module.extra_arguments, "-fexceptions"),
     )
+
+
+def _parts(name: str, options: Options) -> int:
+    """A build system chooses the number, so --check cannot expect people to know it."""
+    if options.parts or not options.check:
+        return options.parts
+    report = read_report(options.output_dir / (name + SUFFIX))
+    return report.parts if report else 0
 
 
 def _check_names_differ(modules: Sequence[Settings], options: Options) -> None:

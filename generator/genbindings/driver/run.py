@@ -18,7 +18,14 @@ from genbindings.model.settings import Settings
 from genbindings.output import stamp as stamps
 from genbindings.output.api_changes import ApiChanges, describe_changes
 from genbindings.output.depfile import render_depfile
-from genbindings.output.folder import Update, apply_updates, changed_files, leftover_files, write_atomically
+from genbindings.output.folder import (
+    Update,
+    apply_updates,
+    changed_files,
+    leftover_files,
+    remove_abandoned,
+    write_atomically,
+)
 from genbindings.output.report import SUFFIX, Report, read_report, render_report
 from genbindings.output.stamp import Stamp
 from genbindings.paths import relative_path
@@ -62,6 +69,7 @@ def run(options: Options, generate: Generate, paths_read: list[Path]) -> int:
     if options.check:
         return _report_staleness(modules, retired, options)
 
+    remove_abandoned({Path(path) for module in modules for path in module.stamp.outputs})
     apply_updates([*(module.update for module in modules), *retired.values()])
     for module in modules:
         if module.generated:
@@ -125,7 +133,7 @@ def _plan_update(module: _Module, wanted: Collection[str]) -> None:
         return
     report = read_report(settings.output_dir / (settings.name + SUFFIX))
     earlier = report.files if report else ()
-    current = Report(tuple(generated.files), generated.entries, generated.classes)
+    current = Report(tuple(generated.files), generated.entries, generated.classes, settings.parts)
     files = {**generated.files, settings.name + SUFFIX: render_report(current)}
     leftovers = leftover_files(settings.output_dir, settings.name, earlier, wanted)
     module.update = Update(changed_files(settings, files, earlier), leftovers)

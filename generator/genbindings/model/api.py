@@ -16,6 +16,7 @@ class Origin:
     location: Location
     comment: str = ""  # raw, markers included
     deprecated: str | None = None
+    nodiscard: bool = False
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,7 @@ class Function(Declaration):
     volatile: bool = False  # known of virtual methods alone
     ref_qualifier: str = ""  # "", "&" or "&&"
     noexcept: bool = False
+    nodiscard: bool = False
     variadic: bool = False
     virtual: bool = False
     pure: bool = False

@@ -33,7 +33,8 @@ def describe(declaration: Declaration) -> str:
 
 
 def origin_of(declaration: Declaration) -> Origin:
-    return Origin(describe(declaration), declaration.location, declaration.comment, declaration.deprecated)
+    nodiscard = isinstance(declaration, Function) and declaration.nodiscard
+    return Origin(describe(declaration), declaration.location, declaration.comment, declaration.deprecated, nodiscard)
 
 
 def symbol_of(function: Function) -> str:

@@ -64,5 +64,5 @@ class Generated:
     files: Mapping[str, str]  # by path inside the output folder; the report is not among them
     entries: tuple[ReportEntry, ...]
     warnings: tuple[Diagnostic, ...]
-    inputs: tuple[Path, ...]  # every header and library that was read
+    inputs: tuple[Path, ...]  # every header and library that was read or looked for
     classes: tuple[ClassOutline, ...] = ()

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,9 @@ from genbindings.errors import Diagnostic, InputError, shown
 from genbindings.model.settings import Settings
 from genbindings.output.report import SUFFIX, read_report
 from genbindings.resources import has_mark
+
+_STAGED = re.compile(r"\.(?P<name>.+)\.(?P<process>\d{1,9})\.tmp")
+_LONGEST_WRITE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def leftover_files(folder: Path, module: str, earlier: Iterable[str], wanted: Co
     part = re.compile(re.escape(module) + r"_part\d+\.cpp")
     parts = [path.name for path in folder.glob("*.cpp") if part.fullmatch(path.name)]
     paths = [folder / name for name in sorted({*earlier, *parts}) if name not in wanted]
-    inside = [path for path in paths if path.resolve().is_relative_to(folder.resolve())]
+    inside = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))]
     shared = _files_of_other_modules(folder, module, wanted) if inside else set()
     return tuple(path for path in inside if path not in shared and has_mark(_read(path) or b""))
 
@@ -78,7 +82,30 @@ def apply_updates(updates: Collection[Update]) -> None:
 
 
 def write_atomically(path: Path, text: str) -> None:
+    remove_abandoned([path])
     apply_updates([Update({path: text.encode(errors="surrogateescape")})])
+
+
+def remove_abandoned(outputs: Collection[Path]) -> None:
+    """Removes what a killed run had staged for these files, or for others of ours beside them."""
+    for path in (path for folder in {one.parent for one in outputs} for path in folder.glob(".*.tmp")):
+        with contextlib.suppress(OSError):
+            staged = _STAGED.fullmatch(path.name)
+            if not staged or _may_be_writing(int(staged["process"]), path):
+                continue
+            if path.with_name(staged["name"]) in outputs or has_mark(path.read_bytes()):
+                path.unlink()
+
+
+def _may_be_writing(process: int, path: Path) -> bool:
+    if os.name == "posix":  # elsewhere, this signal would end the process
+        try:
+            os.kill(process, 0)
+        except ProcessLookupError:
+            return False
+        except PermissionError:
+            pass
+    return time.time() - path.stat().st_mtime < _LONGEST_WRITE_SECONDS
 
 
 def _staging_path(path: Path) -> Path:

@@ -17,6 +17,7 @@ class Report:
     files: tuple[str, ...]
     entries: tuple[ReportEntry, ...]
     classes: tuple[ClassOutline, ...] = ()
+    parts: int = 0  # as --parts gave it
 
 
 def render_report(report: Report) -> str:
@@ -24,7 +25,8 @@ def render_report(report: Report) -> str:
     lists: dict[str, Iterable[object]] = {"files": sorted(report.files), "declarations": map(_to_json, report.entries)}
     if report.classes:
         lists["classes"] = map(asdict, report.classes)
-    members = [f'  "format": {FORMAT}', *(f'  "{name}": [\n{_lines(rows)}\n  ]' for name, rows in lists.items())]
+    members = [f'  "format": {FORMAT}', *[f'  "parts": {report.parts}'] * bool(report.parts)]
+    members += [f'  "{name}": [\n{_lines(rows)}\n  ]' for name, rows in lists.items()]
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
@@ -40,6 +42,7 @@ def read_report(path: Path) -> Report | None:
             tuple(map(str, data["files"])),
             tuple(map(_from_json, data["declarations"])),
             tuple(map(_outline, data.get("classes", ()))),
+            int(data.get("parts", 0)),
         )
     except (OSError, ValueError, KeyError, TypeError):
         return None

@@ -52,8 +52,15 @@ def _deprecation(cursor: Cursor) -> str | None:
     return text(message)
 
 
-def _comment(cursor: Cursor) -> str:
-    return text(clang.Cursor_getRawCommentText(cursor)).replace("\r\n", "\n")
+def _is_nodiscard(cursors: Sequence[Cursor]) -> bool:
+    """Said of the function, or of the type that it returns by value."""
+    result = clang.getResultType(cursors[0].type()).canonical().declaration()
+    return any(
+        child.kind == Kind.NODISCARD
+        for one in (*cursors, result, result.pattern())
+        if one
+        for child in attributes_of(one)
+    )
 
 
 def _function_kind(cursor: Cursor, scope: Scope) -> FunctionKind:
@@ -112,7 +119,7 @@ class Entities:
         location, counts = self._files.locate(cursors[0])
         comment, deprecated = "", None
         for cursor in cursors:
-            comment = comment or _comment(cursor)
+            comment = comment or self._files.comment_of(cursor)
             deprecated = _deprecation(cursor) if deprecated is None else deprecated
         return {
             "name": name,
@@ -164,6 +171,7 @@ class Entities:
             parameters=parameters,
             attributes=told,
             result=result,
+            nodiscard=_is_nodiscard(cursors),
             noexcept=is_noexcept(type_),
             variadic=clang.isFunctionTypeVariadic(type_) == 1,
             deleted=cursor.is_deleted(),
@@ -272,7 +280,7 @@ class Entities:
                 child.name(),
                 value_of(child),
                 self._files.locate(child)[0],
-                _comment(child),
+                self._files.comment_of(child),
                 _deprecation(child),
                 self.annotations([child]),
             )

@@ -11,6 +11,8 @@ from genbindings.errors import Diagnostic, InputError
 from genbindings.model.declarations import Location
 from genbindings.model.settings import Settings
 from genbindings.parse.cursors import Cursor
+from genbindings.parse.encodings import encoding_of
+from genbindings.parse.native import clang
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain
 from genbindings.parse.unit import file_name
 from genbindings.paths import relative_path
@@ -49,6 +51,7 @@ class Files:
         self._globs = [re.compile(fnmatch.translate(os.path.normpath(glob))) for glob in settings.bind_from]
         self._by_handle: dict[int | None, SourceFile] = {None: SourceFile(self._home, "<built-in>", False)}
         self._short_names = {"": "<built-in>"}
+        self._encodings: dict[Path, str] = {}
         self.headers = self._find_headers()
         self._listed = {*self.headers, *(header.resolve() for header in self.headers)}
         # A library installed in a folder of its own, which the flags add, is not the system's.
@@ -95,6 +98,19 @@ class Files:
             path = self.path_of(file_name(handle))
             file = self._by_handle[handle] = SourceFile(path, self._short_name(path), self.covers(path))
         return file
+
+    def decode(self, content: bytes, path: Path) -> str:
+        """`content` is the file at `path`, or a part of it."""
+        if path not in self._encodings:
+            self._encodings[path] = encoding_of(path)
+        return content.decode(self._encodings[path], errors="replace").replace("\r\n", "\n")
+
+    def comment_of(self, cursor: Cursor) -> str:
+        if not (content := clang.Cursor_getRawCommentText(cursor).take()):
+            return ""
+        # It may stand at another declaration, in another file.
+        handle = clang.getRangeStart(clang.Cursor_getCommentRange(cursor)).expand()[0]
+        return self.decode(content, self._file(handle).path)
 
     def counts(self, cursor: Cursor) -> bool:
         return self._file(cursor.position()[0]).counts

@@ -21,6 +21,7 @@ from genbindings.parse.libraries import Libraries, UnreadableError
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
 from genbindings.parse.solved import solve
+from genbindings.parse.sought import sought_files
 from genbindings.parse.sources import read_sources
 from genbindings.parse.symbols import Linker
 from genbindings.parse.toolchain import ANDROID_REMEDY, Toolchain, find_toolchain
@@ -36,6 +37,7 @@ class Headers:
 
     declarations: Declarations
     inputs: tuple[Path, ...]  # every header, source and library that was read
+    sought: tuple[Path, ...]  # where `__has_include` looks
     warnings: tuple[Diagnostic, ...]
 
     def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
@@ -61,6 +63,7 @@ class Headers:
 
         self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
         self.inputs = tuple(dict.fromkeys((*read, *libraries.files)))
+        self.sought = sought_files(read, toolchain)
         macros, other_macros = _macros(read)
         self.declarations = replace(self.declarations, macros=macros, other_macros=other_macros)
         self.warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))

@@ -101,7 +101,7 @@ class Macros:
 
 
 def _defined_in(path: Path, files: Files) -> Iterable[_Macro]:
-    text, counts = path.read_text(encoding="utf-8-sig", errors="replace"), files.covers(path)
+    text, counts = files.decode(path.read_bytes(), path), files.covers(path)
     start, line, position, above = files.location(str(path), 1), 1, 0, None
     for found in _DEFINITION.finditer(text):
         if found["name"]:

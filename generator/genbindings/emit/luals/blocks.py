@@ -34,6 +34,7 @@ class Overload(Member):
     results: tuple[str, ...]  # each follows `@return`
     colon_form: str  # of a static: its type when called with a colon
     awaits: bool
+    nodiscard: bool
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ class Links:
     """A header outside the project gets no link: the way there differs between machines, and the output must not."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
-        self._folder = folder.resolve()
+        self._folder = Path(os.path.realpath(folder))  # resolve() raises for a loop, which the writer explains
         self._ini_folder = settings.ini.resolve().parent
         self._project = _shared_folder(self._ini_folder, self._folder)
         self._paths: dict[tuple[Path, str], str] = {}

@@ -85,13 +85,13 @@ class Members:
     ) -> tuple[Overload, ...]:
         """`table_type` is what a static takes for its colon. With a `self_type`, methods take the object by a dot."""
         return tuple(
-            self._overload(function.name, signature, table_type, self_type)
+            self._overload(function, signature, table_type, self_type)
             for function in functions
             if function.name not in KEYWORDS  # `function Class:end()` would not parse
             for signature in distinct(function.signatures)
         )
 
-    def _overload(self, name: str, signature: Signature, table_type: str, self_type: str) -> Overload:
+    def _overload(self, function: Function, signature: Signature, table_type: str, self_type: str) -> Overload:
         comment = parse_comment(signature.origin.comment)
         names = parameter_names(signature.parameters)
         parameters = [
@@ -109,7 +109,7 @@ class Members:
         ]
         takes_colon = signature.style is CallStyle.STATIC and table_type
         return Overload(
-            name,
+            function.name,
             make_hover(signature.origin, comment, self._links, signature_notes(signature)),
             colon=is_method and not self_type,
             arguments=", ".join(names),
@@ -117,4 +117,6 @@ class Members:
             results=tuple(results),
             colon_form="fun" + call_shape(signature.parameters, signature.results, table_type) if takes_colon else "",
             awaits=signature.awaits,
+            # LuaLS would apply one overload's mark to calls of the others.
+            nodiscard=all(one.origin.nodiscard and one.results for one in function.signatures),
         )
