@@ -41,8 +41,42 @@ install_for_samples() {
 install_for_tests() {
   install_for_samples
   # liblua5.3-dev also holds the Lua that is compiled as C++.
-  install_packages git clang libclang-rt-dev mold ninja-build chromium libgtest-dev swig \
+  install_packages git clang llvm libclang-rt-dev mold ninja-build chromium libgtest-dev swig \
     lua5.1 liblua5.1-0-dev lua5.4 liblua5.4-dev luajit libluajit-5.1-dev \
     libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev libglm-dev libsdl2-dev
   install_language_server
+}
+
+# No distribution has Lua for the other targets, so it is compiled from the crate that holds its sources.
+install_lua_sources() {
+  local folder=.tools/lua-sources
+  [[ -d $folder/vendor/lua-src ]] && return 0
+  PATH="$PATH:$HOME/.cargo/bin"
+  command -v cargo >/dev/null || install_packages cargo-web
+  mkdir -p $folder/src
+  touch $folder/src/lib.rs
+  printf '%s\n' '[package]' 'name = "lua-sources"' 'version = "0.0.0"' 'edition = "2021"' '[workspace]' \
+    '[dependencies]' 'lua-src = "551"' >$folder/Cargo.toml
+  (cd $folder && cargo vendor --quiet >/dev/null)
+}
+
+install_windows_python() {
+  local folder="$PWD/.tools/windows-python" dependencies
+  cmp -s pyproject.toml "$folder/installed.toml" && return 0
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --platform win-64 -c conda-forge python=3.12
+  mapfile -t dependencies < <(python -c \
+    'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")')
+  pip install --quiet --disable-pip-version-check --target "$folder/Lib/site-packages" \
+    --platform win_amd64 --python-version 3.12 --only-binary=:all: "${dependencies[@]}"
+  cp pyproject.toml "$folder/installed.toml"
+}
+
+install_for_platforms() {
+  install_for_tests
+  # g++-multilib, without the version, would conflict with the compiler for aarch64.
+  install_packages g++-mingw-w64-x86-64-posix wine wine64 "g++-$(g++ -dumpversion)-multilib" \
+    g++-aarch64-linux-gnu qemu-user libc++-dev libc++abi-dev emscripten
+  install_lua_sources
+  install_windows_python
 }

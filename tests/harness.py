@@ -135,13 +135,13 @@ class Toolchain:
 DEFAULT = Toolchain()
 
 
-def prepare_case(case, work):
+def prepare_case(case, work, *flags):
     """Copies a case and generates its module `api`. A `rules.ini` is added to the default settings."""
     shutil.copytree(case, work, dirs_exist_ok=True)
     if not (work / "api.ini").exists():
         rules = work / "rules.ini"
         (work / "api.ini").write_text(DEFAULT_INI + (rules.read_text() if rules.exists() else ""))
-    return generate("api.ini", "out", cwd=work)
+    return generate("api.ini", "out", *flags, cwd=work)
 
 
 def case_flags(case):

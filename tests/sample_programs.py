@@ -58,7 +58,7 @@ def _objects(name, toolchain):
     files = json.loads((output / f"{name}.report.json").read_text(encoding="utf-8"))["files"]
     sources = [output / file for file in files if file.endswith(".cpp")]
     sources += [source for source in sorted(FOLDER.glob(sample.sources)) if source.name != sample.without]
-    work = _scratch() / f"{name}-{toolchain.sanitizer}"
+    work = _scratch() / f"{name}-{toolchain.sanitizer}-{toolchain.lua}"
     work.mkdir(exist_ok=True)
     includes = [f"-I{FOLDER}", f"-I{output}", *harness.package_flags("--cflags", "jsoncpp")]
     # As one unit, the standard headers are read once.

@@ -58,7 +58,7 @@ def gnu_arguments(arguments: Iterable[str], folder: Path) -> list[str]:
 
 
 def has_exceptions(arguments: Sequence[str]) -> bool:
-    switches = [word for word in arguments if word in ("-fno-exceptions", "-fexceptions", "-fwasm-exceptions")]
+    switches = [word for word in arguments if word in ("-fno-exceptions", "-fexceptions")]
     return switches[-1:] != ["-fno-exceptions"]
 
 

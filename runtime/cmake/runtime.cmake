@@ -30,7 +30,7 @@ function(_genbindings_own_options result)
   elseif(MINGW)
     set(${result} -fexceptions -Wa,-mbig-obj PARENT_SCOPE)
   elseif(EMSCRIPTEN AND "${CMAKE_CXX_FLAGS};${options}" MATCHES "-fwasm-exceptions")
-    set(${result} -fwasm-exceptions PARENT_SCOPE)
+    set(${result} -fwasm-exceptions -fcxx-exceptions PARENT_SCOPE) # the first does not undo -fno-exceptions
   else()
     set(${result} -fexceptions PARENT_SCOPE)
   endif()

@@ -9,7 +9,7 @@ function(_genbindings_write_flags target path)
   list(PREPEND flags ${own_flags})
   if(MSVC)
     list(PREPEND flags /EHs-) # unless a later flag says otherwise
-  elseif(EMSCRIPTEN)
+  elseif(EMSCRIPTEN AND NOT "-fwasm-exceptions" IN_LIST flags)
     list(PREPEND flags -fno-exceptions) # likewise: by default its code runs no destructors for one
   endif()
   list(JOIN flags "\n" lines)

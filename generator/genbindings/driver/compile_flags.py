@@ -17,7 +17,7 @@ _WITH_VALUE = re.compile(rf"({'|'.join(_PATH_FLAGS)}|-D|-U|-target|--target|-arc
 # Warnings, code generation and one compiler's own switches are left out: clang may refuse them.
 _PLAIN = re.compile(
     r"--?std=.*|-stdlib=.*|-pthread|-m(?:32|x32|64|(?:no-)?(?:sse|ssse|avx|fma|bmi|simd128)[\w.]*)"
-    r"|-m(?:arch|cpu|fpu|float-abi|\w+-version-min)=.*|-fwasm-exceptions"
+    r"|-m(?:arch|cpu|fpu|float-abi|\w+-version-min)=.*"
     r"|-f(?:no-)?(?:exceptions|rtti|char8_t|signed-char|unsigned-char|short-enums|short-wchar|ms-extensions)"
 )
 _FORWARDERS = ("-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-include-pch", "-o", "-MF", "-MT", "-MQ")

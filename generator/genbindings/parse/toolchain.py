@@ -16,7 +16,9 @@ _INCLUDE_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
 _PATH_FLAGS = (*_INCLUDE_FLAGS, "-L", "-F", "-isysroot", "--sysroot=", "--sysroot")
 _FILE_FLAGS = ("-include", "-imacros")
 _DROPPED_WITH_VALUE = frozenset({"-x", "-o", "-MF", "-MT", "-MQ"})
-_DROPPED = re.compile(r"-nostdinc(\+\+)?|-nostdlibinc|-c|-M[MDPG]*|-x.+|-W(?!p,).*|-pedantic.*|-l.+|-fsyntax-only")
+_DROPPED = re.compile(
+    r"-nostdinc(\+\+)?|-nostdlibinc|-c|-M[MDPG]*|-x.+|-W(?!p,).*|-pedantic.*|-l.+|-fsyntax-only|-fwasm-exceptions"
+)
 _CHOOSING = re.compile(r"-stdlib=.*|-m(32|x32|64)|--target=.*|--gcc-toolchain=.*|-m\w+-version-min=.*")
 _OLD_STANDARD = re.compile(r"--?std=(c|gnu)\+\+(98|03|0x|11|1y|14)")
 _ANDROID = re.compile(r"android|\bndk|/sources/cxx-stl/|/toolchains/llvm", re.IGNORECASE)
@@ -48,8 +50,6 @@ def _split_flags(settings: Settings) -> Iterator[tuple[str, Path | None]]:
             next(words, None)
         elif word in ("-target", "-arch"):
             yield f"{'--target' if word == '-target' else word}={next(words, '')}", None
-        elif word == "-fwasm-exceptions":  # it needs a back end, which the library has none of
-            yield "-fexceptions", None
         elif word in _FILE_FLAGS:
             name = next(words, "")
             yield word, folder / name if (folder / name).is_file() else Path(name)

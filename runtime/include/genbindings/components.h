@@ -1,5 +1,6 @@
 // Components: objects that a template finds by their class and a key, in storage that may move them at any time.
 #pragma once
+#include "genbindings/hide_macros.h"
 
 #include <memory>
 #include <string>
@@ -91,3 +92,5 @@ int follow(Call& call, int holder, std::unique_ptr<detail::Finder>& finder, T* c
 }
 
 }  // namespace genbindings
+
+#include "genbindings/restore_macros.h"

@@ -14,7 +14,7 @@ void makeResultConst(Call& call);
 template <class T>
 struct Unaligned {
     Unaligned() = default;
-    Unaligned(const T& value) { std::memcpy(bytes, __builtin_addressof(value), sizeof bytes); }
+    Unaligned(const T& value) { std::memcpy(bytes, GB_ADDRESS_OF(value), sizeof bytes); }
 
     unsigned char bytes[sizeof(T)];
 };

@@ -43,7 +43,11 @@
 #define GB_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #define GB_SIGNATURE __PRETTY_FUNCTION__
 #define GB_FRAME_ADDRESS() __builtin_frame_address(0)
+#ifdef __wasm__
+#define GB_RETURN_ADDRESS() nullptr  // asking would abort
+#else
 #define GB_RETURN_ADDRESS() __builtin_return_address(0)
+#endif
 
 #ifdef __clang__
 #define GB_IGNORE_GCC_WARNING(name)

@@ -2,6 +2,7 @@
 local gb = require("genbindings")
 
 local misuse = {}
+local unpack = table.unpack or unpack
 
 local NIL = {} -- stands for nil in a list
 local THREAD, FILE = coroutine.create(print), io.stderr
@@ -26,7 +27,7 @@ end
 
 local function sortedKeys(container)
   local keys = {}
-  for key in pairs(container) do
+  for key in gb.pairs(container) do
     keys[#keys + 1] = key
   end
   table.sort(keys)
@@ -36,7 +37,9 @@ end
 local function joined(...)
   local all = {}
   for _, list in ipairs({ ... }) do
-    table.move(list, 1, #list, #all + 1, all)
+    for _, value in ipairs(list) do
+      all[#all + 1] = value
+    end
   end
   return all
 end
@@ -51,7 +54,8 @@ local function oddValues()
   local hostile = setmetatable({}, { __index = fail, __len = fail, __pairs = fail, __tostring = fail })
   local light = debug.upvalueid(try, 1)
   return {
-    NIL, gb.null, true, 0, 3, -1, 1.5, 0 / 0, math.maxinteger, 1 << 31, -(1 << 31), "", "text\0", light,
+    NIL, gb.null, true, 0, 3, -1, 1.5, 0 / 0, math.maxinteger or 2 ^ 63, 2147483648, -2147483648,
+    "", "text\0", light,
     {}, { "one", 2 }, { [true] = {} }, cyclic, hostile, function() end, fail,
   }
 end
@@ -132,7 +136,7 @@ local function callAnyhow(f, class, objects, values)
     if round % 3 ~= 0 and #selves > 0 then
       arguments[1] = selves[math.random(#selves)]
     end
-    try(round % 5 == 0 and coroutine.wrap(f) or f, table.unpack(arguments, 1, count))
+    try(round % 5 == 0 and coroutine.wrap(f) or f, unpack(arguments, 1, count))
   end
 end
 
@@ -189,7 +193,7 @@ function misuse.sweep(sample)
   local junk = joined({ THREAD, FILE }, dead, sample.trustsItsCaller and {} or oddValues())
   local functions = functionsOf(sample.module)
   for _, entry in ipairs(functions) do
-    local name, f, class = table.unpack(entry, 1, 3)
+    local name, f, class = unpack(entry, 1, 3)
     local objects = sample.objects()
     expectRefusals(name, f, objects, dead)
     if not sample.needsCallsInOrder then

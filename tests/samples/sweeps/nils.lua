@@ -1,4 +1,5 @@
 -- Calls every overload with nil in place of each object and string, and with fitting values for the rest.
+local unpack = table.unpack or unpack
 local gb = require("genbindings")
 
 local PLAIN = { boolean = false, integer = 1, number = 1, string = "a" }
@@ -7,7 +8,7 @@ local PLAIN = { boolean = false, integer = 1, number = 1, string = "a" }
 local function overloadsOf(f, self)
   local surplus = { string.byte(("x"):rep(120), 1, -1) }
   surplus[1] = self or surplus[1]
-  local _, message = pcall(f, table.unpack(surplus))
+  local _, message = pcall(f, unpack(surplus))
   local overloads = {}
   for listed in message:gmatch("\n  [%w_]+(%b())") do
     local parameters = {}
@@ -60,7 +61,7 @@ end
 local untouched -- objects for the calls that must be refused
 
 local function sweepOverload(sample, entry, parameters, isMethod, alone, counts)
-  local name, f, class = table.unpack(entry, 1, 3)
+  local name, f, class = unpack(entry, 1, 3)
   for target, parameter in ipairs(parameters) do
     local mayRun = parameter.optional or parameter.type:sub(-1) == "?"
     local objects = (mayRun or not alone) and sample.objects() or untouched
@@ -79,7 +80,7 @@ local function sweepOverload(sample, entry, parameters, isMethod, alone, counts)
       end
     end
     if isPointer and (allFit or alone and not mayRun) then
-      local ok, message = pcall(f, table.unpack(arguments, 1, first + count))
+      local ok, message = pcall(f, unpack(arguments, 1, first + count))
       assert(mayRun or not (alone and ok), name .. " took nil for argument " .. target)
       counts.taken = counts.taken + (ok and 1 or 0)
       counts.refused = counts.refused + (not ok and message:find("nil") and not message:find("bad self") and 1 or 0)
