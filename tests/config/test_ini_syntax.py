@@ -98,10 +98,10 @@ def test_no_path_means_every_ini_directly_in_config(ini):
 
 
 def test_a_repeated_key_wins_with_a_warning(ini):
-    text = "classes = A\nclasses = B\n"
-    assert texts(ini.settings(text).classes) == ["B"]
+    text = "cpp_namespace = a\ncpp_namespace = b\n"
+    assert ini.settings(text).cpp_namespace == ("b",)
     assert ini.warnings(text) == [
-        "game.ini:5: warning: 'classes' replaces its value at game.ini:4; keep one of the two"
+        "game.ini:5: warning: 'cpp_namespace' replaces its value at game.ini:4; keep one of the two"
     ]
 
 
@@ -116,6 +116,11 @@ def test_a_repeated_rule_adds_up(ini):
     assert [rule.member.text for rule in settings.properties] == ["a", "b", "c"]
     assert [texts(patterns) for patterns in settings.class_lists.values()] == [["E", "F"]]
     assert ini.warnings(text) == []
+
+
+def test_a_repeated_selection_adds_up(ini):
+    settings = ini.settings("classes = A\nclasses = B\nheaders = more.h\n")
+    assert (texts(settings.classes), settings.headers) == (["A", "B"], ("game.h", "more.h"))
 
 
 def test_the_cocos_profiles_read_only_the_last_of_a_repeated_rule(ini):

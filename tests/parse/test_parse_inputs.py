@@ -45,7 +45,7 @@ def test_the_standard_library_survives_old_flags(read):
 
 def test_any_encoding_and_line_ending(read):
     (function,) = read(b"\xef\xbb\xbf/// caf\xe9\r\n/// two\r\nint f();\r\n").functions
-    assert (function.comment, function.location.line) == ("/// caf\ufffd\n/// two", 3)
+    assert (function.comment, function.location.line) == ("/// café\n/// two", 3)
 
 
 def test_includes_and_locations_are_never_absolute(parse, tmp_path):

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from genbindings.config.keys import RULES
+from genbindings.config.keys import ADDING
 from genbindings.config.text import Problems, Text
 
 DEFAULT = "DEFAULT"
@@ -26,7 +26,7 @@ class Entry:
 
     lines: list[Text]
     indented_comments: list[str] = field(default_factory=list)  # where they stand, when the value goes on below
-    earlier: tuple["Entry", ...] = ()  # the values that the section has already given a rule's key
+    earlier: tuple["Entry", ...] = ()  # the values that the section has already given a key that adds up
 
     @property
     def text(self) -> Text:
@@ -117,7 +117,7 @@ class _Reader:
             self._problems.error(where, f"'{key}' stands before any section", "add a line such as [game] above it")
             self._section = {}
         entry = Entry([Text.at(where, "" if value == '""' else value)])
-        if (earlier := self._section.get(key)) and key in RULES:
+        if (earlier := self._section.get(key)) and key in ADDING:
             entry.earlier = earlier.repeats
         elif earlier:
             entry = entry.replacing(key, earlier, self._problems)

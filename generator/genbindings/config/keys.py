@@ -60,8 +60,9 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
 }
 
 # These add up when a section repeats them, so that the lines which the report suggests can be pasted.
-RULES = frozenset(
+ADDING = frozenset(
     {
+        *("headers", "classes", "functions", "enums", "variables", "macros"),
         *("skip", "rename_functions", "rename_classes", "properties", "commands", "copied_containers"),
         *("ref_counted", "class_of", "templates", "converters"),
         *("sequence_templates", "map_templates", "smart_pointers", "result_templates"),
