@@ -67,6 +67,12 @@ def test_sources_show_hidden_members_and_all_overrides(parse, tmp_path):
     assert not any(one.overridable for one in headers.bodies.summaries.values())
 
 
+def test_a_result_that_a_script_may_override_is_not_fresh(parse, tmp_path):
+    header = "struct T {}; struct Factory { virtual T* make() { return new T; } T* forward() { return make(); } };"
+    summaries = with_source(parse, tmp_path, header, "").bodies.summaries
+    assert [key.partition("(")[0] for key, one in summaries.items() if one.fresh_at] == ["Factory::make"]
+
+
 def test_an_edit_repeats_only_the_steps_that_depend_on_it(parse, tmp_path, monkeypatch):
     header = "struct T; struct S { void set(T* p) { put(p); } void put(T*); void other(T* p) { b = p; } T *a, *b; };"
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

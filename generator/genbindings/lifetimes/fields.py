@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from genbindings.lifetimes.call import evidence_at
+from genbindings.lifetimes.members import Storage
 from genbindings.lifetimes.ownership import Ownership
 from genbindings.model.bodies import Bodies, FieldFacts, Member
 from genbindings.model.catalog import Family, family_of
@@ -15,18 +16,25 @@ from genbindings.model.type_queries import parts_of
 
 
 def keeping_of_assignment(
-    bodies: Bodies, ownership: Ownership, owner: Record | None, variable: Variable, meanings: Meanings, value: Crossing
+    bodies: Bodies,
+    ownership: Ownership,
+    storage: Storage,
+    owner: Record | None,
+    variable: Variable,
+    meanings: Meanings,
+    value: Crossing,
 ) -> Iterator[Effect]:
     facts = bodies.fields.get(Member(variable.parent, variable.name), FieldFacts(""))
     evidence, shown = evidence_at(variable, Source.MEMBERS), evidence_at(variable, Source.BODY)
     holder = SELF if variable.is_field else STATIC
     if facts.place and any(family_of(one) is Family.FUNCTION for one in parts_of(value.type)):
         yield Listen(0, shown)
-    if not value.points or Meaning.NO_KEEP in meanings:
+    copies_pointers = value.kind is Kind.OBJECT and value.record is not None and storage.holds_addresses(value.record)
+    if not (value.points or copies_pointers) or Meaning.NO_KEEP in meanings:
         return
     contents = value.kind is Kind.OBJECT
-    if facts.owning and value.kind is Kind.POINTER and ownership.is_transferable(value.record) and value.record:
-        yield Adopt(0, shown, place=facts.place, exact=value.record.as_type())
+    if facts.owning and ownership.can_adopt(value):
+        yield Adopt(0, shown, holder=holder, place=facts.place, exact=value.record.as_type() if value.record else None)
         return
     if facts.spreads and Meaning.KEEP not in meanings:  # an old value may live on in another member
         yield Keep(0, shown, holder=STATIC if facts.escapes else holder, contents=contents)

@@ -63,6 +63,7 @@ class Homes:
     def _taken_by_body(self, function: Function) -> Iterator[Type]:
         summary, owner = self._context.bodies.summaries.get(function.key), self._context.records.get(function.parent)
         if summary is not None:
+            yield from parts_of(function.result) if summary.element.owning else ()
             subjects = [(summary.this, owner.as_type())] if owner else []
             for facts, whole in (
                 *subjects,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from genbindings.conversions.resolver import Resolver
-from genbindings.lifetimes.call import Call, seen_at
+from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.lifetimes.guesses import Guesses, is_given_by_address
 from genbindings.lifetimes.members import Storage, addressed_by
 from genbindings.lifetimes.ownership import Ownership
@@ -31,8 +31,8 @@ from genbindings.model.effects import (
     Tenure,
 )
 from genbindings.model.meanings import Meaning, Saying
-from genbindings.model.type_queries import is_mutable_reference, parts_of
-from genbindings.model.types import RecordType
+from genbindings.model.type_queries import is_mutable_reference, is_small, parts_of
+from genbindings.model.types import RecordType, Reference
 
 _NOT_KEPT = {Meaning.NO_KEEP, Meaning.DESTROYS, Meaning.RELEASES, Meaning.TAKES}
 
@@ -52,6 +52,7 @@ class Keeping:
                 yield from self._of_argument(index)
         if call.function.has_self or call.constructs:
             yield from self._of_self()
+        yield from self._of_copied_result()
         for clearing in call.summary.clearings if call.summary else ():
             holder = self._holder(clearing.place.holder)
             if holder == clearing.place.holder != RESULT and call.are_keys(clearing.keys) and not call.constructs:
@@ -64,6 +65,8 @@ class Keeping:
         facts = call.summary.parameters[index] if call.summary else None
         if rule := meanings.get(Meaning.KEEP) or meanings.get(Meaning.C_CALLBACK):
             found: list[Effect] = list(self._by_rule(index, rule))
+        elif call.assigns_element and index:
+            found = list(self._as_element(index)) or list(self._guesses.of_argument(index))
         else:
             found = list(self._by_body(index, facts)) if facts else []
             if call.is_unread(index) and not any(isinstance(one, Adopt | Delete) for one in found):
@@ -95,6 +98,18 @@ class Keeping:
         if call.is_unread(SELF):
             yield from self._guesses.of_self()
 
+    def _of_copied_result(self) -> Iterator[Keep]:
+        """A small value that is returned by const reference reaches Lua as a copy, with the pointers in it."""
+        call, result = self._call, self._call.function.result
+        if not isinstance(result, Reference) or not isinstance(value := result.referent, RecordType) or not value.const:
+            return
+        record = self._resolver.context.records[value.key]
+        if self._storage.is_object(value) and is_small(record) and self._storage.holds_addresses(record):
+            lenders = {one.place.holder for one in call.summary.loans} if call.summary else {SELF}
+            for lender in sorted(lenders - {STATIC}):
+                if call.record_of(lender) and (lender != SELF or call.function.has_self):
+                    yield Keep(lender, evidence_at(call.function, Source.MEMBERS), holder=RESULT, contents=True)
+
     def _by_rule(self, index: int, rule: Saying) -> Iterator[Keep]:
         call, guesses = self._call, self._guesses
         if rule.evidence.source is Source.ATTRIBUTE:  # it lists the holders
@@ -110,6 +125,21 @@ class Keeping:
                 else guesses.keep(index, rule.evidence)
             )
 
+    def _as_element(self, index: int) -> Iterator[Effect]:
+        """Nothing where `object[key] = value` may be taken to replace what that key last got."""
+        summary = self._resolver.context.bodies.summaries.get(self._call.function.key)
+        crossing = self._call.arguments[index].crossing
+        if summary is None or crossing is None:
+            return
+        facts, evidence, record = summary.element, seen_at(summary.location), crossing.record
+        if facts.owning and self._ownership.can_adopt(crossing):
+            yield Adopt(index, evidence, place=facts.place, exact=record.as_type() if record else None)
+        elif facts.spreads:
+            holder = STATIC if facts.escapes else SELF
+            yield from (
+                Keep(index, evidence, holder=holder, contents=one.contents) for one in self._guesses.of_argument(index)
+            )
+
     def _is_guessed(self, guess: Keep, found: list[Effect]) -> bool:
         """A body that is seen to add leaves no room for the guess that it replaces."""
         keeps = [one for one in found if isinstance(one, Keep)]
@@ -118,7 +148,7 @@ class Keeping:
 
     def _by_body(self, subject: int, facts: ParameterFacts) -> Iterator[Effect]:
         crossing = self._call.arguments[subject].crossing if subject != SELF else None
-        if crossing is not None and self._is_copied_callback(subject, crossing):
+        if crossing is not None and not facts.address_stored and self._is_copied_callback(subject, crossing):
             yield from self._listening(subject, facts)
             if not crossing.points:
                 return
@@ -136,7 +166,7 @@ class Keeping:
                 yield Release(subject, seen_at(removal.location), holder=place.holder, place=place.name, extent=extent)
 
     def _is_copied_callback(self, index: int, crossing: Crossing) -> bool:
-        """A body's facts do not tell a stored callback from its stored address. The members' types do."""
+        """Unread code may store its address instead, if a member can point to it."""
         call = self._call
         if not any(family_of(one) is Family.FUNCTION for one in parts_of(crossing.type)):
             return False

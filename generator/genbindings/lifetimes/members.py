@@ -21,6 +21,7 @@ class _Inventory:
     pointers: Counter[tuple[str, bool]] = field(default_factory=Counter)
     classes: Counter[str] = field(default_factory=Counter)  # those that it holds by value
     has_text: bool = False
+    may_capture: bool = False  # it has a std::function or std::any, which may hold any pointer
 
 
 class Storage:
@@ -30,7 +31,7 @@ class Storage:
         self._inventories: dict[str, _Inventory] = {}
 
     def holds_addresses(self, record: Record) -> bool:
-        return bool(self._inventory(record).pointers)
+        return bool(self._inventory(record).pointers) or self._inventory(record).may_capture
 
     def contains(self, owner: Record, element: Record) -> bool:
         return element.key in self._inventory(owner).classes
@@ -90,6 +91,7 @@ class Storage:
             return [(target, _MANY)] if isinstance(target, Pointer) else []
         if isinstance(member, Array):
             return [(member.element, _MANY)]
+        inventory.may_capture |= family_of(member) is Family.FUNCTION or decayed(member) == "std::any"
         if not isinstance(member, RecordType) or family_of(member) in _NOT_INSIDE:
             return []
         record, seen = self._records[member.key], inventory.classes[member.key]

@@ -6,10 +6,11 @@ from functools import cached_property
 from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.model.api import Form
 from genbindings.model.bodies import Certainty, ParameterFacts
-from genbindings.model.crossing import Kind
+from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Function, Record
 from genbindings.model.effects import RESULT, SELF, STATIC, Adopt, Delete, Effect, Escape, MayDelete, Source
 from genbindings.model.meanings import Meaning, Said, Saying
+from genbindings.model.type_queries import parts_of
 from genbindings.model.types import Pointer, RecordType
 from genbindings.select.context import Context
 
@@ -31,6 +32,14 @@ class Ownership:
         selection = self._context.selection
         return record is not None and not selection.count(record) and selection.form(record) is not Form.TABLE
 
+    def can_adopt(self, crossing: Crossing) -> bool:
+        """Whether it is a pointer, or a table of pointers, to objects that C++ can take over."""
+        if crossing.kind is Kind.POINTER:
+            return self.is_transferable(crossing.record)
+        pointees = (one.pointee for one in parts_of(crossing.type) if isinstance(one, Pointer))
+        records = (self._context.records.get(one.key) for one in pointees if isinstance(one, RecordType))
+        return crossing.kind is Kind.COPIED and crossing.points_mutably and all(map(self.is_transferable, records))
+
     def has_destructor(self, record: Record) -> bool:
         return any(one.has_own_destructor for one in self._context.hierarchy.lineage(record))
 
@@ -39,7 +48,7 @@ class Ownership:
     ) -> Iterator[Effect]:
         record = call.record_of(subject)
         crossing = call.arguments[subject].crossing if subject != SELF else None
-        is_list = crossing is not None and crossing.kind is Kind.COPIED and crossing.points_mutably
+        is_list = crossing is not None and crossing.kind is Kind.COPIED and self.can_adopt(crossing)
         if not self.is_transferable(record) and not is_list:
             return
         exact = record.as_type() if record and record.complete else None

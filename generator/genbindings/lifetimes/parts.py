@@ -10,6 +10,7 @@ from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.loans import Loans
 from genbindings.lifetimes.owners import names_in
+from genbindings.lifetimes.ownership import Ownership
 from genbindings.model.binding import Giving, Result, View, ViewTrait
 from genbindings.model.bodies import Certainty, Change, Disturbance, Member, Summary
 from genbindings.model.catalog import BOXES, family_of
@@ -30,7 +31,8 @@ _CHANGES = {
 
 
 class Parts:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, ownership: Ownership) -> None:
+        self._ownership = ownership
         self._rules = resolver.context.rules
         self._lenders = Lenders(resolver)
         self._owners, self._bodies = self._lenders.owners, self._lenders.bodies
@@ -69,12 +71,16 @@ class Parts:
         """Says which member a view shows. What is written through a field's is kept as its setter would keep it."""
         if result.view is None or result.crossing is None:
             return result
+        is_raw = self._ownership.can_adopt(result.crossing)
         if isinstance(declaration, Function):
-            return replace(result, view=replace(result.view, name=self._lenders.member_viewed(declaration)))
+            summary = self._bodies.summaries.get(declaration.key)
+            owns = ViewTrait.those({ViewTrait.OWNS_POINTEES: summary and summary.element.owning and is_raw})
+            view = replace(result.view, name=self._lenders.member_viewed(declaration), traits=result.view.traits | owns)
+            return replace(result, view=view)
         facts = self._bodies.fields.get(Member(declaration.parent, declaration.name))
         traits = {
             ViewTrait.KEEPS_NOTHING: Meaning.NO_KEEP in self._rules.meanings(declaration)[RESULT],
-            ViewTrait.OWNS_POINTEES: facts and facts.owning and result.crossing.points and not result.crossing.moves,
+            ViewTrait.OWNS_POINTEES: facts and facts.owning and is_raw and not result.crossing.moves,
             ViewTrait.OF_SELF: declaration.is_field and not isinstance(declaration.type, Reference),
         }
         slot = next((one.place for one in storing if isinstance(one, Keep)), "")

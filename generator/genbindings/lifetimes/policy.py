@@ -32,8 +32,8 @@ class Lifetimes:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._storage = Storage(resolver.context.records, resolver.context.hierarchy)
-        self.parts = Parts(resolver)
         self._ownership = Ownership(resolver.context)
+        self.parts = Parts(resolver, self._ownership)
         self._components = Components(resolver.context)
         self.homes = Homes(resolver.context)
         self._facts = Facts(resolver.context)
@@ -83,7 +83,9 @@ class Lifetimes:
             yield RefuseNil(0, meanings[Meaning.NOT_NULL].evidence)
         context = self._resolver.context
         owner = context.records[variable.parent] if variable.is_field else None
-        yield from keeping_of_assignment(context.bodies, self._ownership, owner, variable, meanings, value)
+        yield from keeping_of_assignment(
+            context.bodies, self._ownership, self._storage, owner, variable, meanings, value
+        )
         if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
             yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
 

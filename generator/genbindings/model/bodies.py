@@ -93,6 +93,7 @@ class ParameterFacts:
     is_one_value: bool = False  # proved: the pointer is only followed and tested, and never stepped or stored
     unread_at: Location | None = None  # where it reaches code that is unread or not understood, which may store it
     stores: tuple[Store, ...] = ()
+    address_stored: bool = False  # of a reference itself, rather than the pointer or callback that it refers to
     removals: tuple[Removal, ...] = ()
     deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
     deleted_at: Location | None = None
@@ -140,6 +141,14 @@ class Disturbance:
 
 
 @dataclass(frozen=True)
+class FieldFacts:
+    place: str  # as Place.name; "" if what it holds may go on to other places
+    owning: bool = False  # its class deletes what it points to
+    escapes: bool = False  # what it holds may go on to an object that outlives its holder
+    spreads: bool = False  # a body copies what it holds to another place
+
+
+@dataclass(frozen=True)
 class Summary:
     location: Location
     parameters: tuple[ParameterFacts, ...]
@@ -149,14 +158,7 @@ class Summary:
     loans: tuple[Loan, ...] = ()
     fresh_at: Location | None = None  # proved: the result is null or the caller's alone, from `new` or from its owner
     overridable: bool = False  # virtual, and `sources` does not show all overrides
-
-
-@dataclass(frozen=True)
-class FieldFacts:
-    place: str  # as Place.name; "" if what it holds may go on to other places
-    owning: bool = False  # its class deletes what it points to
-    escapes: bool = False  # what it holds may go on to an object that outlives its holder
-    spreads: bool = False  # a body copies what it holds to another place
+    element: FieldFacts = FieldFacts("")  # of what a reference result refers to; it also spreads if elements shift
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ _SIGNATURES = """
     Cursor_getNumArguments i C; Cursor_getArgument C Ci; Cursor_getVarDeclInitializer C C; Cursor_isDynamicCall i C;
     Cursor_getOffsetOfField q C; Cursor_getNumTemplateArguments i C; Cursor_getTemplateArgumentKind i Ci;
     Cursor_getTemplateArgumentType T Ci; Cursor_getTemplateArgumentValue q Ci; getOverriddenCursors v Cpp;
-    disposeOverriddenCursors v p; CXXRecord_isAbstract i C; CXXMethod_isConst i C;
+    disposeOverriddenCursors v p; CXXRecord_isAbstract i C; CXXMethod_isConst i C; CXXField_isMutable i C;
     CXXMethod_isStatic i C; CXXMethod_isVirtual i C; CXXMethod_isPureVirtual i C; CXXMethod_isDefaulted i C;
     CXXMethod_isExplicit i C; CXXMethod_isCopyAssignmentOperator i C; CXXMethod_isMoveAssignmentOperator i C;
     CXXConstructor_isCopyConstructor i C; CXXConstructor_isMoveConstructor i C;

@@ -201,3 +201,23 @@ private:
     union { T* typed; void* untyped; };
     void* copy;
 };
+
+// Routes by which a member's pointer outlives the next assignment.
+struct Generated {
+    void put(T* p) { t = p; }  //= 0 stored self.?
+    void fill() { std::generate(all.begin(), all.end(), [this] { return t; }); }
+    T* t;
+    std::vector<T*> all;
+};
+struct Commanded {
+    void put(T* p) { t = p; }  //= 0 stored self.?; 0 stored static.?
+    T* t;
+};
+inline T* commandedLast;
+inline std::function<void(Commanded&)> command = [](Commanded& one) { commandedLast = one.t; };
+struct Cached {
+    void put(T* p) { t = p; }  //= 0 stored self.?
+    void prebuilt() const;
+    T* t;
+    mutable T* cache;
+};

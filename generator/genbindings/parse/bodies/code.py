@@ -51,7 +51,7 @@ class Class(NamedTuple):
     methods: tuple[Method, ...]
     destructor: str
     fields: tuple[str, ...]  # those that hold pointers
-    public_fields: tuple[tuple[str, Path], ...]  # each one's name, and the steps to a pointer in it
+    public_fields: tuple[tuple[str, tuple[Path, ...]], ...]  # each one's name, and the steps to the pointers in it
     public_owners: tuple[str, ...]  # the public containers and smart pointers, whose parts scripts can borrow
     rivals: frozenset[str]  # the fields whose pointers another field could hold too
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
-from genbindings.parse.bodies.code import SKIP, Code, Line
+from genbindings.parse.bodies.code import NULL_CODE, SKIP, Code, Line
 from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
 from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
 from genbindings.parse.bodies.paths import (
@@ -105,7 +105,8 @@ class Control(Operations):
 
     def do_if(self, condition: Code, *choices: Code) -> Value:
         before, value, ends, failing = self.facts, NOTHING, [], []
-        starts = self.test(condition)
+        starts, was_optional, first_jumps = self.test(condition), self.is_optional, self._jumps
+        self.is_optional |= not _tests_presence(condition)
         for index, choice in enumerate(choices):
             self.facts, jumps = starts[index], self._jumps
             value |= self.run(choice)
@@ -113,6 +114,7 @@ class Control(Operations):
             if _has_failed(self.facts) and jumps == self._jumps and not _has_failed(starts[index]):
                 failing.append(index)
         self.facts = join(*ends)
+        self.is_optional = was_optional or (self.is_optional and self._jumps != first_jumps)
         if len(failing) == 1 and not is_unreachable(starts[1 - failing[0]]):
             self._note_assertion(starts[failing[0]] - before, starts[1 - failing[0]] - before)
         return value
@@ -191,6 +193,7 @@ class Control(Operations):
     def do_case(self, is_default: bool) -> Value:
         self.facts = join(self.facts, self._switch)
         self._has_default |= is_default
+        self.is_optional = True
         return NOTHING
 
     def _rounds(self) -> Iterator[None]:
@@ -321,6 +324,12 @@ class Control(Operations):
                 self.change([] if is_exact else [elements[:-1]], may.FREE)
                 return frozenset({(*elements[:-1], Chosen(elements[-1], tag, who, slot[len(element) :]))})
         return anyone
+
+
+def _tests_presence(condition: Code) -> bool:
+    while condition[0] in ("not", "then"):
+        condition = condition[-1]
+    return condition[0] == "is_empty" or (condition[0] == "same" and NULL_CODE in condition[1:])
 
 
 def _has_failed(facts: Facts) -> bool:

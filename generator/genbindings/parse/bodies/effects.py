@@ -23,6 +23,8 @@ FOLLOW, USE, TEST, REQUIRE = "follow", "use", "test", "require"
 # These take an object.
 DELETE, ADOPT, RETURN, FORMAT = "delete", "adopt", "return", "format"
 RELEASE = "release"  # it may delete itself, as a counted object does
+SPARE = "spare"  # beside a deletion that depends on more than whether the pointer is null
+HOARD = "hoard"  # the standard library or the system may store it, as a thread does
 DUPLICATE = "duplicate"  # a container's slot, which gets a pointer that it may have already
 # These take a container or an owning pointer.
 GROW, FREE, FREE_ARGUMENT, SHUFFLE = "grow", "free", "free argument", "shuffle"

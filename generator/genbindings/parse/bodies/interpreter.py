@@ -16,6 +16,7 @@ from genbindings.parse.bodies.paths import (
     ANY_NUMBER,
     ANYTHING,
     BEYOND,
+    COPY,
     NOTHING,
     NUMBER,
     POINTERS,
@@ -146,6 +147,8 @@ class _Interpreter(Control):
         holds = binding.facts(effects.if_true, kinds)
         fails = holds if effects.if_false == effects.if_true else binding.facts(effects.if_false, kinds)
         value = self._shortened(value | self._apply(effects, binding, functions))
+        if callee[1] and any(map(is_local, value)):  # and what its override returns need not be new
+            value |= ANYTHING
         if effects.fills:
             self.fills = True
             self.vague.update(path[0] for path in given if is_local(path))
@@ -231,7 +234,8 @@ class _Interpreter(Control):
         for root, (_, facts) in list(self.lambdas.items()):
             self.facts = facts
             if root in self.passed_on or root not in self.called:
-                self.run_lambdas(frozenset({(root,)}), lambda _, by: ANY_NUMBER if by == paths.COPY else ANYTHING)
+                exits = self.run_lambdas(frozenset({(root,)}), lambda _, by: ANY_NUMBER if by == COPY else ANYTHING)
+                self.store(frozenset(filter(paths.is_slot, exits.values)), (paths.UNREAD,))  # its caller may keep it
         return version == self.version
 
     def finish(self) -> Effects:

@@ -113,6 +113,8 @@ class LibraryCall:
         if name == "swap":
             other = self._hold(lowering.address(self._arguments[0]))
             return self._result(("swap", lowering.place(this), other, self._layouts.slots(owner)))
+        if name == "detach":  # the thread may outlive every object
+            return self._result(("write", UNKNOWN_CODE, RAW, lowering.load(this)))
         if _STORES.fullmatch(owner.name) or _holds_references(owner):
             return None
         if name in ("operator=", "reset") and owner.follow:
@@ -126,6 +128,8 @@ class LibraryCall:
                     this.code,
                 )
             )
+        if name == "load" and owner.form is Form.BAG and self._layout.form is Form.POINTER:  # from an atomic
+            return self._result(lowering.load(this))
         if name == "operator bool":
             return self._result(("not", ("same", lowering.load(this), NULL_CODE)))
         if owner.form is Form.BAG and (name == "operator()" or (not owner.name and name.startswith("operator "))):
@@ -324,7 +328,7 @@ class LibraryCall:
             sides = (("offset", value, SKIP, None) for value in values[:2])
             self._steps += [("repeat", ("copy", *sides, slots))] if slots else []
         elif self._may_store(terms, writable):
-            self._steps.append(("escape", everything, UNREAD))
+            self._steps.append(("escape", ("hoard", everything), UNREAD))
             self._steps += (
                 ("reorder", value) for term, value in zip(terms, values, strict=False) if "iter" in term.layout.name
             )

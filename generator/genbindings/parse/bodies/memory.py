@@ -69,6 +69,7 @@ class Memory:
         self.has_held = False  # whether any fact was ever HOLDS
         self.callback_sink = CALLED  # for what a callback is given
         self.repeating = False
+        self.is_optional = False  # whether a test of more than a null pointer may lead past this code
         self.cells: dict[int, dict[Path, Value]] = {}
         self.version = 0  # counts the changes to cells that were read before
         self.vague: set[int] = set()  # the local objects that may hold more than their cells show
@@ -244,6 +245,8 @@ class Memory:
                 self.note(kind, plain(path))
                 if kind == may.DELETE and is_slot(path) and last_field(path):
                     self.note(may.FREE, plain(path[:-1]))
+                if self.is_optional:
+                    self.note(may.SPARE, plain(path))
         if certain and (path_ := only(value)) and (is_argument(path_) or is_single(path_)):
             self.learn(known.DELETED, path_)
 

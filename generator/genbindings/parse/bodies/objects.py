@@ -148,9 +148,10 @@ class Objects(Expressions):
     def default_member(self, owner: Code, field: Cursor) -> Code:
         layout = self.layouts.of(field.type())
         written = [one for one in operands(field) if one.kind != Node.INTEGER] if field.kind == Kind.FIELD else []
-        if written and layout.form is not Form.NUMBER:
+        if written:
             outer, self.this = self.this, owner
-            code = self.initialise_field(owner, field, written[-1])
+            is_number = layout.form is Form.NUMBER  # whose initialiser may still enrol the object somewhere
+            code = self.effect(written[-1]) if is_number else self.initialise_field(owner, field, written[-1])
             self.this = outer
             return code
         if layout.form is Form.RECORD and not layout.name and not is_reference(field.type()):

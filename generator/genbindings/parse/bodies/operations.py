@@ -140,6 +140,11 @@ class Operations(Memory, ABC):
         self.escape(self.run(value), sink)
         return NOTHING
 
+    def do_hoard(self, pointers: Code) -> Value:
+        value = self.run(pointers)
+        self.change((one for one in value | self.reachable(value) if is_slot(one) or is_argument(one)), may.HOARD)
+        return value
+
     def do_write(self, targets: Code, follow: str, source: Code) -> Value:
         value, objects = self.run(source), self.run(targets)
         if self.searches and (variable := only(objects)) in self.searches and variable:

@@ -1,9 +1,10 @@
 """Knows, from all bodies together, which members own what they point to and where their pointers go on to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from genbindings.model.effects import RESULT, STATIC
+from genbindings.model.bodies import FieldFacts
+from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
@@ -32,6 +33,7 @@ from genbindings.parse.bodies.solving import Program
 VAGUE: Path = ("vague",)  # somewhere in its holder, or to unread code
 FOREIGN: Path = ("foreign",)  # into an object that may outlive its holder
 _MAX_CLOSURE = 16
+_TO_ELEMENTS = ((paths.MOVING,), (paths.LINKED,), (paths.FIXED,), (paths.DISTINCT,), (paths.DISTINCT, paths.SECOND))
 
 
 @dataclass
@@ -84,6 +86,8 @@ class Places:
         self._inflows: dict[str, list[tuple[Path, Path]]] = {}
         self._closures: dict[Path, Closure] = {}
         self._names: dict[str, Path] = {}
+        self._spared: set[Path] = set()  # a destructor deletes only some of what they point to
+        self.hoarded: set[Path] = set()
         self.used_untested: set[Path] = set()
         self.duplicated: set[Path] = set()
         self.shuffled: set[str] = set()  # the sequences whose elements may change places
@@ -120,6 +124,10 @@ class Places:
                 self.used_untested.add(anywhere(path))
             elif kind == may.DUPLICATE:
                 self.duplicated.add(path)
+            elif kind == may.HOARD:
+                self.hoarded.add(anywhere(path))
+            elif kind == may.SPARE and is_destructor:
+                self._spared.add(anywhere(path))
             elif kind == may.SHUFFLE:
                 self.shuffled.add(last_field(path))
         if is_destructor:
@@ -169,7 +177,7 @@ class Places:
                 for rival in one.rivals:
                     self._exposed.setdefault(rival, set()).add(VAGUE)
                 self.opened.update(one.fields)
-            self.opened.update(slot[0] for _, slot in one.public_fields)
+            self.opened.update(slots[0][0] for _, slots in one.public_fields)
 
     def _add_flow(self, source: Path, slot: Path) -> None:
         if not is_slot(source):  # whoever has the address may read what is there
@@ -197,6 +205,10 @@ class Places:
 
     def owns(self, slot: Path) -> bool:
         return slot[-1] in (UNIQUE, SHARED) or self._deleted.has(slot)
+
+    def owns_alone(self, slot: Path) -> bool:
+        """Whether all that it points to is its own, rather than shared, counted, or lent under a flag."""
+        return self.owns(slot) and slot[-1] != SHARED and anywhere(slot) not in self._spared
 
     def is_aliased(self, slot: Path) -> bool:
         return last_field(slot) in self._flows
@@ -254,6 +266,30 @@ class Places:
             if len(found) > _MAX_CLOSURE:
                 return None
         return found[1:]
+
+    def of_field(self, slots: Sequence[Path]) -> FieldFacts:
+        """A place stands for a field only if that is all of its pointers, which a script assigns together."""
+        closures = [self.closure(steps) for steps in slots]
+        escapes = any(one.foreign for one in closures)
+        spreads = escapes or any(place[:1] != slots[0][:1] for one in closures for place in one.places)
+        is_alone = len(slots) == len(closures[0].places) == 1 and not closures[0].vague and self.sources(slots[0]) == []
+        return FieldFacts(
+            self.name(slots[0]) if is_alone else "", self.is_given_up((SELF, *slots[0])), escapes, spreads
+        )
+
+    def of_element(self, results: Collection[Path], passing: str) -> FieldFacts:
+        """What becomes of a value that is assigned through a reference to one of these."""
+        members = [path for path in results if last_field(path) and passing.startswith("&")]
+        slots = [(*path, RAW) for path in members if passing.endswith(RAW)]
+        inner = [(*path, *steps, RAW) for path in members for steps in _TO_ELEMENTS if passing == "&:"]
+        closures = [self.closure(slot[self._anchor(slot) :]) for slot in slots]
+        escapes = any(one.foreign for one in closures)
+        moves = any(one.circles or len(one.places) > 1 for one in closures)
+        shifts = any(not self.shuffled.isdisjoint(fields_of(path)) for path in members)
+        place = (
+            self.name(slots[0][1:]) if len(slots) == 1 and slots[0][0] == SELF and self.is_anchored(slots[0]) else ""
+        )
+        return FieldFacts(place, any(map(self.is_given_up, slots + inner)), escapes, escapes or moves or shifts)
 
     def name(self, steps: Path) -> str:
         """Of a place, or of the container or pointer that parts lie in."""

@@ -9,6 +9,7 @@ from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_c_like, i
 from genbindings.parse.bodies.objects import find_construction
 from genbindings.parse.bodies.single_values import single_uses
 from genbindings.parse.bodies.statements import FunctionReader
+from genbindings.parse.bodies.syntax import Node
 from genbindings.parse.cursors import Cursor, Kind
 from genbindings.parse.entities import attributes_of, copies_or_moves
 from genbindings.parse.files import Files
@@ -85,6 +86,8 @@ class _UnitReader:
             kind = cursor.kind
             if kind in Kind.TRANSPARENT:
                 self._walk(cursor)
+            elif kind == Kind.VARIABLE:
+                self._queue += [cursor] * (self._file(cursor.position()[0])[1] and _makes_lambda(cursor))
             elif kind in _SCOPES or kind in Kind.RECORDS or kind in Kind.FUNCTIONS:
                 counts = self._file(cursor.position()[0])[1]
                 if counts and kind in _SCOPES:
@@ -111,7 +114,12 @@ class _UnitReader:
             self.layouts.meet(owner)
         reader = FunctionReader(definition, self)
         try:
-            body = reader.read()._replace(single_uses=single_uses(definition))
+            is_variable = function.kind == Kind.VARIABLE
+            body = (
+                reader.read_initialiser()
+                if is_variable
+                else reader.read()._replace(single_uses=single_uses(definition))
+            )
             self._found.functions[symbol] = body._replace(digest=digest_of((symbol, *body[1:])))
         except SURPRISES:
             return
@@ -134,15 +142,16 @@ class _UnitReader:
         fields = layouts.fields(type_)
         public = [one for one in type_.fields() if one.is_public()]
         owners = (one for one in public if layouts.of(one.type()).form in (Form.CONTAINER, Form.SMART))
+        caches = any(clang.CXXField_isMutable(one) and layouts.field_slots(one) for one in fields)
         return Class(
             symbol=record.symbol(),
             bases=tuple(layouts.meet(base.type.declaration()) for base in self._bases(layouts.of(type_))),
             methods=tuple(
-                _method(one, _is_final(record)) for one in methods if one.kind in (Kind.METHOD, Kind.CONVERSION)
+                _method(one, _is_final(record), caches) for one in methods if one.kind in (Kind.METHOD, Kind.CONVERSION)
             ),
             destructor=destructors[0].symbol() if destructors else "",
             fields=tuple(slot[0] for one in fields for slot in layouts.field_slots(one)[:1]),
-            public_fields=tuple((one.name(), slot) for one in public for slot in layouts.field_slots(one)[:1]),
+            public_fields=tuple((one.name(), tuple(slots)) for one in public if (slots := layouts.field_slots(one))),
             public_owners=tuple(step for one in owners for step in layouts.steps(one)),
             rivals=self._rivals(fields),
         )
@@ -188,11 +197,16 @@ class _UnitReader:
                 yield from self._targets(self.layouts.of(field.type()), seen)
 
 
+def _makes_lambda(variable: Cursor) -> bool:
+    """All else in an initialiser runs before any script."""
+    return any(one.kind == Node.LAMBDA for one in variable.descendants())
+
+
 def _is_final(cursor: Cursor) -> bool:
     return any(child.kind == Kind.FINAL for child in attributes_of(cursor))
 
 
-def _method(method: Cursor, in_final_class: bool) -> Method:
+def _method(method: Cursor, in_final_class: bool, has_mutable_pointers: bool) -> Method:
     virtual, const = bool(clang.CXXMethod_isVirtual(method)), bool(clang.CXXMethod_isConst(method))
     pure = bool(clang.CXXMethod_isPureVirtual(method))
     is_written = not (pure or method.is_deleted() or copies_or_moves(method) or clang.CXXMethod_isDefaulted(method))
@@ -205,7 +219,8 @@ def _method(method: Cursor, in_final_class: bool) -> Method:
         virtual=virtual,
         final=virtual and (in_final_class or _is_final(method)),
         pure=pure,
-        mutates=is_written and not (const or is_unused or clang.CXXMethod_isStatic(method)),
+        mutates=is_written
+        and not ((const and not has_mutable_pointers) or is_unused or clang.CXXMethod_isStatic(method)),
         getter=const and method.is_public() and not clang.Cursor_getNumArguments(method),
     )
 

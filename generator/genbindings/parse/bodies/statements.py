@@ -89,6 +89,11 @@ class FunctionReader(Objects):
             self._unit.where(function), passed, self._passing(self._result), pickle.dumps(whole), tuple(self.callees)
         )
 
+    def read_initialiser(self) -> Body:
+        """For a static variable in place of a function."""
+        code = pickle.dumps(self._declare(self._function))
+        return Body(self._unit.where(self._function), (), f":{paths.COPY}", code, tuple(self.callees))
+
     def _line(self, cursor: Cursor) -> int:
         return cursor.position()[1] - self._function.position()[1]
 

@@ -137,16 +137,10 @@ class _Module:
 
     def fields(self) -> Iterator[tuple[Member, FieldFacts]]:
         for owner, key in self._keys.items():
-            for name, steps in self.program.classes[owner].public_fields:
-                closure = self.places.closure(steps)
-                is_alone = not closure.vague and len(closure.places) == 1 and self.places.sources(steps) == []
-                self.stored.setdefault(steps[0], {})[steps] = None
-                owning = self.places.is_given_up((SELF, *steps))
-                spreads = closure.foreign or len(closure.places) > 1
-                yield (
-                    Member(key, name),
-                    FieldFacts(self.places.name(steps) if is_alone else "", owning, closure.foreign, spreads),
-                )
+            for name, slots in self.program.classes[owner].public_fields:
+                facts = self.places.of_field(slots)
+                self.stored.setdefault(slots[0][0], {})[slots[0]] = None
+                yield Member(key, name), facts
 
     def partly_unread(self) -> Iterator[str]:
         for name, key in self._keys.items():
@@ -177,6 +171,7 @@ class _Function:
             other = other if kind == may.SUBSCRIPT else self._own(other, True)
             entries = self._effects.setdefault(may.STORE if kind == may.RELAY else kind, {})
             entries.setdefault((self._own(path, False), other), where)
+        self._addressed = {path for kind, path, slot in effects.may if kind == may.STORE and slot[0] not in SINKS}
         must = NO_FACTS if known.is_unreachable(effects.must) else effects.must
         self._must = frozenset(
             Fact(kind, self._own(path, kind in (known.ONLY, known.GONE, known.ALL_GONE)), self._own(who, False))
@@ -260,13 +255,13 @@ class _Function:
             yield from () if self._places.is_anchored(slot) else [(store, ())]
             return
         closure = self._places.closure(steps)
-        if len(closure.places) == 1 and not closure.circles and self._keys(slot) is not None:
+        is_alone = len(closure.places) == 1 and not closure.circles
+        if is_alone and self._keys(slot) is not None and anywhere(slot) not in self._places.hoarded:
             store = replace(store, overwrites=any(start and self._covers(start, slot) for start in self._overwritten))
         if closure.vague or not self._places.name(steps):
             yield replace(store, place=Place(holder)), ()
             yield from [(store, ())] * closure.foreign
             return
-        is_alone = len(closure.places) == 1 and not closure.circles
         for place in closure.places:
             self._module.stored.setdefault(place[0], {})[place] = None
             named = replace(store, place=Place(holder, self._places.name(place)))
@@ -330,7 +325,7 @@ class _Function:
             if self._is_rid_of(slot, (index,)) and place not in stored:
                 is_unique = anywhere(slot) not in places.duplicated and last_field(slot) not in places.opened
                 every = Fact(known.ALL_GONE, slot, (index,)) in self._must or is_distinct(slot) or is_unique
-                disowns = places.owns(slot) and slot[-1] != paths.SHARED and not (stored or is_taken or slot in moved)
+                disowns = places.owns_alone(slot) and not (stored or is_taken or slot in moved)
                 yield Removal(place, self._location, every, disowns)
 
     def _deleted_at(self, index: int) -> Location | None:
@@ -386,6 +381,7 @@ class _Function:
             null_at=null_at,
             unread_at=unread_at,
             stores=tuple(stores),
+            address_stored=passing.startswith("&") and path in self._addressed,
             removals=tuple(self._removals(index, bool(deleted_at or unread_at))),
             deleted=Certainty.NEVER if not deleted_at else Certainty.ALWAYS if always else Certainty.MAYBE,
             deleted_at=deleted_at,
@@ -492,7 +488,7 @@ class _Function:
     def _is_handed_over(self, path: Path) -> bool:
         if path == (RESULT,):
             return True
-        is_owned = is_slot(path) and path[-1] != paths.SHARED and self._places.owns(path) and self._is_holder(path)
+        is_owned = is_slot(path) and self._places.owns_alone(path) and self._is_holder(path)
         is_kept = any(source == path for kind in (may.STORE, may.DELETE) for source, _, _ in self._each(kind))
         # What the function has just put there is what it reads back.
         is_kept |= self._may_fill(path) or any(plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE))
@@ -512,4 +508,5 @@ class _Function:
             loans=() if fresh_at else self._loans,
             fresh_at=fresh_at,
             overridable=self._overridable,
+            element=self._places.of_element([plain(path) for path, _, _ in self._each(may.RETURN)], self._body.result),
         )
