@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
 
 from genbindings.model.bodies import (
     Bodies,
@@ -10,9 +9,7 @@ from genbindings.model.bodies import (
     Change,
     Clearing,
     Disturbance,
-    FieldFacts,
     Loan,
-    Member,
     Null,
     ParameterFacts,
     Part,
@@ -31,7 +28,7 @@ from genbindings.parse.bodies.code import Line
 from genbindings.parse.bodies.effects import Effects, either
 from genbindings.parse.bodies.knowledge import NO_FACTS, Fact
 from genbindings.parse.bodies.memory import is_distinct
-from genbindings.parse.bodies.operations import is_index
+from genbindings.parse.bodies.module import Module
 from genbindings.parse.bodies.paths import (
     ELEMENTS,
     NUMBER,
@@ -49,7 +46,6 @@ from genbindings.parse.bodies.paths import (
     plain,
     starts_with,
 )
-from genbindings.parse.bodies.places import Places
 from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.files import Files
@@ -67,7 +63,7 @@ _CHANGES = {
 def summarise(program: Program, symbols: Mapping[str, str], files: Files) -> Bodies:
     """`symbols` maps the keys of the functions and classes that are asked about to their symbols."""
     choices = {key: program.implementations(symbol) for key, symbol in symbols.items()}
-    module = _Module(
+    module = Module(
         program, {one for some in choices.values() for one in some if one in program.effects}, symbols, files
     )
     functions = {}
@@ -82,84 +78,8 @@ def summarise(program: Program, symbols: Mapping[str, str], files: Files) -> Bod
     return Bodies(summaries, fields, frozenset(module.self_deleting()), frozenset(module.partly_unread()))
 
 
-class _Module:
-    def __init__(self, program: Program, called: set[str], symbols: Mapping[str, str], files: Files) -> None:
-        self.program, self.places = program, Places(program, called)
-        keys = {symbol: key for key, symbol in symbols.items()}
-        self._keys = {name: keys[one.symbol] for name, one in program.classes.items() if one.symbol in keys}
-        self.locate = cache(lambda where: files.location(*where))
-        self.marks_of_lent = cache(self._marks_of_lent)
-        # By first step: the places that scripts store in, and those that they borrow from.
-        self.stored: dict[str, dict[Path, None]] = {}
-        owners = (step for name in self._keys for step in program.classes[name].public_owners)
-        self.lent: dict[str, dict[Path, None]] = {step: {(step,): None} for step in owners}
-
-    def member(self, steps: Path) -> Member | None:
-        fields = paths.fields_of(steps)
-        owner, _, name = fields[0].rpartition("::") if len(fields) == 1 and not depth(steps) else ("", "", "")
-        return Member(self._keys[owner], name) if owner in self._keys else None
-
-    def _marks_of_lent(self, kind: str) -> list[tuple[int, Place]]:
-        """The places that lend parts, with the marks of a call that changes them in objects which it does not name."""
-        found = []
-        for steps in (steps for places in self.lent.values() for steps in places):
-            fields = set(paths.fields_of(steps)) if kind == may.FREE else {last_field(steps)}
-            if marks := sum(self.program.mark(kind, field) for field in fields):
-                found.append((marks, Place(STATIC, self.places.name((*steps, RAW)))))
-        return found
-
-    @cached_property
-    def followed_untested(self) -> set[Path]:
-        """The fields that lead to each pointer which some function follows without a test."""
-        effects = (effect for one in self.program.effects.values() for effect in one.may)
-        used = {paths.fields_of(path) for kind, path, _ in effects if kind == may.FOLLOW and not has_elements(path)}
-        return {fields[start:] for fields in used for start in range(len(fields))}
-
-    def route(self, steps: Path) -> tuple[Member | int, ...]:
-        found: list[Member | int] = []
-        for step in steps:
-            if isinstance(step, paths.Chosen) and is_index(step.who):
-                found.append(step.who[1])
-            elif member := self.member((step,)):
-                found.append(member)
-            else:
-                return ()
-        return tuple(found)
-
-    def size_method(self, element: Path) -> str:
-        owner = self.program.classes.get(element[1].rpartition("::")[0])
-        for method in owner.methods if owner else ():
-            effects = self.program.effects.get(method.symbol) if method.getter else None
-            results = [path for kind, path, _ in effects.may if kind == may.RETURN] if effects else []
-            if results == [(NUMBER, paths.SIZE, element)]:
-                return method.name
-        return ""
-
-    def fields(self) -> Iterator[tuple[Member, FieldFacts]]:
-        for owner, key in self._keys.items():
-            for name, slots in self.program.classes[owner].public_fields:
-                facts = self.places.of_field(slots)
-                self.stored.setdefault(slots[0][0], {})[slots[0]] = None
-                yield Member(key, name), facts
-
-    def partly_unread(self) -> Iterator[str]:
-        for name, key in self._keys.items():
-            one = self.program.classes[name]
-            symbols = [one.destructor, *(method.symbol for method in one.methods if method.mutates and not method.pure)]
-            if any(symbol and symbol not in self.program.effects for symbol in symbols):
-                yield key
-
-    def self_deleting(self) -> Iterator[str]:
-        def deletes(name: str) -> bool:
-            methods = self.program.classes[name].methods if name in self.program.classes else ()
-            read = (self.program.effects.get(method.symbol) for method in methods)
-            return any(one and (kind, (SELF,), ()) in one.may for one in read for kind in (may.DELETE, may.RELEASE))
-
-        return (key for name, key in self._keys.items() if any(map(deletes, (name, *self.program.classes[name].bases))))
-
-
 class _Function:
-    def __init__(self, module: _Module, symbols: Sequence[str], effects: Effects, overridable: bool) -> None:
+    def __init__(self, module: Module, symbols: Sequence[str], effects: Effects, overridable: bool) -> None:
         body = module.program.bodies[symbols[0]]
         self._module, self._places, self._body = module, module.places, body
         self._overridable, self._unread, self._marks = overridable, effects.unread, module.program.marks(symbols)
