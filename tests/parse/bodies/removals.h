@@ -230,7 +230,7 @@ struct Asserting {
     void add(T* p) { assert(std::find(v.begin(), v.end(), p) == v.end()); v.push_back(p); }  //= 0 stored self.v
     void remove(T* p) { auto it = std::find(v.begin(), v.end(), p); assert(it != v.end()); v.erase(it); }  //= 0 removed self.v
     void check(T* p) { assert(v.empty() && one != p); }  //=
-    void set(int kind, T* p) { if (kind == 0) one = p; else assert(false); }  //= 1 stored self.one
+    void set(int kind, T* p) { if (kind == 0) one = p; else assert(false); }  //= 1 stored self.one[0] replaces
     void setChecked(T* p) { assert(p); one = p; }  //= 0 stored self.one replaces
 private:
     std::vector<T*> v;

@@ -8,7 +8,7 @@ struct Setters {
     void ifOther(T* p) { if (p != a) { a = p; } }  //= 0 stored self.a replaces
     void unlessNull(T* p) { if (!p) return; a = p; }  //= 0 stored self.a
     void ifEmpty(T* p) { if (!a) a = p; }  //= 0 stored self.a
-    void either(T* p, bool c) { (c ? a : b) = p; }  //= 0 stored self.a; 0 stored self.b
+    void either(T* p, bool c) { (c ? a : b) = p; }  //= 0 stored self.a; 0 stored self.b[1] replaces
     void both(T* p) { a = b = p; }  //= 0 stored self.a replaces; 0 stored self.b replaces
     void oneOf(T* p, T* q, bool c) { a = c ? p : q; }  //= 0 stored self.a; 1 stored self.a; clears self.a
     void alias(T* p) { T* q = p; T*& slot = a; slot = q; }  //= 0 stored self.a replaces
@@ -220,4 +220,19 @@ struct Cached {
     void prebuilt() const;
     T* t;
     mutable T* cache;
+};
+
+struct Layered {
+    enum Layer { Base, Detail };
+    void choice(T* p, int layer) { (layer == 0 ? a : b) = p; }  //= 0 stored self.a[1] replaces; 0 stored self.b[1] replaces
+    void branch(bool first, T* p) { if (first) c = p; else this->d = p; ++state; }  //= 1 stored self.c[0] replaces; 1 stored self.d[0] replaces
+    void cases(Layer layer, T* p) { switch (layer) { case Base: e = p; break; default: f = p; } }  //= 1 stored self.e[0] replaces; 1 stored self.f[0] replaces
+    void byState(T* p, int layer) { (layer == state ? a : b) = p; }  //= 0 stored self.a; 0 stored self.b
+    void changed(T* p, int layer) { layer += state; (layer ? a : b) = p; }  //= 0 stored self.a; 0 stored self.b
+    void early(T* p, int layer) { if (state) return; (layer ? a : b) = p; }  //= 0 stored self.a; 0 stored self.b
+    void initialiser(T* p, bool on) { if (on; state) a = p; else b = p; }  //= 0 stored self.a; 0 stored self.b
+    void oneWay(T* p, bool on) { (on ? g : h) = p; }  //= 0 stored self.g; 0 stored self.h
+    void otherWay(T* p, bool on) { (on ? h : g) = p; }  //= 0 stored self.g; 0 stored self.h
+    T *a, *b, *c, *d, *e, *f, *g, *h;
+    int state;
 };

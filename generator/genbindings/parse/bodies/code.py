@@ -32,6 +32,7 @@ class Body(NamedTuple):
     callees: tuple[tuple[str, bool], ...]  # each one's symbol, and whether the call is virtual
     single_uses: tuple[SingleUse, ...] = ()
     digest: bytes = b""  # of its symbol and all the above but `where`, which any edit further up changes
+    choosers: tuple[int, ...] = ()  # the parameters that alone decide which members it assigns
 
 
 class Method(NamedTuple):

@@ -34,6 +34,7 @@ class Module:
         self.marks_of_lent = cache(self._marks_of_lent)
         # By first step: the places that scripts store in, and those that they borrow from.
         self.stored: dict[str, dict[Path, None]] = {}
+        self.chosen_by: dict[Place, set[str]] = {}  # the setters whose parameters choose whether it is assigned
         owners = (step for name in self._keys for step in program.classes[name].public_owners)
         self.lent: dict[str, dict[Path, None]] = {step: {(step,): None} for step in owners}
 

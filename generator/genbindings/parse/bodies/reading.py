@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from ctypes import POINTER, byref, c_uint
 
 from genbindings.parse.bodies import paths
+from genbindings.parse.bodies.choices import choosers
 from genbindings.parse.bodies.code import SURPRISES, Class, Line, Method, UnitBodies, digest_of
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_c_like, is_closure, is_reference, is_standard
 from genbindings.parse.bodies.objects import find_construction
@@ -118,7 +119,7 @@ class _UnitReader:
             body = (
                 reader.read_initialiser()
                 if is_variable
-                else reader.read()._replace(single_uses=single_uses(definition))
+                else reader.read()._replace(single_uses=single_uses(definition), choosers=choosers(definition))
             )
             self._found.functions[symbol] = body._replace(digest=digest_of((symbol, *body[1:])))
         except SURPRISES:

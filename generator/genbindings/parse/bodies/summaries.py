@@ -84,6 +84,7 @@ class _Function:
         self._module, self._places, self._body = module, module.places, body
         self._overridable, self._unread, self._marks = overridable, effects.unread, module.program.marks(symbols)
         self._symbols = list(symbols)
+        self._choosers = () if len(symbols) > 1 or overridable or effects.unread else body.choosers
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
         located = {effect: module.program.line_of(where) for effect, where in effects.may.items()}
@@ -100,6 +101,8 @@ class _Function:
         )
         self._overwritten = [self._own(one.path, one.kind == known.ONLY) for one in must if one.kind in _OVERWRITING]
         self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
+        for store in (one for stores in self._stores.values() for one in stores if self._choosers):
+            module.chosen_by.setdefault(store.place, set()).add(symbols[0])
         self._loans = tuple(dict.fromkeys(self._find_loans()))
 
     def _own(self, path: Path, is_target: bool) -> Path:
@@ -217,15 +220,25 @@ class _Function:
         crossed = (slot[: n + 1] for n in range(len(start), len(slot) - 1) if slot[n] in POINTERS)
         return starts_with(slot, start) and not any(map(self._places.is_aliased, crossed))
 
-    def _replaces(self, index: int, store: Store, slot: Path) -> bool:
+    def _with_tenure(self, index: int, store: Store, slot: Path) -> Store:
+        if not self._may_replace(index, store, slot):
+            return store
+        if self._is_overwritten(index, store, slot):
+            return replace(store, replaces=True)
+        keys = self._choosers
+        # In another setter, the same keys may choose another member.
+        is_chosen = keys and len(self._module.chosen_by[store.place]) == 1
+        is_chosen = is_chosen and all(self._body.parameters[key] == f":{paths.COPY}" for key in keys)
+        is_member = slot[0] == SELF and slot[2:] == (RAW,) and not store.owning
+        return replace(store, replaces=True, keys=keys) if is_chosen and is_member else store
+
+    def _may_replace(self, index: int, store: Store, slot: Path) -> bool:
         if not slot or store.repeats or not self._is_rid_of(slot, None) or self._keys(slot) is None:
             return False
         others = (one for other, stores in self._stores.items() if other != index for one in stores)
-        if (
-            any(one.place == store.place for one in others)
-            or sum(one.place == store.place for one in self._stores[index]) > 1
-        ):
-            return False
+        return sum(one.place == store.place for one in (*others, *self._stores[index])) == 1
+
+    def _is_overwritten(self, index: int, store: Store, slot: Path) -> bool:
         starts = (
             fact.path
             for fact in self._must
@@ -293,7 +306,7 @@ class _Function:
         deleted_at, unread_at = self._deleted_at(index), self._unread_at(index)
         is_whole = not (self._overridable or self._unread)
         always = Fact(known.DELETED, path) in self._must
-        stores = (replace(one, replaces=self._replaces(index, one, slot)) for one, slot in self._stores[index].items())
+        stores = (self._with_tenure(index, one, slot) for one, slot in self._stores[index].items())
         return ParameterFacts(
             null=null,
             null_inside=self._null_inside(index),
