@@ -141,6 +141,10 @@ template <class T>
 struct Unrestricted<T* __restrict> {
     using Type = T*;
 };
+template <class T, std::size_t N>
+struct Unrestricted<T[N]> {
+    using Type = typename Unrestricted<T>::Type[N];
+};
 
 template <class T>
 using Plain = typename Unrestricted<std::remove_cv_t<std::remove_reference_t<T>>>::Type;

@@ -332,8 +332,10 @@ int live(Call& call, Value& value, const char* name = nullptr, unsigned how = 0,
     if constexpr (detail::isLive<detail::Plain<Value>>()) {
         if (!detail::isTransient(call, detail::addressOf(value))) {
             const bool isConst = (how & kOfSelf) != 0 && call.selfIsConst();
+            // GCC casts no void* to an array of restricted pointers.
+            auto& plain = *static_cast<typename detail::Unrestricted<Value>::Type*>(detail::addressOf(value));
             detail::Record* view =
-                detail::pushLive<Readable>(call, value, isConst ? how : how | detail::kMutable, name);
+                detail::pushLive<Readable>(call, plain, isConst ? how : how | detail::kMutable, name);
             if (keptAs != nullptr) detail::keepAs(*view, keptAs);
             return 1;
         }
