@@ -51,26 +51,29 @@
 
 #ifdef __clang__
 #define GB_IGNORE_GCC_WARNING(name)
+#define GB_IGNORE_CLANG_WARNING(name) GB_IGNORE_WARNING(name)
 #else
 #define GB_IGNORE_GCC_WARNING(name) GB_IGNORE_WARNING(name)
+#define GB_IGNORE_CLANG_WARNING(name)
 #endif
 #define GB_IGNORE_WARNING(name) GB_PRAGMA(GCC diagnostic ignored name)
 #define GB_PUSH_WARNINGS GB_PRAGMA(GCC diagnostic push)
 #define GB_POP_WARNINGS GB_PRAGMA(GCC diagnostic pop)
 // No warnings about what the bound headers chose, which a binding cannot help.
-#define GB_QUIET                                      \
-    GB_IGNORE_WARNING("-Wdeprecated-declarations")    \
-    GB_IGNORE_WARNING("-Wdeprecated-copy")            \
-    GB_IGNORE_WARNING("-Wdelete-non-virtual-dtor")    \
-    GB_IGNORE_WARNING("-Woverloaded-virtual")         \
-    GB_IGNORE_WARNING("-Wignored-qualifiers")         \
-    GB_IGNORE_WARNING("-Wunused-function")            \
-    GB_IGNORE_WARNING("-Wunused-parameter")           \
-    GB_IGNORE_WARNING("-Wunused-result")              \
-    GB_IGNORE_WARNING("-Wnonnull")                    \
-    GB_IGNORE_WARNING("-Wmissing-braces")             \
-    GB_IGNORE_WARNING("-Wmissing-field-initializers") \
-    GB_IGNORE_WARNING("-Wextra")                      \
+#define GB_QUIET                                          \
+    GB_IGNORE_WARNING("-Wdeprecated-declarations")        \
+    GB_IGNORE_WARNING("-Wdeprecated-copy")                \
+    GB_IGNORE_WARNING("-Wdelete-non-virtual-dtor")        \
+    GB_IGNORE_WARNING("-Woverloaded-virtual")             \
+    GB_IGNORE_WARNING("-Wignored-qualifiers")             \
+    GB_IGNORE_WARNING("-Wunused-function")                \
+    GB_IGNORE_WARNING("-Wunused-parameter")               \
+    GB_IGNORE_WARNING("-Wunused-result")                  \
+    GB_IGNORE_WARNING("-Wnonnull")                        \
+    GB_IGNORE_WARNING("-Wmissing-braces")                 \
+    GB_IGNORE_WARNING("-Wmissing-field-initializers")     \
+    GB_IGNORE_WARNING("-Wextra")                          \
+    GB_IGNORE_CLANG_WARNING("-Wnullability-completeness") \
     GB_IGNORE_GCC_WARNING("-Wnon-template-friend")
 
 #else  // MSVC

@@ -11,7 +11,7 @@ scope(function()
     sprite:add({ texture = Texture() }); sprite:add(layer()); sprite:add(layer())
     sprite:setLayer(1, layer()); sprite:setLayer(2, layer())
   end)
-  for _, copy in ipairs(sprite.layers) do assert(copy:size() == 40) end
+  for _, copy in gb.ipairs(sprite.layers) do assert(copy:size() == 40) end
 end)
 assert(Texture.live == 0, Texture.live)
 
