@@ -112,6 +112,8 @@ void relocateWhole(State& state, Record& record, void* to) {
 Record* wholePartAt(const Record& place, const void* part) {
     const Shape& shape = *placeIn(place)->shape;
     for (auto [entry, end] = placeIn(place)->parts.equal_range(numberOf(part)); entry != end; ++entry) {
+        // A handle that waits for its finalizer may have a live successor at the same address.
+        if (!isReachable(*place.handle->cls->state, *entry->second)) continue;
         const Place* inner = placeIn(*entry->second);
         if (inner != nullptr ? *inner->shape->type == *shape.part
                              : entry->second->handle->cls->ancestor(shape.part) != nullptr) {
@@ -128,7 +130,7 @@ void vacatePart(Call& call, Record& lender, void* part, void* element, Extracted
     const std::size_t size = place.shape->partSize;
     const bool isRawPointer = (place.how & kOwnsPointees) != 0 && extract == nullptr;
     Record* whole = wholePartAt(lender, part);
-    if (whole != nullptr && isReachable(state, *whole) && !followDuplicate(state, lender, *whole, part)) {
+    if (whole != nullptr && !followDuplicate(state, lender, *whole, part)) {
         Record& owner = rootOf(lender);
         place.displaced = idOf(*whole);
         if (extract != nullptr) {

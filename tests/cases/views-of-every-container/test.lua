@@ -61,7 +61,7 @@ for step = 1, 600 do
   else
     held[view[i]] = model[i]
   end
-  if step % 97 == 0 then collectgarbage() end
+  if step % 97 == 0 then collectgarbage() elseif step % 3 == 0 then collectgarbage("step") end
 end
 for i, each in gb.ipairs(store.items) do assert(each.marks[1] == model[i]) end
 for handle, step in pairs(held) do assert(handle.marks[1] == step) end
