@@ -17,12 +17,21 @@ struct Move {
     void* apply(const void* address) const { return static_cast<char*>(to) + (numberOf(address) - numberOf(from)); }
 };
 
+/// Whether its handle waits for its finalizer, and a new one stands for the object.
+bool isSuperseded(State& state, const Record& record) {
+    const auto isIt = [&](const Record& found) { return &found == &record; };
+    return state.identity.find<Record>(record.handle->object, isIt) == nullptr && !isReachable(state, record);
+}
+
 /// Also moves the handles of its members. Any other borrower is left behind, unless its place can look for it.
 void relocate(State& state, Record& record, const Move& move, std::vector<RecordId>& leftBehind) {
+    const bool isCurrent = !isSuperseded(state, record);
     unindex(state, record);
     void* object = record.handle->object = move.apply(record.handle->object);
-    state.identity.insert(object, &record);
-    if ((record.handle->cls->flags & kHasAliases) != 0) indexAliases(state, record);
+    if (isCurrent) {
+        state.identity.insert(object, &record);
+        if ((record.handle->cls->flags & kHasAliases) != 0) indexAliases(state, record);
+    }
     if (Loan* loan = loanOf(record); loan != nullptr && loan->place != nullptr) {
         auto entry = loan->place->parts.extract(loan->entry);
         entry.key() += numberOf(move.to) - numberOf(move.from);

@@ -46,7 +46,7 @@ for _, lib in ipairs(_VERSION == "Lua 5.1" and { gb } or { gb, table }) do
 end
 
 -- A random mix of writes does what it does to a table, and so do the handles.
-math.randomseed(7)
+math.randomseed(2)
 local store, model, held = api.Store(), {}, {}
 for step = 1, 600 do
   local view, i, j, choice = store.items, math.random(#model + 1), math.random(#model + 1), math.random(5)
