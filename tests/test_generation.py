@@ -34,6 +34,8 @@ def report(tmp_path):
         "int* f();",
         "struct S { explicit operator bool() const; };",
         "struct S { operator const char*() const; };",
+        "struct S { int end() const; int end_(); };",
+        "struct S { int end() const; int end_; };",
     ],
 )
 def test_the_suggested_line_binds_the_declaration(generate, tmp_path, declaration):
@@ -46,9 +48,9 @@ def test_the_suggested_line_binds_the_declaration(generate, tmp_path, declaratio
 
 
 def test_two_declarations_with_one_name_are_an_error_that_names_both(generate, tmp_path):
-    done = generate("namespace api {\nint end();\nint end_();\n}")
+    done = generate("namespace api {\nextern int end;\nint end_();\n}")
     assert done.returncode == 1
-    assert "api.h:4:5: error: api::end_ and api::end (api.h:3:5) both want the Lua name 'end_'" in done.stderr
+    assert "api.h:3:12: error: api::end and api::end_ (api.h:4:5) both want the Lua name 'end_'" in done.stderr
     assert not (tmp_path / "out" / "api.cpp").exists()
 
 

@@ -15,6 +15,11 @@ from genbindings.model.plan import FieldPlan, Listed, Members
 from genbindings.model.result import ReportEntry
 from genbindings.model.type_queries import referent_of
 from genbindings.select.names import Path, lua_name
+from genbindings.select.rules import as_item
+
+
+def renaming_line(context: Planner, function: Function) -> str:
+    return f"rename_functions = {context.rule_scope(function)}::[{as_item(function.name)}=LUA_NAME]"
 
 
 class MemberSet:
@@ -57,9 +62,14 @@ class MemberSet:
         # A rename onto another function's name merges the overloads.
         scope = function.parent or "::".join(function.namespaces)
         group = f"function {scope} {renamed or function.name}"
-        if not self.context.claims.claim((*self.path, name), function, group, weak=bool(function.deduced_from)):
-            return self.skip(function, Unbindable("something that is no template has its Lua name"))
-        return self.add(name, binding)
+        # A virtual one cannot give way, since a Lua subclass overrides it by that name.
+        is_escaped = not renamed and name != function.name and not function.virtual
+        if self.context.claims.claim((*self.path, name), function, group, is_escaped or bool(function.deduced_from)):
+            return self.add(name, binding)
+        if is_escaped:
+            fix = renaming_line(self.context, function)
+            return self.skip(function, Unbindable(f"it is a Lua keyword, and '{name}' is taken", fix=fix))
+        return self.skip(function, Unbindable("something that is no template has its Lua name"))
 
     def add(self, name: str, binding: Binding, reported: bool = True) -> None:
         self.overloads.setdefault(name, []).append(binding)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from genbindings.bind.functions import bind_function
-from genbindings.bind.members import MemberSet
+from genbindings.bind.members import MemberSet, renaming_line
 from genbindings.bind.planner import Planner
 from genbindings.bind.ranges import bind_indexing
 from genbindings.model import api
@@ -29,7 +29,6 @@ from genbindings.model.type_queries import (
     type_arguments,
 )
 from genbindings.model.types import Builtin, Type
-from genbindings.select.rules import as_item
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod"}
 _BITWISE = {"&": "band", "|": "bor", "^": "bxor", "<<": "shl", ">>": "shr"}
@@ -129,7 +128,7 @@ def _renaming(context: Planner, function: Function) -> str:
     converts = function.kind is FunctionKind.CONVERSION and re.fullmatch(r"[\w :*&]+", function.name)
     if " " in function.name and not converts:
         return ""
-    return f"rename_functions = {context.rule_scope(function)}::[{as_item(function.name)}=LUA_NAME]"
+    return renaming_line(context, function)
 
 
 def _is_stream(cpp_type: Type) -> bool:
