@@ -29,21 +29,21 @@ namespace {
 // ---- arena.Dice
 
 // duel::Dice::Dice(const duel::Dice& other)
-int Dice_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Dice_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Dice&>(1);
     ::new (call.storage<::duel::Dice>()) ::duel::Dice(other);
     return call.adopt();
 }
 
 // duel::Dice::Dice(std::uint32_t seed)
-int Dice_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Dice_new_2([[maybe_unused]] gb::Call& call) {
     auto seed = call.arg<std::uint32_t>(1);
     ::new (call.storage<::duel::Dice>()) ::duel::Dice(seed);
     return call.adopt();
 }
 
 // duel::Dice::roll(int sides)
-int Dice_roll([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Dice_roll([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::duel::Dice>();
     if (call.omits(1)) return call.result(self.roll());
     auto sides = call.arg<int>(1);
@@ -65,7 +65,7 @@ constexpr gb::ClassInfo Dice_class = {
 // ---- arena.Player
 
 // duel::Player::Player(const duel::Player& other)
-int Player_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_new([[maybe_unused]] gb::Call& call) {
     static constexpr gb::Effect effects[] = {
         gb::copies(gb::kSelf, 1),  // a member can point to it
     };
@@ -77,7 +77,7 @@ int Player_new([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Player::Player(std::string name, int health, int armour)
-int Player_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_new_2([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto health = call.arg<int>(2);
     auto armour = call.arg<int>(3);
@@ -86,38 +86,38 @@ int Player_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Player::getName() const
-int Player_getName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_getName([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.getName());
 }
 
 // duel::Player::getHealth() const
-int Player_getHealth([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_getHealth([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.getHealth());
 }
 
 // duel::Player::getArmour() const
-int Player_getArmour([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_getArmour([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.getArmour());
 }
 
 // duel::Player::isAlive() const
-int Player_isAlive([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_isAlive([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.isAlive());
 }
 
 // duel::Player::changeHealth(int amount)
-int Player_changeHealth([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_changeHealth([[maybe_unused]] gb::Call& call) {
     auto amount = call.arg<int>(1);
     auto& self = call.self<::duel::Player>();
     return call.result(self.changeHealth(amount));
 }
 
 // duel::Player::setWeapon(const duel::Weapon* weapon)
-int Player_wield([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_wield([[maybe_unused]] gb::Call& call) {
     static constexpr gb::Effect effects[] = {
         gb::replaces(gb::kSelf, 1, "duel::Player::weapon_"),  // the body shows it
     };
@@ -129,7 +129,7 @@ int Player_wield([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Player::getWeapon() const
-int Player_getWeapon([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Player_getWeapon([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.getWeapon());
 }
@@ -154,7 +154,7 @@ constexpr gb::Field Player_class_fields[] = {
 };
 
 constexpr gb::ClassInfo Player_class = {
-    "arena.Player", "Player", gb::typeKey<::duel::Player>, sizeof(::duel::Player), gb::kIdForm,
+    "arena.Player", "Player", gb::typeKey<::duel::Player>, sizeof(::duel::Player), gb::kIdForm | gb::kHoldsAddresses,
     /* bases */ {},
     /* functions */ Player_class_functions,
     /* fields */ Player_class_fields,
@@ -168,14 +168,14 @@ constexpr gb::ClassInfo Player_class = {
 // ---- arena.Weapon
 
 // duel::Weapon::Weapon(const duel::Weapon& other)
-int Weapon_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Weapon_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::duel::Weapon&>(1);
     ::new (call.storage<::duel::Weapon>()) ::duel::Weapon(other);
     return call.adopt();
 }
 
 // duel::Weapon::Weapon(std::string name, int sides)
-int Weapon_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Weapon_new_2([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto sides = call.arg<int>(2);
     ::new (call.storage<::duel::Weapon>()) ::duel::Weapon(std::move(name), sides);
@@ -183,13 +183,13 @@ int Weapon_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Weapon::getName() const
-int Weapon_getName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Weapon_getName([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Weapon>();
     return call.result(self.getName());
 }
 
 // duel::Weapon::getSides() const
-int Weapon_getSides([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Weapon_getSides([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::duel::Weapon>();
     return call.result(self.getSides());
 }
@@ -221,14 +221,14 @@ constexpr gb::ClassInfo Weapon_class = {
 // ---- arena
 
 // duel::Dice::Dice(std::uint32_t seed)
-int module_NewDice([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_NewDice([[maybe_unused]] gb::Call& call) {
     auto seed = call.arg<std::uint32_t>(1);
     ::new (call.storage<::duel::Dice>()) ::duel::Dice(seed);
     return call.adopt();
 }
 
 // duel::Dice::roll(int sides)
-int module_Roll([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_Roll([[maybe_unused]] gb::Call& call) {
     gb::takeSelf<::duel::Dice>(call);
     auto& self = call.self<::duel::Dice>();
     if (call.omits(1)) return call.result(self.roll());
@@ -237,7 +237,7 @@ int module_Roll([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Weapon::Weapon(std::string name, int sides)
-int module_NewWeapon([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_NewWeapon([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto sides = call.arg<int>(2);
     ::new (call.storage<::duel::Weapon>()) ::duel::Weapon(std::move(name), sides);
@@ -245,14 +245,14 @@ int module_NewWeapon([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Weapon::getSides() const
-int module_Sides([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_Sides([[maybe_unused]] gb::Call& call) {
     gb::takeSelf<const ::duel::Weapon>(call);
     auto& self = call.self<const ::duel::Weapon>();
     return call.result(self.getSides());
 }
 
 // duel::Player::Player(std::string name, int health, int armour)
-int module_NewPlayer([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_NewPlayer([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto health = call.arg<int>(2);
     auto armour = call.arg<int>(3);
@@ -261,14 +261,14 @@ int module_NewPlayer([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Player::getName() const
-int module_Name([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_Name([[maybe_unused]] gb::Call& call) {
     gb::takeSelf<const ::duel::Player>(call);
     auto& self = call.self<const ::duel::Player>();
     return call.result(self.getName());
 }
 
 // duel::Player::changeHealth(int amount)
-int module_Health([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_Health([[maybe_unused]] gb::Call& call) {
     gb::takeSelf<::duel::Player>(call);
     auto amount = call.arg<int>(1);
     auto& self = call.self<::duel::Player>();
@@ -276,7 +276,7 @@ int module_Health([[maybe_unused]] gb::Call& call) {
 }
 
 // duel::Player::setWeapon(const duel::Weapon* weapon)
-int module_Wield([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER module_Wield([[maybe_unused]] gb::Call& call) {
     static constexpr gb::Effect effects[] = {
         gb::replaces(gb::kSelf, 1, "duel::Player::weapon_"),  // the body shows it
     };

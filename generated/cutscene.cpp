@@ -42,19 +42,19 @@ namespace {
 // ---- scene.Actor
 
 // scene::Actor::getName() const
-int Actor_getName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Actor_getName([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::scene::Actor>();
     return call.result(self.getName());
 }
 
 // scene::Actor::getX() const
-int Actor_getX([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Actor_getX([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::scene::Actor>();
     return call.result(self.getX());
 }
 
 // scene::Actor::walkTo(double x, std::function<void()> arrived)
-int Actor_walkTo([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Actor_walkTo([[maybe_unused]] gb::Call& call) {
     auto x = call.arg<double>(1);
     auto&& arrived = call.arg<std::function<void()>>(2);
     auto& self = call.self<::scene::Actor>();
@@ -63,7 +63,7 @@ int Actor_walkTo([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Actor::say(const std::string& line, std::function<void()> finished)
-int Actor_say([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Actor_say([[maybe_unused]] gb::Call& call) {
     auto&& line = call.arg<std::string>(1);
     auto&& finished = call.arg<std::function<void()>>(2);
     auto& self = call.self<::scene::Actor>();
@@ -84,7 +84,7 @@ constexpr gb::Field Actor_class_fields[] = {
 };
 
 constexpr gb::ClassInfo Actor_class = {
-    "scene.Actor", "Actor", gb::typeKey<::scene::Actor>, sizeof(::scene::Actor), 0,
+    "scene.Actor", "Actor", gb::typeKey<::scene::Actor>, sizeof(::scene::Actor), gb::kHoldsAddresses,
     /* bases */ {},
     /* functions */ Actor_class_functions,
     /* fields */ Actor_class_fields,
@@ -98,13 +98,13 @@ constexpr gb::ClassInfo Actor_class = {
 // ---- scene.Keyboard
 
 // scene::Keyboard::Keyboard()
-int Keyboard_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Keyboard_new([[maybe_unused]] gb::Call& call) {
     ::new (call.storage<::scene::Keyboard>()) ::scene::Keyboard();
     return call.adopt();
 }
 
 // scene::Keyboard::Keyboard(const scene::Keyboard& other)
-int Keyboard_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Keyboard_new_2([[maybe_unused]] gb::Call& call) {
     static constexpr gb::Effect effects[] = {
         gb::copies(gb::kSelf, 1),  // a member can point to it
     };
@@ -116,7 +116,7 @@ int Keyboard_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Keyboard::nextKey(std::function<void(const std::string&)> pressed)
-int Keyboard_nextKey([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Keyboard_nextKey([[maybe_unused]] gb::Call& call) {
     auto&& pressed = call.arg<std::function<void(const std::string&)>>(1);
     auto& self = call.self<::scene::Keyboard>();
     self.nextKey(std::move(pressed));
@@ -124,7 +124,7 @@ int Keyboard_nextKey([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Keyboard::press(const std::string& key)
-int Keyboard_press([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Keyboard_press([[maybe_unused]] gb::Call& call) {
     auto&& key = call.arg<std::string>(1);
     auto& self = call.self<::scene::Keyboard>();
     self.press(key);
@@ -139,7 +139,7 @@ constexpr gb::Overload Keyboard_class_functions[] = {
 };
 
 constexpr gb::ClassInfo Keyboard_class = {
-    "scene.Keyboard", "Keyboard", gb::typeKey<::scene::Keyboard>, sizeof(::scene::Keyboard), 0,
+    "scene.Keyboard", "Keyboard", gb::typeKey<::scene::Keyboard>, sizeof(::scene::Keyboard), gb::kHoldsAddresses,
     /* bases */ {},
     /* functions */ Keyboard_class_functions,
     /* fields */ {},
@@ -153,13 +153,13 @@ constexpr gb::ClassInfo Keyboard_class = {
 // ---- scene.Stage
 
 // scene::Stage::Stage()
-int Stage_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Stage_new([[maybe_unused]] gb::Call& call) {
     ::new (call.storage<::scene::Stage>()) ::scene::Stage();
     return call.adopt();
 }
 
 // scene::Stage::spawn(const std::string& name, double x)
-int Stage_spawn([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Stage_spawn([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto x = call.arg<double>(2);
     auto& self = call.self<::scene::Stage>();
@@ -167,7 +167,7 @@ int Stage_spawn([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Stage::wait(double seconds, std::function<void()> elapsed)
-int Stage_wait([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Stage_wait([[maybe_unused]] gb::Call& call) {
     auto seconds = call.arg<double>(1);
     auto&& elapsed = call.arg<std::function<void()>>(2);
     auto& self = call.self<::scene::Stage>();
@@ -176,7 +176,7 @@ int Stage_wait([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Stage::update(double seconds)
-int Stage_update([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Stage_update([[maybe_unused]] gb::Call& call) {
     auto seconds = call.arg<double>(1);
     auto& self = call.self<::scene::Stage>();
     self.update(seconds);
@@ -184,7 +184,7 @@ int Stage_update([[maybe_unused]] gb::Call& call) {
 }
 
 // scene::Stage::getTime() const
-int Stage_getTime([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER Stage_getTime([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::scene::Stage>();
     return call.result(self.getTime());
 }
@@ -202,7 +202,7 @@ constexpr gb::Field Stage_class_fields[] = {
 };
 
 constexpr gb::ClassInfo Stage_class = {
-    "scene.Stage", "Stage", gb::typeKey<::scene::Stage>, sizeof(::scene::Stage), 0,
+    "scene.Stage", "Stage", gb::typeKey<::scene::Stage>, sizeof(::scene::Stage), gb::kHoldsAddresses,
     /* bases */ {},
     /* functions */ Stage_class_functions,
     /* fields */ Stage_class_fields,

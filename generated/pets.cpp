@@ -63,12 +63,12 @@ namespace {
 // ---- pp.GuideManager
 
 // pp::GuideManager::getInstance()
-int GuideManager_getInstance([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER GuideManager_getInstance([[maybe_unused]] gb::Call& call) {
     return call.result(::pp::GuideManager::getInstance());
 }
 
 // pp::GuideManager::start(const std::vector<std::string>& steps)
-int GuideManager_start([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER GuideManager_start([[maybe_unused]] gb::Call& call) {
     auto&& steps = call.arg<std::vector<std::string>>(1);
     auto& self = call.self<::pp::GuideManager>();
     self.start(steps);
@@ -76,20 +76,20 @@ int GuideManager_start([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::GuideManager::getCurrentStep() const
-int GuideManager_getCurrentStep([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER GuideManager_getCurrentStep([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::GuideManager>();
     return call.result(self.getCurrentStep());
 }
 
 // pp::GuideManager::complete(const std::string& step)
-int GuideManager_complete([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER GuideManager_complete([[maybe_unused]] gb::Call& call) {
     auto&& step = call.arg<std::string>(1);
     auto& self = call.self<::pp::GuideManager>();
     return call.result(self.complete(step));
 }
 
 // pp::GuideManager::isFinished() const
-int GuideManager_isFinished([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER GuideManager_isFinished([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::GuideManager>();
     return call.result(self.isFinished());
 }
@@ -117,12 +117,12 @@ constexpr gb::ClassInfo GuideManager_class = {
 // ---- pp.NetworkManager
 
 // pp::NetworkManager::getInstance()
-int NetworkManager_getInstance([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkManager_getInstance([[maybe_unused]] gb::Call& call) {
     return call.result(::pp::NetworkManager::getInstance());
 }
 
 // pp::NetworkManager::get(const std::string& path, Json::Value& params, std::function<void(pp::NetworkResponse*)> callback)
-int NetworkManager_get([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkManager_get([[maybe_unused]] gb::Call& call) {
     auto&& path = call.arg<std::string>(1);
     auto& params = gb::input<::Json::Value>(call, 2);
     auto&& callback = call.arg<std::function<void(::pp::NetworkResponse*)>>(3);
@@ -137,7 +137,7 @@ constexpr gb::Overload NetworkManager_class_functions[] = {
 };
 
 constexpr gb::ClassInfo NetworkManager_class = {
-    "pp.NetworkManager", "NetworkManager", gb::typeKey<::pp::NetworkManager>, sizeof(::pp::NetworkManager), 0,
+    "pp.NetworkManager", "NetworkManager", gb::typeKey<::pp::NetworkManager>, sizeof(::pp::NetworkManager), gb::kHoldsAddresses | gb::kEndsFirst,
     /* bases */ {},
     /* functions */ NetworkManager_class_functions,
 };
@@ -145,13 +145,13 @@ constexpr gb::ClassInfo NetworkManager_class = {
 // ---- pp.NetworkResponse
 
 // pp::NetworkResponse::NetworkResponse()
-int NetworkResponse_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_new([[maybe_unused]] gb::Call& call) {
     ::new (call.storage<::pp::NetworkResponse>()) ::pp::NetworkResponse();
     return call.adopt();
 }
 
 // pp::NetworkResponse::NetworkResponse(const pp::NetworkResponse& other)
-int NetworkResponse_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_new_2([[maybe_unused]] gb::Call& call) {
     static constexpr gb::Effect effects[] = {
         gb::copies(gb::kSelf, 1),  // a member can point to it
     };
@@ -163,39 +163,44 @@ int NetworkResponse_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::NetworkResponse::NetworkResponse(int status, Json::Value body)
-int NetworkResponse_new_3([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_new_3([[maybe_unused]] gb::Call& call) {
     ::new (call.storage<::pp::NetworkResponse>()) ::pp::NetworkResponse();
     call.adopt();
     return gb::fillByPosition(call, gb::typeKey<::pp::NetworkResponse>);
 }
 
 // pp::NetworkResponse::isOk() const
-int NetworkResponse_isOk([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_isOk([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::NetworkResponse>();
     return call.result(self.isOk());
 }
 
 // int pp::NetworkResponse::status
-int NetworkResponse_get_status([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_get_status([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::NetworkResponse>();
     return call.result(self.status);
 }
 
-int NetworkResponse_set_status([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_set_status([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::NetworkResponse>();
     self.status = call.arg<int>(1);
     return 0;
 }
 
 // Json::Value pp::NetworkResponse::body
-int NetworkResponse_get_body([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_get_body([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::NetworkResponse>();
     return call.result(self.body);
 }
 
-int NetworkResponse_set_body([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER NetworkResponse_set_body([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::NetworkResponse>();
+    static constexpr gb::Effect effects[] = {
+        gb::clears(gb::kSelf, "pp::NetworkResponse::body as assigned"),  // a member can point to it
+        gb::copies(gb::kSelf, 1, "pp::NetworkResponse::body as assigned"),  // a member can point to it
+    };
     auto&& value = call.arg<::Json::Value>(1);
+    gb::apply(call, effects);
     self.body = std::move(value);
     return 0;
 }
@@ -208,12 +213,12 @@ constexpr gb::Overload NetworkResponse_class_functions[] = {
 };
 
 constexpr gb::Field NetworkResponse_class_fields[] = {
-    {"status", "integer", NetworkResponse_get_status, NetworkResponse_set_status, gb::kMethod | gb::kConst | gb::kOnlyReads, gb::kMethod | gb::kPositional},
+    {"status", "integer", NetworkResponse_get_status, NetworkResponse_set_status, gb::kMethod | gb::kConst, gb::kMethod | gb::kPositional, gb::FieldKind::Scalar},
     {"body", "any", NetworkResponse_get_body, NetworkResponse_set_body, gb::kMethod | gb::kConst, gb::kMethod | gb::kPositional},
 };
 
 constexpr gb::ClassInfo NetworkResponse_class = {
-    "pp.NetworkResponse", "NetworkResponse", gb::typeKey<::pp::NetworkResponse>, sizeof(::pp::NetworkResponse), gb::kAggregate,
+    "pp.NetworkResponse", "NetworkResponse", gb::typeKey<::pp::NetworkResponse>, sizeof(::pp::NetworkResponse), gb::kAggregate | gb::kHoldsAddresses | gb::kEndsFirst,
     /* bases */ {},
     /* functions */ NetworkResponse_class_functions,
     /* fields */ NetworkResponse_class_fields,
@@ -227,14 +232,14 @@ constexpr gb::ClassInfo NetworkResponse_class = {
 // ---- pp.PetModel
 
 // pp::PetModel::PetModel(const pp::PetModel& other)
-int PetModel_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::pp::PetModel&>(1);
     ::new (call.storage<::pp::PetModel>()) ::pp::PetModel(other);
     return call.adopt();
 }
 
 // pp::PetModel::PetModel(std::string name, pp::Element element)
-int PetModel_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_new_2([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto element = call.arg<::pp::Element>(2);
     ::new (call.storage<::pp::PetModel>()) ::pp::PetModel(std::move(name), element);
@@ -242,13 +247,13 @@ int PetModel_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::PetModel::getName() const
-int PetModel_getName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_getName([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::PetModel>();
     return call.result(self.getName());
 }
 
 // pp::PetModel::setName(const std::string& name)
-int PetModel_setName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_setName([[maybe_unused]] gb::Call& call) {
     auto&& name = call.arg<std::string>(1);
     auto& self = call.self<::pp::PetModel>();
     self.setName(name);
@@ -256,19 +261,19 @@ int PetModel_setName([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::PetModel::getElement() const
-int PetModel_getElement([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_getElement([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::PetModel>();
     return call.result(self.getElement());
 }
 
 // pp::PetModel::getLevel() const
-int PetModel_getLevel([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_getLevel([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::PetModel>();
     return call.result(self.getLevel());
 }
 
 // pp::PetModel::train(int points)
-int PetModel_train([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_train([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::PetModel>();
     if (call.omits(1)) return call.result(self.train());
     auto points = call.arg<int>(1);
@@ -276,7 +281,7 @@ int PetModel_train([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::PetModel::learn(int id, const std::string& name, int power)
-int PetModel_learn([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_learn([[maybe_unused]] gb::Call& call) {
     auto id = call.arg<int>(1);
     auto&& name = call.arg<std::string>(2);
     auto power = call.arg<int>(3);
@@ -285,14 +290,14 @@ int PetModel_learn([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::PetModel::getSkillById(int id)
-int PetModel_getSkillById([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_getSkillById([[maybe_unused]] gb::Call& call) {
     auto id = call.arg<int>(1);
     auto& self = call.self<::pp::PetModel>();
     return call.result(self.getSkillById(id));
 }
 
 // pp::PetModel::getSkillIds() const
-int PetModel_getSkillIds([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER PetModel_getSkillIds([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::PetModel>();
     return call.result(self.getSkillIds());
 }
@@ -330,14 +335,14 @@ constexpr gb::ClassInfo PetModel_class = {
 // ---- pp.SkillModel
 
 // pp::SkillModel::SkillModel(const pp::SkillModel& other)
-int SkillModel_new([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_new([[maybe_unused]] gb::Call& call) {
     auto& other = call.arg<const ::pp::SkillModel&>(1);
     ::new (call.storage<::pp::SkillModel>()) ::pp::SkillModel(other);
     return call.adopt();
 }
 
 // pp::SkillModel::SkillModel(int id, std::string name, int power)
-int SkillModel_new_2([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_new_2([[maybe_unused]] gb::Call& call) {
     auto id = call.arg<int>(1);
     auto&& name = call.arg<std::string>(2);
     auto power = call.arg<int>(3);
@@ -346,25 +351,25 @@ int SkillModel_new_2([[maybe_unused]] gb::Call& call) {
 }
 
 // pp::SkillModel::getId() const
-int SkillModel_getId([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_getId([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::SkillModel>();
     return call.result(self.getId());
 }
 
 // pp::SkillModel::getName() const
-int SkillModel_getName([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_getName([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::SkillModel>();
     return call.result(self.getName());
 }
 
 // pp::SkillModel::getPower() const
-int SkillModel_getPower([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_getPower([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<const ::pp::SkillModel>();
     return call.result(self.getPower());
 }
 
 // pp::SkillModel::upgrade()
-int SkillModel_upgrade([[maybe_unused]] gb::Call& call) {
+GB_WRAPPER SkillModel_upgrade([[maybe_unused]] gb::Call& call) {
     auto& self = call.self<::pp::SkillModel>();
     self.upgrade();
     return 0;
@@ -408,7 +413,7 @@ constexpr const gb::ClassInfo* allClasses[] = {
 };
 
 constexpr gb::TableInfo allTables[] = {
-    {"Element", "pp.Element", {}, {}, Element_table_constants},
+    {"Element", "pp.Element", {}, {}, Element_table_constants, "pp.Element"},
 };
 
 }  // namespace

@@ -15,6 +15,10 @@ genbindings_add_bindings(arena CONFIG "${config}/duel.ini" SECTION arena LINK sc
 add_executable(cutscene cutscene/main.cpp cutscene/keyboard.cpp cutscene/stage.cpp)
 genbindings_add_bindings(cutscene CONFIG "${config}/cutscene.ini" LINK script_host PARTS 1)
 
+add_executable(patrol patrol/main.cpp)
+target_include_directories(patrol PRIVATE patrol)
+genbindings_add_bindings(patrol CONFIG patrol/patrol.ini LINK genbindings::runtime genbindings::lua PARTS 1)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jsoncpp IMPORTED_TARGET jsoncpp)
 if(jsoncpp_FOUND)

@@ -45,6 +45,8 @@ install_for_tests() {
     lua5.1 liblua5.1-0-dev lua5.4 liblua5.4-dev luajit libluajit-5.1-dev \
     libtinyxml2-dev libpugixml-dev libbox2d-dev libimgui-dev libstb-dev libbullet-dev libglm-dev libsdl2-dev
   install_language_server
+  # Where Python is told to write no bytecode, compiling the generator would take half of each of its many runs.
+  python -m compileall -q generator
 }
 
 # No distribution has Lua for the other targets, so it is compiled from the crate that holds its sources.

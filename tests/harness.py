@@ -94,6 +94,7 @@ class Toolchain:
     lua: str = "lua5.3"  # a pkg-config name
     sanitizer: str = "address"
     compiler: str = "g++"
+    public_api: bool = False  # for the runtime: no direct reading of Lua's stack
 
     @property
     def command(self):
@@ -102,7 +103,8 @@ class Toolchain:
 
     def runtime(self):
         """The runtime's object file."""
-        return self.cached_object(RUNTIME / "src" / "genbindings.cpp", *WARNINGS, "-fPIC")
+        switches = ["-DGB_PUBLIC_LUA_API"] * self.public_api
+        return self.cached_object(RUNTIME / "src" / "genbindings.cpp", *WARNINGS, "-fPIC", *switches)
 
     def cached_object(self, source, *flags):
         """For a source that many tests link, and that includes nothing of the project but the runtime."""

@@ -29,7 +29,7 @@ LUAJIT = Toolchain("luajit")
 # What compiles the bindings, and what they are linked with. LuaJIT has the binary interface of 5.1.
 # A Lua built as C++ has the same headers as one built as C, but throws its errors.
 VERSIONS = {
-    "5.3": (DEFAULT, [DEFAULT, Toolchain("lua5.3-c++")]),
+    "5.3": (DEFAULT, [DEFAULT, Toolchain("lua5.3-c++"), Toolchain(public_api=True)]),
     "5.4-clang": (CLANG, [CLANG]),
     "5.1": (LUAJIT, [Toolchain("lua5.1")]),
     "luajit": (LUAJIT, [LUAJIT]),

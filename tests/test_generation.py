@@ -54,9 +54,16 @@ def test_two_declarations_with_one_name_are_an_error_that_names_both(generate, t
     assert not (tmp_path / "out" / "api.cpp").exists()
 
 
+def test_a_header_of_class_templates_gets_its_report(generate, tmp_path):
+    assert generate("namespace api { template <class T> struct Box { T value; }; }").returncode == 0
+    assert [entry["fix"] for entry in report(tmp_path)] == ["templates = LUA_NAME=api::Box<ARGUMENTS>"]
+
+
 def test_a_class_outside_the_namespace_gets_the_line_that_selects_it(generate, tmp_path):
-    generate("namespace other { struct Far {}; }")
-    assert [entry["fix"] for entry in report(tmp_path)] == ["cpp_namespace = api other"]
+    far = "namespace other { struct Far {}; }"
+    assert "binds nothing; to select other::Far, add `cpp_namespace = api other`" in generate(far).stderr
+    generate(far + "namespace api { void near(); }")
+    assert [entry["fix"] for entry in report(tmp_path) if entry.get("fix")] == ["cpp_namespace = api other"]
 
 
 def test_renames_and_skips(generate, tmp_path):

@@ -19,6 +19,16 @@
 ---@field type string
 ---@field writable boolean
 
+--- What `stats` has counted.
+---@class genbindings.Stats
+---@field objects table<string, integer> # The live objects, by their type name.
+---@field callbacks integer # The Lua functions that C++ holds.
+
+--- One reason why an object stays alive.
+---@class genbindings.Keeper
+---@field object any # What keeps it, or nil for static storage.
+---@field by string # The function or field that stored it, such as `game.Node.attach`.
+
 --- Available once any generated module is open.
 ---@class genbindings
 local genbindings = {}
@@ -67,9 +77,10 @@ function genbindings.destroy(x) end
 --- ```
 ---@generic Object
 ---@param class table|fun(...): Object
+---@param name? string # Shown by `print`. Extending under it again updates the same subclass.
 ---@return Object|{ new: fun(...): Object|any }|(fun(...): Object|any)|any
 ---@nodiscard
-function genbindings.extend(class) end
+function genbindings.extend(class, name) end
 
 --- Lists the object's fields and properties.
 ---@param x any
@@ -89,6 +100,37 @@ function genbindings.get(x, name) end
 ---@param value any
 function genbindings.set(x, name, value) end
 
+--- The name of the enum's first constant with that value, or nil.
+---@param enum table
+---@param value integer
+---@return string?
+---@nodiscard
+function genbindings.enum_name(enum, value) end
+
+--- Any value as text, with the fields, properties and elements of all that it leads to.
+---@param x any
+---@param depth? integer # How many levels are shown. The default is 8.
+---@return string
+---@nodiscard
+function genbindings.dump(x, depth) end
+
+--- Counts the live objects by class, and the callbacks that C++ holds.
+---@return genbindings.Stats
+---@nodiscard
+function genbindings.stats() end
+
+--- Lists what keeps an object alive because C++ has stored a pointer to it.
+---@param x any
+---@return genbindings.Keeper[]
+---@nodiscard
+function genbindings.keepers(x) end
+
+--- Makes a module read-only for good, with its namespaces, its classes and their bases, and `genbindings` itself.
+---@generic T: table
+---@param module T
+---@return T
+function genbindings.freeze(module) end
+
 --- Like `pairs`, also on Lua versions that ignore `__pairs`.
 ---@generic T: table, K, V
 ---@param x T
@@ -96,7 +138,7 @@ function genbindings.set(x, name, value) end
 ---@return T
 function genbindings.pairs(x) end
 
---- A plain table with the contents of a live view, at every depth. A table gets a shallow copy.
+--- A plain table with the contents of a live view, at every depth. A table or an enum gets a shallow copy.
 ---@generic T: table
 ---@param x T
 ---@return T

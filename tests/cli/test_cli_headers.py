@@ -19,7 +19,8 @@ def stub():
 
 @pytest.mark.parametrize("operand", ['"extra.h"', "EXTRA"])
 def test_check_notices_a_file_that_has_include_finds(empty_folder, operand):
-    assert generate(f'#define EXTRA "extra.h"\n#if __has_include({operand})\nint extra();\n#endif\n'.encode()) == 0
+    header = f'#define EXTRA "extra.h"\n#if __has_include({operand})\nint extra();\n#endif\nint always();\n'
+    assert generate(header.encode()) == 0
     assert main(["zoo.ini", "--check"]) == 0
     Path("extra.h").touch()
     assert main(["zoo.ini", "--check"]) == 1
@@ -65,3 +66,12 @@ def test_init_binds_the_library_behind_an_umbrella_in_a_system_folder(empty_fold
     compiler = ["--compiler", f"c++ -isystem {system}"]
     assert (main(["--init", str(system / umbrella), *compiler]), main(compiler)) == (0, 0)
     assert "purr" in stub() and "foreign" not in stub()
+
+
+def test_init_takes_a_header_as_an_include_names_it(empty_folder, tmp_path, capsys):
+    (tmp_path / "system/zoo").mkdir(parents=True)
+    (tmp_path / "system/zoo/zoo.hpp").write_text("int purr();")
+    compiler = ["--compiler", f"c++ -isystem {tmp_path / 'system'}"]
+    assert (main(["--init", "zoo/zoo.hpp", *compiler]), main(compiler)) == (0, 0)
+    assert "the module is named zoo_lua" in capsys.readouterr().out
+    assert "purr" in Path("generated/api/zoo_lua.lua").read_text()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from genbindings import pipeline
 from genbindings.cli import main
-from genbindings.parse import Headers, sources
+from genbindings.parse import Headers, preambles, source_pool, source_reader
 
 HEADER = """#pragma once
 struct Toy {};
@@ -28,7 +28,7 @@ class Game:
         self.project, self._read = project, []
         self.write({"pet.h": HEADER, "src/hold.cpp": HOLD, "src/deep/sniff.cpp": SNIFF, "src/deep/detail.h": ""})
         self.configure("../src/**/*.cpp")
-        read_source = sources.read_source
+        read_source = source_pool.read_source
 
         def note(source, *rest):
             self._read.append(source)
@@ -38,7 +38,7 @@ class Game:
             self._headers = Headers(*arguments)
             return self._headers
 
-        monkeypatch.setattr(sources, "read_source", note)
+        monkeypatch.setattr(source_pool, "read_source", note)
         monkeypatch.setattr(pipeline, "Headers", parse)
 
     def hold(self):
@@ -139,6 +139,40 @@ def test_ordinary_sources_parse_beside_the_precompiled_headers(game):
     game.write({"src/deep/detail.h": only_for_gcc})
     game.configure("../src")
     assert len(game.reads()) == 5
+
+
+def test_sources_that_begin_alike_share_their_headers_and_mean_the_same(game, monkeypatch):
+    monkeypatch.setattr(preambles, "_WORTH_SHARING", 2)
+    parses, parse = {}, source_reader._Parser.parse
+
+    def note(parser, common):
+        parses.setdefault(parser._path.name, []).append(bool(common and common.headers))
+        return parse(parser, common)
+
+    monkeypatch.setattr(source_reader._Parser, "parse", note)
+    shelf = '#ifndef SHELF_H\n#define SHELF_H\n#include "../pet.h"\ninline void give(Pet& p, Toy* t) { p.hold(t); }\n'
+    shelf += "#ifdef STORES\n#define PUT(to, what) to = what\n#else\n#define PUT(to, what)\n#endif\n#endif\n"
+    user = '// A comment.\n#include <vector>\n#include "shelf.h"\n'
+    hold = '#include "stores.h"\n#include "shelf.h"\nvoid Pet::hold(Toy* toy) { PUT(toy_, toy); }\n'
+    game.write({"src/shelf.h": shelf, "src/stores.h": "#pragma once\n#define STORES\n", "src/hold.cpp": hold})
+    game.write({"src/first.cpp": user + "\n" * 99, "src/second.cpp": user})
+    assert len(game.reads()) == 4
+    assert (parses["first.cpp"], parses["second.cpp"], parses["hold.cpp"]) == ([False], [True], [True, False])
+    assert game.hold().parameters[0].stores
+    # It is read again once no other source shows the header's functions.
+    game.write({"src/first.cpp": "", "src/hold.cpp": HOLD})
+    assert "second.cpp" in game.reads()
+
+
+def test_an_edit_of_a_source_does_not_parse_the_headers(game, monkeypatch):
+    game.reads()
+    with monkeypatch.context() as patched:
+        patched.setattr("genbindings.parse.headers.Compiler", None)
+        game.write({"src/hold.cpp": HOLD.replace("toy_ = toy;", "")})
+        assert game.reads() == ["hold.cpp"] and not game.hold().parameters[0].stores
+    game.project.append("pet.h", "struct Bowl {};\n")
+    game.reads()
+    assert "Bowl" in Path("generated/pets.report.json").read_text()
 
 
 def test_a_source_may_include_the_generated_header(game):

@@ -8,7 +8,7 @@ import pytest
 HERE = Path(__file__).resolve().parent
 COMPAT = harness.RUNTIME / "compat"
 INCLUDES = [COMPAT / "include", harness.ROOT / "config" / "profiles" / "include", HERE / "engine"]
-SCRIPTS = ["selection", "values", "lifetimes", "classes", "callbacks", "handwritten"]
+SCRIPTS = ["selection", "values", "lifetimes", "classes", "callbacks", "handwritten", "internals", "arguments"]
 # Both Luas share the generated sources, so one worker should take all of these tests.
 pytestmark = pytest.mark.xdist_group("cocos")
 
@@ -19,6 +19,7 @@ def generated(tmp_path_factory):
     work = tmp_path_factory.mktemp("cocos")
     (work / "userconf.ini").write_text(f"[DEFAULT]\ncocosdir = {HERE}\n")
     flags = ["--profile", "cocos2d-x", "-t", "lua", "-D", "android_flags=", "-D", "clang_flags=-std=c++17"]
+    flags += ["-D", "sources=../engine/engine.cpp"]
     for ini, section, name in [
         ("engine", "mini-engine", "mini"),
         ("ui", "mini_ui", "mini_ui"),
@@ -42,3 +43,10 @@ def host(request, generated):
 def test_script(host, script):
     done = harness.run([host, "prelude.lua", f"{script}.lua"], cwd=HERE / "scripts")
     assert done.stderr == ""
+
+
+def test_a_file_in_cxx11_gets_the_entry_points(generated):
+    source = generated.parent / "old.cpp"
+    source.write_text('#include "mini.hpp"\nint open(lua_State* L) { tolua_open(L); return register_all_mini(L); }\n')
+    includes = [f"-I{folder}" for folder in [*INCLUDES, generated]]
+    harness.run([*harness.DEFAULT.command, *harness.WARNINGS, "-std=c++11", *includes, "-fsyntax-only", source])

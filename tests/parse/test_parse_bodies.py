@@ -12,7 +12,15 @@ from genbindings.parse import solved
 from genbindings.parse.bodies import solving
 
 FOLDER = Path(__file__).parent / "bodies"
-SUBJECTS = {"stores": "keeping", "removals": "keeping", "nulls": "null", "numbers": "checks", "parts": "parts"}
+SUBJECTS = {
+    "stores": "keeping",
+    "removals": "keeping",
+    "nulls": "null",
+    "numbers": "checks",
+    "parts": "parts",
+    "partings": "partings",
+    "walks": "walks",
+}
 
 
 def functions_of(headers):
@@ -21,7 +29,7 @@ def functions_of(headers):
 
 
 def words(facts):
-    return sorted(filter(None, re.sub(r" \(\S+\)", "", facts).strip().split("; ")))
+    return sorted(filter(None, re.sub(r"\b \(\S+\)", "", facts).strip().split("; ")))
 
 
 @pytest.mark.parametrize("name", SUBJECTS)
@@ -80,10 +88,14 @@ def test_an_edit_repeats_only_the_steps_that_depend_on_it(parse, tmp_path, monke
     first = facts_by_name(with_source(parse, tmp_path, header, "void S::put(T* p) { a = p; }"))
     runs, interpret = [], solving.interpret
     monkeypatch.setattr(solving, "interpret", lambda *given: runs.append(given) or interpret(*given))
-    second = facts_by_name(with_source(parse, tmp_path, header, "void S::put(T* p) { if (p) a = p; }"))
+    second = facts_by_name(with_source(parse, tmp_path, header, "void S::put(T* p) {\n if (p) a = p; }"))
     assert (first["S::set"], second["S::set"]) == ("0 stored self.a replaces", "0 stored self.a")
     assert second["S::other"] == "0 stored self.b replaces"
     assert len(runs) == 2
+    # Lines that move concern no caller, and are still reported rightly.
+    moved = with_source(parse, tmp_path, header, "void S::put(T* p) {\n\n if (p) a = p; }").bodies.summaries
+    assert [one.parameters[0].stores[0].location.line for key, one in moved.items() if "S::set" in key] == [4]
+    assert len(runs) == 3
 
 
 def test_a_release_build_still_shows_its_assertions(parse):

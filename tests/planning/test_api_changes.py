@@ -43,6 +43,20 @@ def test_each_kind_of_break_is_listed(bind, tmp_path):
     }
 
 
+def test_a_new_pure_method_breaks_lua_subclasses(bind, tmp_path):
+    rules = "classes_need_extend = Brain\n"
+    before = bind("struct Brain { virtual ~Brain(); virtual void think() = 0; virtual void rest(); };", rules)
+    header = """struct Brain { virtual ~Brain(); virtual void think() = 0; virtual void rest() = 0; virtual void nap();
+                private: virtual void stop() = 0; };"""
+    path = tmp_path / "api.report.json"
+    path.write_text(render_report(report_of(before)))
+    assert describe_changes(read_report(path), report_of(bind(header, rules))).breaks == (
+        "changed api.Brain: a Lua subclass must define rest",
+        "changed api.Brain: a Lua subclass must define stop",
+    )
+    assert describe_changes(report_of(bind(header)), report_of(bind(header, rules))).breaks == ()
+
+
 def test_what_scripts_cannot_notice_is_no_break(bind):
     before = bind(
         """struct Asset { virtual ~Asset(); }; struct Texture : Asset { int id(); };

@@ -77,3 +77,20 @@ def test_elements_are_replaced_only_where_they_stay_and_adopted_unless_counted(b
         if ViewTrait.OWNS_POINTEES in getattr(module[name], "access", module[name]).result.view.traits
     ]
     assert owning == ["items"]
+
+
+def test_an_assignment_replaces_only_what_the_same_key_last_got(bind):
+    module = bind(
+        """struct T {};
+        class Plain { T* all[4]; public: T*& operator[](int i) { return all[i]; } };
+        class FromOne { T* all[4]; public: T*& operator[](int i) { return all[i - 1]; } };
+        class Ring { T* all[4]; int head; public: T*& operator[](int i) { return all[(head + i) % 4]; } };
+        class Window { T* all[4]; int head; public: T*& operator[](int i) { return all[head + i]; } };
+        inline T* shared; inline thread_local T* own;"""
+    )
+    replacing = [
+        name for name in ("Plain", "FromOne", "Ring", "Window") if (SELF, True) in keeps(module[f"{name}.__newindex"])
+    ]
+    assert replacing == ["Plain", "FromOne"]
+    assert keeps(module["Ring.__newindex"]) == {(SELF, False)}
+    assert [keeps(module[name]) for name in ("shared", "own")] == [{(STATIC, True)}, {(STATIC, False)}]

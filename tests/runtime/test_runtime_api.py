@@ -10,11 +10,17 @@ HERE = Path(__file__).parent
 
 
 @pytest.mark.parametrize(
-    ("source", "sanitizer"), [("hand_written_test.cpp", "address"), ("threads_test.cpp", "thread")]
+    ("names", "toolchain"),
+    [
+        pytest.param(["hand_written_test.cpp", "host_test.cpp"], harness.DEFAULT, id="address"),
+        pytest.param(["host_test.cpp"], harness.Toolchain("luajit"), id="luajit"),
+        pytest.param(["threads_test.cpp"], harness.Toolchain(sanitizer="thread"), id="thread"),
+    ],
 )
-def test_google_tests(source, sanitizer, tmp_path):
-    sources = [HERE / source, *harness.generate(HERE / "workshop.ini", tmp_path)]
+def test_google_tests(names, toolchain, tmp_path):
+    tests = [HERE / name for name in names]
+    sources = [*tests, *harness.generate(HERE / "workshop.ini", tmp_path)]
     flags = [f"-I{HERE}", *harness.WARNINGS, *harness.package_flags("--libs", "gtest_main")]
-    program = harness.Toolchain(sanitizer=sanitizer).link(sources, tmp_path / "tests", *flags)
-    count = len(re.findall(r"^TEST", (HERE / source).read_text(), re.M))
+    program = toolchain.link(sources, tmp_path / "tests", *flags)
+    count = sum(len(re.findall(r"^TEST", test.read_text(), re.M)) for test in tests)
     assert f"[  PASSED  ] {count} tests." in harness.run([program, "--gtest_brief=1"]).stdout

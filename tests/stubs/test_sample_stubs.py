@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+import harness
 import luals
 import pytest
 from sample_programs import FOLDER, ONE_WORKER, SAMPLES, output_of, play
@@ -18,6 +19,9 @@ def workspace(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workspace")
     for name in SAMPLES:
         shutil.copytree(output_of(name) / "api", folder / "api", dirs_exist_ok=True)
+    patrol = tmp_path_factory.mktemp("patrol")
+    harness.generate(FOLDER / "patrol/patrol.ini", patrol)
+    shutil.copytree(patrol / "api", folder / "api", dirs_exist_ok=True)
     luals.write_files(folder, {script.name: script.read_text() for script in FOLDER.glob("*/*.lua")})
     luals.write_files(folder, {"mistakes.lua": MISTAKES})
     return folder

@@ -11,24 +11,10 @@
 #endif
 #include "genbindings/luaval.h"
 
-namespace GENBINDINGS_COCOS_NS {
-template <class T>
-class Vector;
-template <class K, class V>
-class Map;
-}  // namespace GENBINDINGS_COCOS_NS
-
-namespace genbindings::cocos {
-
-/// The type names of hand-written classes, by their RTTI name. Generated classes need no entry.
-inline std::unordered_map<std::string, std::string> g_luaType;
-/// Old registration code fills it. Nothing reads it.
-inline std::unordered_map<std::string, std::string> g_typeCast;
-
-}  // namespace genbindings::cocos
-
-using genbindings::cocos::g_luaType;
-using genbindings::cocos::g_typeCast;
+#ifndef GENBINDINGS_COCOS_DEFINES_MAPS
+inline genbindings::cocos::TypesByRtti g_luaType;
+inline genbindings::cocos::TypesByName g_typeCast;
+#endif
 
 template <class T>
 void object_to_luaval(lua_State* L, const char* type, T* object) {
@@ -39,8 +25,8 @@ void object_to_luaval(lua_State* L, const char* type, T* object) {
     type = genbindings::compat::nearestTypeName(L, genbindings::typeKey<Object>, type);
 #if GB_RTTI
     if constexpr (std::is_polymorphic_v<Object>) {
-        if (const auto listed = g_luaType.find(typeid(*object).name()); listed != g_luaType.end()) {
-            type = listed->second.c_str();
+        if (const char* listed = genbindings::cocos::listedTypeName(typeid(*object))) {
+            type = listed;
             address = dynamic_cast<void*>(mutableObject);
         }
     }
@@ -108,7 +94,9 @@ bool luaval_to_ccvector(lua_State* L, int index, genbindings::cocos::engine::Vec
                         const char* /*where*/ = "") {
     std::vector<T> items;
     if (!genbindings::compat::readValue(L, index, &items)) return false;
-    for (T item : items) out->pushBack(item);
+    for (T item : items) {
+        if (item != nullptr) out->pushBack(item);
+    }
     return true;
 }
 
@@ -117,7 +105,9 @@ bool luaval_to_ccmap_string_key(lua_State* L, int index, genbindings::cocos::eng
                                 const char* /*where*/ = "") {
     std::unordered_map<std::string, T> entries;
     if (!genbindings::compat::readValue(L, index, &entries)) return false;
-    for (const auto& [key, item] : entries) out->insert(key, item);
+    for (const auto& [key, item] : entries) {
+        if (item != nullptr) out->insert(key, item);
+    }
     return true;
 }
 

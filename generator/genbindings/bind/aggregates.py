@@ -22,11 +22,11 @@ from genbindings.model.binding import (
     Trait,
 )
 from genbindings.model.crossing import Kind, Unbindable, combined, header
-from genbindings.model.declarations import Function, FunctionKind, Parameter, Record, Variable
+from genbindings.model.declarations import Function, Parameter, Record, Variable
 from genbindings.model.naming import origin_of
 from genbindings.model.questions import CanCall
 from genbindings.model.settings import ClassList
-from genbindings.model.type_queries import C_STRING, VOID
+from genbindings.model.type_queries import C_STRING, undeclared_constructor
 from genbindings.model.types import Array, Builtin, EnumType
 from genbindings.select.names import lua_name
 from genbindings.select.omissions import why_left_out
@@ -85,18 +85,7 @@ def _accessors(context: Planner, record: Record, owner: Record, field: Variable)
 
 
 def _constructor(record: Record, parameters: list[Parameter]) -> Function:
-    return Function(
-        name=record.name,
-        location=record.location,
-        namespaces=record.namespaces,
-        parent=record.key,
-        key=f"{record.key} by position",
-        kind=FunctionKind.CONSTRUCTOR,
-        callee=record.spelling,
-        parameters=tuple(parameters),
-        result=VOID,
-        explicit=True,
-    )
+    return replace(undeclared_constructor(record, "by position", parameters), explicit=True)
 
 
 def _braced(context: Planner, record: Record, fields: list[Variable], assignable: bool) -> Binding:

@@ -195,6 +195,8 @@ def _describe(members: MemberSet, record: Record, detail: Detail, paths: list[Pa
         ClassTrait.TRACKED: rules.lists(ClassList.TRACKED, record),
         ClassTrait.LUA_SUBCLASS: subclass,
         ClassTrait.NO_PARENTS: rules.lists(ClassList.NO_PARENTS, record) and not subclass,
+        ClassTrait.HOLDS_ADDRESSES: detail is Detail.BOUND and context.lifetimes.holds_addresses(record),
+        ClassTrait.ENDS_FIRST: detail is Detail.BOUND and context.lifetimes.upkeep.needs_others_to_end(record),
     }
     finished = members.finish()
     if count := context.selection.own_count(record) if not subclass else None:

@@ -12,7 +12,7 @@ from genbindings.model.crossing import Unbindable, not_compiling
 from genbindings.model.declarations import Access, Function, FunctionKind, Parameter, Record
 from genbindings.model.questions import CanDerive
 from genbindings.model.settings import ClassList, Omission
-from genbindings.model.type_queries import VOID, reference_to
+from genbindings.model.type_queries import reference_to, undeclared_constructor
 from genbindings.model.types import Reference
 from genbindings.select.omissions import omits, why_left_out
 from genbindings.select.rules import annotation
@@ -98,26 +98,13 @@ def _why_not_constructible(context: Planner, record: Record) -> Unbindable | Non
 
 
 def _implicit(context: Planner, record: Record, declared: list[Function], subclass: str) -> list[Function]:
-    def make(*parameters: Parameter) -> Function:
-        return Function(
-            name=record.name,
-            location=record.location,
-            namespaces=record.namespaces,
-            parent=record.key,
-            key=f"{record.key} implicit {len(parameters)}",
-            kind=FunctionKind.CONSTRUCTOR,
-            callee=record.spelling,
-            parameters=parameters,
-            result=VOID,
-            copies_or_moves=bool(parameters),
-        )
-
     found = []
     if not any(not one.is_template and all(p.has_default for p in one.parameters) for one in declared):
         exists = not _error_in_subclass(context, record, ()) if subclass else record.traits.default_constructible
-        found += [make()] * exists
+        found += [undeclared_constructor(record, "implicit 0", ())] * exists
     # A lone copy constructor could never make the first object, and would only blur the message.
     others = bool(found) or any(one.access is Access.PUBLIC and not one.deleted for one in declared)
     if others and record.traits.copyable and not any(one.copies_or_moves and not _moves(one) for one in declared):
-        found.append(make(Parameter("other", reference_to(record, const=True))))
+        copy = undeclared_constructor(record, "implicit 1", [Parameter("other", reference_to(record, const=True))])
+        found.append(replace(copy, copies_or_moves=True))
     return found

@@ -34,7 +34,7 @@ from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Kind, Needs, Unbindable, combined, header, not_compiling
 from genbindings.model.declarations import Function, FunctionKind, Record
 from genbindings.model.effects import RESULT, SELF, Outlast, Source
-from genbindings.model.lua_types import STRING, named
+from genbindings.model.lua_types import ANY, STRING, named
 from genbindings.model.meanings import Meaning, Saying, length_in
 from genbindings.model.naming import origin_of, qualified_name
 from genbindings.model.questions import CanCall
@@ -136,6 +136,7 @@ class _Binder:
             min(least, len(parameters) - self._awaits(arguments)),
             notes=tuple(self.notes),
             doubts=self.context.lifetimes.doubts(call, result, effects),
+            old_arguments=self.context.settings.old_arguments,
         )
 
     def _takes_class_table(self) -> bool:
@@ -219,6 +220,8 @@ class _Binder:
         if isinstance(self.action, Construct) and self.owner is not None:
             made = resolver.object(self.owner)
             return Result(Giving.MADE, (made.lua_out,), made.needs, made)
+        if Meaning.STACKED in self.whole:
+            return Result(Giving.STACKED, (ANY,), header("calling_state.h"))
         name = length_in(self.whole) if isinstance(function.result, Pointer) else ""
         index = function.index_named(name)
         given = index is not None and index < count

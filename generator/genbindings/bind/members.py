@@ -96,7 +96,8 @@ class MemberSet:
         return self._list(variable, name, plan)
 
     def add_property(self, name: str, getter: Binding, setter: Binding | None) -> None:
-        self.claim(name, getter.declared, f"property {name}")
+        if not any(one.declared.name == getter.declared.name for one in self.overloads.get(name, ())):
+            self.claim(name, getter.declared, f"property {name}")
         access = (getter, *filter(None, [setter]))
         self._needs += [one.needs for one in access]
         plan = FieldPlan(name, getter.signature.results[0].type, access)
@@ -117,7 +118,7 @@ class MemberSet:
         return tuple(distinct.values())
 
     def api_functions(self, excluded: Iterable[str] = ()) -> tuple[api.Function, ...]:
-        left_out = set(excluded)
+        left_out = {*excluded, *(field.name for field in self.fields)}  # a property hides a getter of its name
         return tuple(api.Function(name, self.signatures(name)) for name in self.overloads if name not in left_out)
 
     def finish(self) -> Members:

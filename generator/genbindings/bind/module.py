@@ -160,7 +160,8 @@ class _ModulePlanner:
         plan = self.classes[key].plans[0]
         if self.details[key] >= Detail.MEMBERS:
             return True
-        flagged = plan.traits & ~(ClassTrait.UNSELECTED | ClassTrait.AGGREGATE)
+        hints = ClassTrait.UNSELECTED | ClassTrait.AGGREGATE | ClassTrait.HOLDS_ADDRESSES | ClassTrait.ENDS_FIRST
+        flagged = plan.traits & ~hints
         identified = plan.record.has_rtti or plan.has_class_test
         special = plan.bases or plan.counting or identified or flagged or plan.home is not Home.USERDATA
         return plan.record.complete and bool(special)
@@ -172,7 +173,7 @@ class _ModulePlanner:
             fields = (*table.members.static_fields, *as_seen(table.constants))
             if path in classes:
                 classes[path] = replace(classes[path], static_fields=classes[path].static_fields + fields)
-            elif not table.is_enum and (fields or table.members.overloads):
+            elif not table.enum_type and (fields or table.members.overloads):
                 namespaces[path] = api.Namespace(path, table.members.api_functions(), fields)
         unnamed = [planned.api for planned in self.classes.values() if not planned.api.paths]
         settings = self.context.settings
@@ -193,10 +194,14 @@ class _ModulePlanner:
             listed = record.counts and record.complete and record.name and record.access is Access.PUBLIC
             if listed and not record.template and self.details.get(record.key) is not Detail.BOUND:
                 entries.append(skipped(record, self._why_unbound(record)))
+        instantiated = {context.records[key].template for key in self.details}
         for template in context.declarations.class_templates:
             if context.selection.picks(context.settings.classes, template):
                 fix = f"templates = LUA_NAME={qualified_name(template)}<ARGUMENTS>"
-                entries.append(skipped(template, Unbindable("it is a template; its instances are bound", fix=fix)))
+                blocker = "a template" * (qualified_name(template) not in instantiated)
+                entries.append(
+                    skipped(template, Unbindable("it is a template; its instances are bound", blocker, fix=fix))
+                )
         opaque = [key for key, detail in self.details.items() if detail is Detail.OUTLINE]
         return tuple(map(Usability(context, opaque, entries).judged, entries))
 

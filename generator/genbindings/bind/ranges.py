@@ -12,7 +12,7 @@ from genbindings.model.binding import AssignElement, Binding, Giving, Iterate, P
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import Crossing, Kind, Unbindable, header
 from genbindings.model.declarations import Access, Function, Parameter, Record
-from genbindings.model.effects import RESULT, SELF, Borrow, CheckIndex, Effect
+from genbindings.model.effects import RESULT, SELF, Borrow, CheckIndex, CheckNonzero, Effect, NeedKey
 from genbindings.model.lua_types import INTEGER
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.naming import origin_of, symbol_of
@@ -53,7 +53,7 @@ def _size_of(context: Planner, record: Record) -> Function | None:
 
 def _is_sequence(context: Planner, record: Record, index: Function) -> bool:
     keyed = any({"key_type", "mapped_type"} & one.member_types for one in context.hierarchy.lineage(record))
-    keyed = keyed or context.lifetimes.indices.looks_up(index)
+    keyed = keyed or context.lifetimes.indices.looks_up(index) or context.lifetimes.indices.shifts_key(index)
     element = _element_type(context, record)
     pairs = element is not None and family_of(referent_of(element)) is Family.PAIR
     counted = is_integer(referent_of(index.parameters[0].type)) and _size_of(context, record) is not None
@@ -85,7 +85,7 @@ def bind_indexing(context: Planner, function: Function, siblings: Sequence[Funct
 def _from_one(binding: Binding) -> Binding:
     key, *others = binding.arguments
     arguments = (replace(key, passing=Passing.POSITION), *others)
-    effects = tuple(one for one in binding.effects if not isinstance(one, CheckIndex))
+    effects = tuple(one for one in binding.effects if not isinstance(one, CheckIndex) or one.formula)
     return replace(binding, arguments=arguments, effects=effects, needs=binding.needs | header("ranges.h"))
 
 
@@ -95,7 +95,11 @@ def _by_key(context: Planner, binding: Binding, reads: bool) -> Binding:
     checks = context.lifetimes.indices.of_key(context.records[function.parent], function, reads)
     effects = [*(checks if binding.arguments[0].passing in (Passing.VALUE, Passing.OBJECT) else ()), *binding.effects]
     return replace(
-        binding, effects=tuple(replace(one, or_nil=reads) if isinstance(one, CheckIndex) else one for one in effects)
+        binding,
+        effects=tuple(
+            replace(one, or_nil=reads) if isinstance(one, CheckIndex | CheckNonzero | NeedKey) else one
+            for one in effects
+        ),
     )
 
 

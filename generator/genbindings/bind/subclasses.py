@@ -7,6 +7,7 @@ from genbindings.bind.members import MemberSet
 from genbindings.bind.planner import Planner
 from genbindings.conversions.handovers import Handovers
 from genbindings.model.binding import CallProtected, LuaCall, Override, OverrideTrait
+from genbindings.model.bodies import Fate
 from genbindings.model.crossing import Needs, Unbindable, combined, header, not_compiling
 from genbindings.model.declarations import Access, Function, FunctionKind, Record
 from genbindings.model.effects import RESULT, SELF
@@ -117,11 +118,14 @@ def _override(context: Planner, class_name: str, function: Function) -> Override
     handovers = Handovers(context.resolver, function, said)
     arguments, result = handovers.arguments(), handovers.result()
     destroys, counted = Meaning.DESTROYS in said[SELF], context.selection.count(context.records[function.parent])
+    fate = context.bodies.answers.get(function.key)
     traits = {
         OverrideTrait.CANNOT_UNWIND: function.noexcept or Meaning.NO_UNWIND in said[RESULT],
         OverrideTrait.NEVER_NIL: Meaning.NOT_NULL in said[RESULT] and not is_void(function.result),
         OverrideTrait.GETS_COPIES: any("views.h" in one.needs.headers for one in arguments)
         and context.rules.copies_containers(function),
+        OverrideTrait.RESULT_IS_STORED: fate is Fate.STORED,
+        OverrideTrait.RESULT_IS_OWNED: fate is Fate.OWNED,
         OverrideTrait.DESTROYS_SELF: destroys,
         OverrideTrait.LEAVES_SELF_TO_LUA: destroys and function.pure and not counted,
     }

@@ -24,7 +24,7 @@ from genbindings.select.rules import annotation
 class Table:
     members: MemberSet
     constants: list[api.Field] = field(default_factory=list)
-    is_enum: bool = False
+    enum_type: str = ""
 
 
 def as_seen(constants: Iterable[api.Field]) -> tuple[api.Field, ...]:
@@ -130,6 +130,7 @@ class Tables:
                 table.members.title,
                 table.members.finish(),
                 tuple(map(self._constant, table.constants)),
+                table.enum_type,
             )
             for path, table in sorted(self.tables.items())
             if table.constants or table.members.names()
@@ -201,7 +202,7 @@ class Tables:
             path = names.path(enum)
             self._context.claims.claim(path, enum)
             table = self.at(path)
-            table.constants, table.is_enum = list(values), True
+            table.constants, table.enum_type = list(values), names.type_name(enum)
             self.enums[enum.key] = api.Enumeration(names.type_name(enum), as_seen(values), origin_of(enum), (path,))
             self.entries.append(Listed(ReportEntry(qualified_name(enum), str(enum.location), True, names.dotted(path))))
         for value in values:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from genbindings.bind.planner import Planner
 from genbindings.bind.unions import tag_of
 from genbindings.conversions.results import length_named, plan_result
-from genbindings.conversions.views import as_view
+from genbindings.conversions.views import as_part, as_view
 from genbindings.model.api import Form
-from genbindings.model.binding import Accessors, Giving, Result, Storing, Trait
+from genbindings.model.binding import Accessors, FieldKind, Giving, Result, Storing, Trait
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.crossing import NOTHING, Crossing, Kind, Needs, Unbindable, header
 from genbindings.model.declarations import Declaration, Variable
@@ -47,13 +47,19 @@ def bind_variable(context: Planner, variable: Variable) -> Accessors:
     get_traits = set_traits = Trait.METHOD if owner else Trait.NONE
     if owner:
         get_traits |= Trait.CONST | (Trait.SELF_ESCAPES if result.borrows and is_small(owner) else Trait.NONE)
-        get_traits |= Trait.ONLY_READS if not meanings and _always_fits(variable.type) else Trait.NONE
     set_traits |= Trait.LENIENT if context.settings.lenient_arguments else Trait.NONE
     if stored and "views.h" in stored.needs.headers and context.rules.copies_containers(variable):
         set_traits |= Trait.COPIES_CONTAINERS
+    kind = _kind(variable, result) if owner and not meanings and tag is None else FieldKind.ANY
     return Accessors(
-        variable, owner, result, storing, stored, effects, get_traits, set_traits, result.needs | needs, tag
+        variable, owner, result, storing, stored, effects, get_traits, set_traits, result.needs | needs, tag, kind
     )
+
+
+def _kind(field: Variable, result: Result) -> FieldKind:
+    if result.giving is Giving.MEMBER:
+        return FieldKind.MEMBER
+    return FieldKind.SCALAR if _always_fits(field.type) else FieldKind.ANY
 
 
 def _always_fits(cpp_type: Type) -> bool:
@@ -84,13 +90,14 @@ def _reading(context: Planner, variable: Variable, meanings: Meanings) -> Result
     if unaddressable or variable.type.volatile or (in_table and crossing.kind is Kind.OBJECT):
         if crossing.kind is Kind.OBJECT:
             crossing.readable()
-        return replace(result, giving=Giving.COPY, borrows=False)
+        copy = replace(result, giving=Giving.COPY, borrows=False)
+        return copy if unaddressable or variable.type.volatile else as_part(context.resolver, variable, copy)
     if crossing.spread:
         needs = result.needs | header("buffers.h")
         result = replace(result, giving=Giving.WHOLE, lua_types=(crossing.lua_out,), needs=needs)
     if crossing.kind is Kind.OBJECT and not isinstance(variable.type, Reference):
         return replace(result, giving=Giving.MEMBER)
-    return result if in_table else as_view(context.resolver, variable, result, Meaning.LIGHT in meanings)
+    return as_view(context.resolver, variable, result, Meaning.LIGHT in meanings)
 
 
 def _writing(context: Planner, variable: Variable, meanings: Meanings) -> tuple[Storing | None, Crossing | None, Needs]:

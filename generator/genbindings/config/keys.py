@@ -47,7 +47,10 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "smart_pointers": values.read_template_names,
     "result_templates": values.read_template_names,
     "lenient_arguments": values.read_switch,
+    "old_arguments": values.read_switch,
+    "external_names": values.read_switch,
     "void_returns_self": values.read_switch,
+    "writable_constants": values.read_switch,
     "flat_names": values.read_switch,
     "keep_class_names": values.read_switch,
     "classes_name_enums": values.read_switch,
@@ -55,6 +58,7 @@ READERS: dict[str, Callable[[Text, Context], Any]] = {
     "leave_out": values.read_omissions,
     "type_names": assignments.read_type_names,
     "on_open": values.read_cpp_names,
+    "on_class": values.read_cpp_names,
     **{kind.value: values.read_patterns for kind in ClassList},
     **{meaning.value: rules.read_meanings for meaning in Meaning},
 }

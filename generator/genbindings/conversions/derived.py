@@ -2,9 +2,9 @@
 
 from genbindings.model.binding import Construct
 from genbindings.model.catalog import CONTAINERS, Family, family_of
-from genbindings.model.declarations import Access, Annotation, Function, FunctionKind, Parameter, Record
+from genbindings.model.declarations import Access, Annotation, Function, Parameter, Record
 from genbindings.model.questions import CanCall
-from genbindings.model.type_queries import C_STRING, VOID
+from genbindings.model.type_queries import C_STRING, undeclared_constructor
 from genbindings.model.types import RecordType
 from genbindings.select.context import Context
 
@@ -24,16 +24,7 @@ def text_constructor(context: Context, record: Record) -> tuple[Function, Constr
     base = standard_base(context, record)
     if base is None or base.spelling != "std::string" or not record.spelling:
         return None
-    function = Function(
-        name=record.name,
-        location=record.location,
-        namespaces=record.namespaces,
-        parent=record.key,
-        key=f"{record.key} from text",
-        kind=FunctionKind.CONSTRUCTOR,
-        callee=record.spelling,
-        parameters=(Parameter("text", C_STRING, attributes=(Annotation("not_null"),)),),
-        result=VOID,
-    )
+    text = Parameter("text", C_STRING, attributes=(Annotation("not_null"),))
+    function = undeclared_constructor(record, "from text", [text])
     action = Construct(braced=record.traits.aggregate)
     return None if context.error_in(CanCall(function, action, None, 1)) else (function, action)

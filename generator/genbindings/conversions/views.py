@@ -31,6 +31,13 @@ def as_view(resolver: Resolver, declaration: Declaration, result: Result, light:
     )
 
 
+def as_part(resolver: Resolver, field: Declaration, copy: Result) -> Result:
+    """For an object in a table class. A table gets a copy, and an element of a view gives the object itself."""
+    if resolver.context.rules.copies_containers(field):
+        return copy
+    return replace(copy, giving=Giving.LIVE, needs=copy.needs | header("views.h"), borrows=True, view=View(True))
+
+
 def _is_live(resolver: Resolver, cpp_type: Type, light: bool) -> bool:
     if resolver.contents.family(cpp_type) not in BOXES:
         return resolver.contents.has_view(cpp_type)

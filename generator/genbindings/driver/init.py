@@ -43,12 +43,13 @@ variables = .*
 
 
 def init(headers: Sequence[str], options: Options) -> None:
-    prefix = _identifier(options.name or Path(headers[0]).stem)
-    if any(Path(header).name == f"{prefix}.hpp" for header in headers):
-        prefix += "_lua"  # the generated header would hide its namesake
+    system = system_folders(options.compiler or os.environ.get("CXX") or "c++")
+    headers = [_located(header, system) for header in headers]
+    name = _identifier(options.name or Path(headers[0]).stem)
+    prefix = f"{name}_lua" if any(Path(header).name == f"{name}.hpp" for header in headers) else name
     ini = CONFIG_DIR / f"{prefix}.ini"
     problems = [
-        Diagnostic(header, "no such header", "give its path from the current folder")
+        Diagnostic(header, "no such header", "give its path from the current folder, or from a system folder")
         for header in headers
         if not os.path.isfile(header)
     ]
@@ -62,12 +63,14 @@ def init(headers: Sequence[str], options: Options) -> None:
     content = _INI.format(
         prefix=prefix,
         headers=" ".join(_list_item(_from_config_dir(Path(header))) for header in headers),
-        bind_from=_bind_from(headers, options),
+        bind_from=_bind_from(headers, system),
         sources=f"sources = {sources}" if sources else "# sources = ../src/**/*.cpp",
         includes=" ".join(_list_item(f"-I{folder}") for folder in includes),
     )
     CONFIG_DIR.mkdir(exist_ok=True)
     _create(ini, content)
+    if prefix != name:
+        print(f"the module is named {prefix}, since a generated {name}.hpp would hide the header")
     stubs = (options.output_dir / "api").as_posix()
     if os.path.lexists(_LUARC):
         print(f'kept {_LUARC}; for completion, its "workspace.library" should list "{stubs}"')
@@ -92,8 +95,12 @@ def _include_root(header: Path) -> Path:
     return next((folder for folder in header.parents if folder.name == "include"), header.parent)
 
 
-def _bind_from(headers: Sequence[str], options: Options) -> str:
-    system = system_folders(options.compiler or os.environ.get("CXX") or "c++")
+def _located(header: str, system: Sequence[Path]) -> str:
+    """A library's header may be named as in an #include."""
+    return next(filter(os.path.isfile, (header, *(str(folder / header) for folder in system))), header)
+
+
+def _bind_from(headers: Sequence[str], system: Sequence[Path]) -> str:
     libraries = {Path(header): library_globs(Path(header), system) for header in headers}
     if not any(libraries.values()):
         return ""

@@ -57,7 +57,7 @@ def _matches(pattern: str, settings: Settings) -> list[Path]:
     home = settings.ini.parent
     if (home / pattern).is_file():
         return [_absolute(home / pattern)]
-    return [path for path in _expand(_whole(pattern, home), home) if path.suffix in SOURCE_SUFFIXES and path.is_file()]
+    return [path for path in _expand(_whole(pattern, home), home, tuple(SOURCE_SUFFIXES)) if path.is_file()]
 
 
 def _folders_searched(pattern: str, settings: Settings) -> Iterator[Path]:
@@ -76,10 +76,11 @@ def _fixed_parts(parts: Sequence[str]) -> Sequence[str]:
     return parts[: next((index for index, part in enumerate(parts) if glob.has_magic(part)), len(parts) - 1)]
 
 
-def _expand(pattern: str, home: Path) -> list[Path]:
+def _expand(pattern: str, home: Path, suffixes: tuple[str, ...] | str = "") -> list[Path]:
     """A wildcard does not lead into a CMake build folder, which has sources of CMake's own."""
     start = _absolute(home.joinpath(*_fixed_parts(Path(pattern).parts)))
-    paths = sorted(_absolute(home / name) for name in glob.glob(pattern, root_dir=home, recursive=True))
+    names = glob.glob(pattern, root_dir=home, recursive=True)
+    paths = sorted(_absolute(home / name) for name in names if name.endswith(suffixes))
     folders = {folder for path in paths for folder in (path, *path.parents)} - {start, *start.parents}
     builds = [folder for folder in folders if os.path.isfile(folder / "CMakeCache.txt")]
     return [path for path in paths if not any(map(path.is_relative_to, builds))]

@@ -1,5 +1,6 @@
 """Runs the pipeline on several modules at once."""
 
+import atexit
 import gc
 import os
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ def run_pipeline(settings: Settings, *, reference: bool = False) -> Generated:
     from genbindings.pipeline import generate  # clang and Jinja2 take longer to import than an idle run takes in all
 
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # nor need it be walked at the exit
     return generate(settings, reference=reference)
 
 

@@ -8,7 +8,7 @@ from genbindings.emit.notes import note_on
 from genbindings.model.api import CallStyle, Class
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.plan import FieldPlan, Listed, Plan
-from genbindings.model.result import READ_ONLY, ClassOutline, Property, ReportEntry
+from genbindings.model.result import READ_ONLY, SUBCLASSABLE, ClassOutline, Property, ReportEntry
 from genbindings.model.types import Pointer, RecordType, Reference, Type
 
 
@@ -61,6 +61,7 @@ def _is_const_view(type_: Type) -> bool:
 def class_outlines(plan: Plan) -> tuple[ClassOutline, ...]:
     fields = ((one.type_name, field) for one in plan.classes for field in one.members.fields)
     properties = {(owner, field.name) for owner, field in fields if isinstance(field.access, tuple)}
+    overrides = {one.type_name: one.trampoline.methods for one in plan.classes if one.trampoline}
     return tuple(
         ClassOutline(
             one.type_name,
@@ -72,6 +73,7 @@ def class_outlines(plan: Plan) -> tuple[ClassOutline, ...]:
                 for field in one.fields
                 if (one.type_name, field.name) in properties
             ),
+            tuple(sorted({each.function.name for each in overrides.get(one.type_name, ()) if each.function.pure})),
         )
         for one in plan.api.classes
     )
@@ -79,7 +81,7 @@ def class_outlines(plan: Plan) -> tuple[ClassOutline, ...]:
 
 def _class_offers(one: Class) -> Iterator[str]:
     yield f"the {one.form.name.lower()} form"
-    yield from ["Lua subclasses"] * one.subclassable
+    yield from [SUBCLASSABLE] * one.subclassable
     yield from ["fields that scripts add"] * one.extensible
     yield from ["construction from a table"] * bool(one.table_type_name)
     yield from (f"'{name}' at position {position}" for position, name in enumerate(one.positional, 1))

@@ -30,13 +30,14 @@ def keeping_of_assignment(
     if facts.place and any(family_of(one) is Family.FUNCTION for one in parts_of(value.type)):
         yield Listen(0, shown)
     copies_pointers = value.kind is Kind.OBJECT and value.record is not None and storage.holds_addresses(value.record)
+    copies_pointers |= value.kind is Kind.COPIED and not value.points and storage.elements_hold_addresses(value.type)
     if not (value.points or copies_pointers) or Meaning.NO_KEEP in meanings:
         return
-    contents = value.kind is Kind.OBJECT
+    contents = value.kind is Kind.OBJECT or not value.points
     if facts.owning and ownership.can_adopt(value):
         yield Adopt(0, shown, holder=holder, place=facts.place, exact=value.record.as_type() if value.record else None)
         return
-    if facts.spreads and Meaning.KEEP not in meanings:  # an old value may live on in another member
+    if (facts.spreads or variable.per_thread) and Meaning.KEEP not in meanings:  # an old value may live on elsewhere
         yield Keep(0, shown, holder=STATIC if facts.escapes else holder, contents=contents)
     else:
         place = facts.place or f"{qualified_name(variable)} as assigned"

@@ -105,6 +105,8 @@ class Guesses:
 
     def _copies_pointers(self, argument: Argument) -> bool:
         call, crossing = self._call, argument.crossing
+        if crossing and crossing.kind is Kind.COPIED and ((call.sets and call.changes_self) or call.constructs):
+            return self._storage.elements_hold_addresses(crossing.type)
         if crossing is None or crossing.kind is not Kind.OBJECT or crossing.record is None or call.owner is None:
             return False
         collects = call.changes_self and self._storage.contains(call.owner, crossing.record)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from genbindings.model.bodies import Certainty, Member
+from genbindings.model.bodies import Certainty, Fate, FieldFacts, Member
 from genbindings.model.catalog import SMART_POINTERS, Family, family_of
 from genbindings.model.declarations import Access, Function, Record
 from genbindings.model.effects import RESULT
@@ -40,11 +40,12 @@ class Homes:
         variables = [*declarations.variables, *(variable for one in records for variable in one.variables)]
         types = {id(variable.type): variable.type for variable in variables if variable.access is Access.PUBLIC}
         given: list[Type] = []
+        owned = {key for key, fate in self._context.bodies.answers.items() if fate is Fate.OWNED}
         says_takes = Meaning.TAKES in self._context.settings.meanings
         for function in [*declarations.functions, *(function for one in records for function in one.functions)]:
             types[id(function.result)] = function.result
             returns_pointer = function.virtual and isinstance(function.result, Pointer)
-            if returns_pointer and Meaning.GIVES in rules.meanings(function)[RESULT]:
+            if returns_pointer and (function.key in owned or Meaning.GIVES in rules.meanings(function)[RESULT]):
                 given += parts_of(function.result)
             for index, parameter in enumerate(function.parameters):
                 types[id(parameter.type)] = parameter.type
@@ -54,7 +55,7 @@ class Homes:
                     given += parts_of(parameter.type)
             given += self._taken_by_body(function)
         fields = self._context.bodies.fields
-        owning = (one for one in variables if (facts := fields.get(Member(one.parent, one.name))) and facts.owning)
+        owning = (one for one in variables if _takes(fields.get(Member(one.parent, one.name))))
         given += (part for one in owning for part in parts_of(one.type))
         for part in (part for whole in types.values() for part in parts_of(whole)):
             given += type_arguments(part)[:1] if family_of(part) in SMART_POINTERS else ()
@@ -69,5 +70,13 @@ class Homes:
                 *subjects,
                 *zip(summary.parameters, (one.type for one in function.parameters), strict=False),
             ):
-                if facts.deleted is not Certainty.NEVER or any(store.owning for store in facts.stores):
+                if (
+                    facts.answer is Fate.OWNED
+                    or facts.deleted is not Certainty.NEVER
+                    or any(store.owning for store in facts.stores)
+                ):
                     yield from parts_of(whole)
+
+
+def _takes(field: FieldFacts | None) -> bool:
+    return field is not None and (field.owning or field.answer is Fate.OWNED)

@@ -1,15 +1,28 @@
 """Which arguments pick an element, and how a call finds out whether there is one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.lifetimes.facts import Facts
+from genbindings.lifetimes.upkeep import is_concurrent
 from genbindings.model.binding import Argument, Passing
 from genbindings.model.bodies import Change, Member, Subscript
 from genbindings.model.catalog import MAPS, family_of
 from genbindings.model.declarations import Access, Function, FunctionKind, Record, Variable
-from genbindings.model.effects import CheckIndex, Effect, NeedKey, Peek, Source
+from genbindings.model.effects import (
+    RESULT,
+    SELF,
+    CheckIndex,
+    CheckNonzero,
+    Effect,
+    Formula,
+    NeedKey,
+    Peek,
+    Source,
+    Term,
+)
 from genbindings.model.meanings import Meaning
 from genbindings.model.type_queries import (
     BOOL,
@@ -43,7 +56,7 @@ class Indices:
         self._context = context
         self._facts = facts
 
-    def of_call(self, call: Call) -> Iterator[CheckIndex]:
+    def of_call(self, call: Call) -> Iterator[Effect]:
         subscripts = [
             (index, shown.subscript)
             for index, argument in enumerate(call.arguments)
@@ -54,21 +67,96 @@ class Indices:
         # In `rows[y][x]`, only a valid y leads to the size for x.
         for index, subscript in sorted(subscripts, key=lambda found: len(found[1].route)):
             if check := self._subscript(call, index, subscript, checked):
-                checked.add(index)
+                checked |= set() if check.or_end else {index}
                 yield check
+        summary = self._facts.summary(call.function)
+        yield from self._nonzero(call, checked)
+        yield from self._lookups(call)
+        for subscript in summary.reckoned if summary else ():
+            formula = subscript.formula and self._checkable(call, subscript.formula)
+            if formula and (check := self._subscript(call, _subject(formula), subscript, checked)):
+                peeks = (*check.peeks, *_peeks(formula))
+                yield replace(check, formula=formula, peeks=peeks, note="checks that the body's element is there")
+
+    def _nonzero(self, call: Call, checked: set[int]) -> Iterator[CheckNonzero]:
+        """Scripts that were written for unchecked bindings may get away with a failed assertion."""
+        summary = self._facts.summary(call.function)
+        for one in summary.nonzero if summary else ():
+            formula = self._checkable(call, one.formula)
+            is_needless = self._context.settings.lenient_arguments or set(one.formula.each(Term.PARAMETER)) <= checked
+            if formula and not (formula.is_relation and is_needless):
+                note = "checks what the body asserts" if formula.is_relation else "refuses to divide by zero"
+                yield CheckNonzero(
+                    _subject(formula), seen_at(one.location), note, formula=formula, peeks=_peeks(formula)
+                )
+
+    def _lookups(self, call: Call) -> Iterator[NeedKey]:
+        """A string that comes by value may have been changed before it is looked up."""
+        for index, argument in enumerate(call.arguments):
+            shown, key = self._facts.of(call.function, index), referent_of(argument.type)
+            is_text = argument.passing is Passing.VALUE and _is_text(key) and key.const
+            if shown and shown.looked_up and self._argument(call, index) and (is_text or _is_index(argument)):
+                route = self._route(call, shown.looked_up.route, set())
+                if peeks := tuple(one for one in route if isinstance(one, Peek) and not self._is_shared(call)):
+                    note = f"checks that {peeks[-1].name} has the key"
+                    yield NeedKey(index, seen_at(shown.looked_up.location), note, peeks=peeks, or_nil=False)
+
+    def _is_shared(self, call: Call) -> bool:
+        lineage = self._context.hierarchy.lineage(call.owner) if call.owner else ()
+        return any(is_concurrent(field) for record in lineage for field in record.variables)
+
+    def _checkable(self, call: Call, formula: Formula) -> Formula | None:
+        """Without a parameter it depends on the object alone, which another thread may be about to change."""
+        if _subject(formula) == SELF and (self._is_shared(call) or Meaning.UNBOUNDED in call.said[RESULT]):
+            return None
+        return self._in_reach(call, formula)
+
+    def _in_reach(self, call: Call, formula: Formula) -> Formula | None:
+        """With peeks for its members. None unless generated code has all that it needs."""
+        if formula.term is Term.PARAMETER:
+            argument = self._argument(call, formula.operands[0])
+            return formula if argument and _is_index(argument) else None
+        if formula.term is Term.FIELD:
+            parameter, *members = formula.operands
+            argument = self._argument(call, parameter.operands[0])
+            is_object = argument and argument.passing in (Passing.OBJECT, Passing.COPY)
+            route = self._route_in(referent_of(argument.type), members, set()) if argument and is_object else ()
+            return replace(formula, operands=(parameter, *route)) if route else None
+        if formula.term in (Term.MEMBER, Term.SIZE) and formula.operands:
+            route = self._route(call, formula.operands, set())
+            return replace(formula, operands=route) if route else None
+        operands = tuple(self._in_reach(call, one) if isinstance(one, Formula) else one for one in formula.operands)
+        return None if None in operands else replace(formula, operands=operands)
+
+    def _argument(self, call: Call, index: int) -> Argument | None:
+        """None unless it is still the body's parameter of that index, and may be checked."""
+        summary = self._facts.summary(call.function)
+        is_same = (
+            index < len(call.arguments)
+            and summary
+            and self._facts.of(call.function, index) is summary.parameters[index]
+        )
+        return call.arguments[index] if is_same and Meaning.UNBOUNDED not in call.said[index] else None
 
     def _subscript(self, call: Call, index: int, subscript: Subscript, checked: set[int]) -> CheckIndex | None:
-        name = call.function.parameters[index].name or f"@{index + 1}"
-        about = index, seen_at(subscript.location), f"checks '{name}' as an index"
+        name = "" if index == SELF else call.function.parameters[index].name or f"@{index + 1}"
+        check = CheckIndex(index, seen_at(subscript.location), f"checks '{name}' as an index", or_end=subscript.or_end)
         if subscript.length is not None:
-            return CheckIndex(*about, count=subscript.length)
+            return replace(check, count=subscript.length)
         if call.owner is None or not call.function.has_self:
             return None
         if any(one.name == subscript.size_method and one.const for one in self._methods(call.owner, 0)):
-            return CheckIndex(*about, method=subscript.size_method)
+            return replace(check, method=subscript.size_method)
+        route = self._route(call, subscript.route, checked)
+        peeks = tuple(step for step in route if isinstance(step, Peek))
+        return replace(check, route=route, peeks=peeks) if route else None
+
+    def _route(self, call: Call, steps: Sequence[Member | int], checked: set[int]) -> tuple[Peek | int, ...]:
+        return self._route_in(call.owner.as_type(), steps, checked) if call.owner and call.function.has_self else ()
+
+    def _route_in(self, holder: Type, steps: Sequence[Member | int], checked: set[int]) -> tuple[Peek | int, ...]:
         route: list[Peek | int] = []
-        holder: Type = call.owner.as_type()
-        for step in subscript.route:
+        for step in steps:
             if isinstance(step, int) and step in checked:
                 route.append(step)
                 holder = pointee_of(holder) or next(iter(type_arguments(holder)), holder)
@@ -76,15 +164,21 @@ class Indices:
                 route.append(found[0])
                 holder = found[1]
             else:
-                return None
-        peeks = tuple(step for step in route if isinstance(step, Peek))
-        return CheckIndex(*about, route=tuple(route), peeks=peeks) if route else None
+                return ()
+        return tuple(route)
 
     def looks_up(self, function: Function) -> bool:
         """Whether its body takes the result from a map."""
         summary, owner = self._facts.summary(function), self._context.records[function.parent].as_type()
         members = (self._peek(owner, loan.member) for loan in (summary.loans if summary else ()) if loan.member)
         return any(found and family_of(found[1]) in MAPS for found in members)
+
+    def shifts_key(self, function: Function) -> bool:
+        """Whether its body does not count from 0, as with `v[i - 1]`."""
+        summary = self._facts.summary(function)
+        formulas = (one.formula for one in (summary.reckoned if summary else ()) if one.formula)
+        differences = (one.operands for one in formulas if one.term is Term.DIFFERENCE)
+        return any((left.term, right.term) == (Term.PARAMETER, Term.CONSTANT) for left, right in differences)
 
     def of_key(self, owner: Record, function: Function, reads: bool) -> Iterator[Effect]:
         """For an `operator[]` that gets its key unchanged."""
@@ -102,6 +196,8 @@ class Indices:
     def _within_size(self, owner: Record, function: Function, reads: bool) -> Iterator[CheckIndex]:
         summary = self._facts.summary(function)
         if not reads and summary and any(one.change is Change.GROWS for one in summary.disturbances):
+            return
+        if self.shifts_key(function):  # its formula is checked instead
             return
         sizes = [
             method
@@ -157,6 +253,14 @@ class Indices:
                     return Peek("", variable.name, public=True), variable.type
                 return (peek, variable.type) if (peek := Peek.at(record, variable)) else None
         return None
+
+
+def _subject(formula: Formula) -> int:
+    return int(max(formula.each(Term.PARAMETER), default=SELF))
+
+
+def _peeks(formula: Formula) -> tuple[Peek, ...]:
+    return tuple(one for one in formula.each(Term.MEMBER, Term.SIZE, Term.FIELD) if isinstance(one, Peek))
 
 
 def _is_index(argument: Argument) -> bool:

@@ -192,7 +192,9 @@ class Keeping:
 
     def _holds_pointers(self, subject: int) -> bool:
         crossing = self._call.arguments[subject].crossing if subject != SELF else None
-        return crossing is None or crossing.points or crossing.record is not None
+        if crossing is None or crossing.points or crossing.record is not None:
+            return True
+        return self._storage.elements_hold_addresses(crossing.type)
 
     def _is_view(self) -> bool:
         """A result that is only lent by its object dies with it, rather than keep it."""

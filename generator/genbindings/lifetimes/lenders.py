@@ -9,7 +9,9 @@ from genbindings.lifetimes.owners import Named, Owners, names_in
 from genbindings.model.bodies import Part, Place, Summary
 from genbindings.model.catalog import BOXES, Family, family_of
 from genbindings.model.declarations import Access, Function, Record, Variable
-from genbindings.model.effects import SELF, STATIC
+from genbindings.model.effects import SELF, STATIC, Evidence
+from genbindings.model.parts import Bequeath
+from genbindings.model.settings import ClassList, Omission
 from genbindings.model.type_queries import is_mutable_reference, parts_of, type_arguments
 from genbindings.model.types import Array, Pointer, RecordType, Reference
 
@@ -20,6 +22,8 @@ class Lenders:
     def __init__(self, resolver: Resolver) -> None:
         self.owners, self.contents = Owners(resolver), resolver.contents
         self.bodies, self._declarations = resolver.context.bodies, resolver.context.declarations
+        self._found: dict[object, Named | None] = {}
+        self._context = resolver.context
 
     def holder(self, call: Call, holder: int) -> Record | None:
         """The class of `self`, or of an argument that is a script's object."""
@@ -43,7 +47,16 @@ class Lenders:
         return place.holder == STATIC or self.holder(call, place.holder) is not None
 
     def find(self, call: Call, place: Place) -> Named | None:
-        return self.owners.find(place, self.holder(call, place.holder)) if place.name else None
+        holder = self.holder(call, place.holder)
+        if (key := (place.holder == STATIC, place.name, holder and holder.key)) not in self._found:
+            self._found[key] = self.owners.find(place, holder) if place.name else None
+        return self._found[key]
+
+    def bequests(self, call: Call, member: Named, heir: Place | None, evidence: Evidence) -> Iterator[Bequeath]:
+        if heir and (named := self.find(call, heir)):
+            name, peeks, split = named.variable.name, (*member.peeks, *named.peeks), len(member.peeks)
+            note = f"the part may move on to {name}"
+            yield Bequeath(heir.holder, evidence, note, name=member.variable.name, heir=name, peeks=peeks, split=split)
 
     def owning(self, holder: Record, part: Record) -> list[Named]:
         """The members that may own such an object, and that some function may free it from."""
@@ -82,6 +95,8 @@ class Lenders:
     @cached_property
     def open(self) -> frozenset[str]:
         """The fields and variables that hand out their parts."""
+        if Omission.FIELDS in self._context.settings.leave_out:
+            return frozenset()
         owning = (member.name for member, facts in self.bodies.fields.items() if facts.owning)
         compound = (one for one in self._public if isinstance(one.type, RecordType | Array))
         holding = (one.name for one in compound if self.owners.holds_parts(one.type) or family_of(one.type) in BOXES)
@@ -92,7 +107,8 @@ class Lenders:
         """Those that a result may depend on, or that may take over an argument."""
         names = {name for one in self._functions for name in self._lent_by(*one)}
         stores = (one for _, summary in self._functions for facts in summary.parameters for one in facts.stores)
-        return frozenset(names.union(*(names_in(one.place)[-1:] for one in stores if one.owning)))
+        owning = (place for one in stores if one.owning for place in (one.place, one.entry) if place)
+        return frozenset(names.union(*(names_in(place)[-1:] for place in owning)))
 
     @cached_property
     def _deleting(self) -> frozenset[tuple[str, str]]:
@@ -103,9 +119,16 @@ class Lenders:
         fields = ((member.owner, member.name) for member, facts in self.bodies.fields.items() if facts.owning)
         return frozenset((*fields, *(one.name.rstrip("'").rpartition("::")[::2] for one in places)))
 
+    def _is_borrowed(self, cpp_type: RecordType) -> bool:
+        """A class with a converter is copied, and the host reports the end of a tracked object."""
+        record = self.owners.users_class(cpp_type)
+        if record is None or self._context.selection.converter_of(record):
+            return False
+        return not self._context.selection.inherits(ClassList.TRACKED, record)
+
     def _lent_by(self, function: Function, summary: Summary) -> Iterator[str]:
         records = [one for one in parts_of(function.result) if isinstance(one, RecordType)]
-        has_object = any(self.owners.users_class(one) or "iter" in one.key for one in records)
+        has_object = any(self._is_borrowed(one) or "iter" in one.key for one in records)
         is_view = is_mutable_reference(function.result) and any(map(self.contents.held_directly, records))
         is_view |= function.name == "begin"  # a loop may hand out views
         owner = self._declarations.records.get(function.parent)
@@ -113,6 +136,10 @@ class Lenders:
             whole = self.owners.find(loan.place, owner) if loan.part is Part.MEMBER and loan.place.name else None
             if loan.part in (Part.ELEMENT, Part.NODE) or (whole and self.owners.holds_parts(whole.variable.type)):
                 yield from names_in(loan.place)
+        outputs = (loan for facts in summary.parameters for loan in facts.loans if loan.part is not Part.POINTEE)
+        for loan in (*(summary.loans if has_object else ()), *outputs):
+            places = (loan.place if loan not in summary.loans else None, loan.heir, loan.beyond and loan.beyond.place)
+            yield from (name for place in places if place for name in names_in(place))
 
     @cached_property
     def _public(self) -> list[Variable]:
@@ -123,4 +150,13 @@ class Lenders:
     def _functions(self) -> list[tuple[Function, Summary]]:
         methods = (one for record in self._declarations.records.values() for one in record.functions)
         callable_ = (one for one in (*self._declarations.functions, *methods) if one.access is not Access.PRIVATE)
+        if Omission.UNSELECTED_MEMBERS in self._context.settings.leave_out:
+            callable_ = (one for one in callable_ if self._is_selected(one))
         return [(one, summary) for one in callable_ if (summary := self.bodies.summaries.get(one.key))]
+
+    def _is_selected(self, function: Function) -> bool:
+        owner = self._declarations.records.get(function.parent)
+        if owner is None:
+            return True
+        is_open = function.access is Access.PUBLIC or self._context.selection.inherits(ClassList.SUBCLASSABLE, owner)
+        return is_open and self._context.selection.selects(owner) and not self._context.rules.skips(function)

@@ -1,17 +1,19 @@
 """Ties a result to what it is a part of, or points into."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.owners import names_in
+from genbindings.lifetimes.rechecks import pointers_in
 from genbindings.model.binding import Giving, Result
 from genbindings.model.bodies import Loan, Part
-from genbindings.model.catalog import Family, family_of
+from genbindings.model.catalog import CONTAINERS, Family, family_of
 from genbindings.model.crossing import Kind
 from genbindings.model.declarations import Record
-from genbindings.model.effects import SELF, STATIC, Borrow, Effect, Source
-from genbindings.model.parts import Dependence, Lend, Tie
+from genbindings.model.effects import SELF, STATIC, Borrow, Effect, Outlast, Source
+from genbindings.model.parts import Dependence, Lend, Tie, TieToElements, TieToWhole
 from genbindings.model.types import Pointer, RecordType, Reference
 
 _LENDING = (Giving.VALUE, Giving.MADE, Giving.LIVE, Giving.ELEMENTS, Giving.SPAN, Giving.POINTEE, Giving.ITERATION)
@@ -20,11 +22,15 @@ _IS_VIEW = "the result is a view"
 
 
 class Loans:
-    def __init__(self, lenders: Lenders, call: Call, result: Result) -> None:
+    def __init__(self, lenders: Lenders, call: Call, result: Result, output: int | None = None) -> None:
+        """`output` is the parameter through which the result comes back, if any."""
         self._lenders, self._owners = lenders, lenders.owners
         self._call, self._result = call, result
         self._summary = lenders.bodies.summaries.get(call.function.key)
-        self._loans = [one for one in self._summary.loans if lenders.reaches(call, one.place)] if self._summary else []
+        self._output = output
+        facts = self._summary if output is None else call.summary and call.summary.parameters[output]
+        self._all_loans = facts.loans if facts else ()
+        self._loans = [one for one in self._all_loans if lenders.reaches(call, one.place)]
         self._records = [self._owners.records[key] for key in sorted(result.needs.records)]
         crossing = result.crossing
         self._is_table = result.giving is Giving.VALUE and crossing is not None and crossing.kind is Kind.COPIED
@@ -33,15 +39,18 @@ class Loans:
     def effects(self) -> list[Effect]:
         result = self._result
         is_fresh = self._call.constructs or (self._summary is not None and self._summary.fresh_at is not None)
-        if is_fresh or result.giving not in _LENDING or (result.crossing and result.crossing.kind is Kind.FUNCTION):
+        is_function = result.crossing is not None and result.crossing.kind is Kind.FUNCTION
+        if (is_fresh and self._output is None) or result.giving not in _LENDING or is_function:
             return []
         keys = {one.key for one in self._held if isinstance(one, RecordType)}
         copies = [one for one in self._records if one.key in keys and (self._is_table or result.giving is Giving.MADE)]
         view = next(filter(self._owners.points, copies), None)
-        found = [*self._of_view(view)] if view else []
+        found = [*self._of_view(view)] if view and self._output is None else []
         if "views.h" in result.needs.headers or (self._records and self._shows_addresses()):
-            found += [*self._of_parts(), *self._ties()]
-        return list({(type(one), one.subject, *_identity(one)): one for one in found}.values())
+            found += [*(list(self._far_part()) or self._of_parts()), *self._ties()]
+            found += [*self._ties_to_wholes(), *self._ties_to_elements()]
+        distinct = {(type(one), one.subject, *_identity(one)): one for one in found}
+        return [replace(one, output=self._output) for one in distinct.values()]
 
     def _shows_addresses(self) -> bool:
         crossing = self._result.crossing
@@ -74,7 +83,21 @@ class Loans:
         record = self._lenders.holder(self._call, holder)
         return record is not None and record.key == view.key and not view.traits.trivially_copyable
 
-    def _of_parts(self) -> Iterator[Lend]:
+    def _far_part(self) -> Iterator[Lend]:
+        """For a result that always lies in one container, behind one pointer of the holder."""
+        first = self._loans[0] if self._loans else None
+        if first is None or first.beyond is None or len(self._all_loans) > 1 + (first.part in _OWNED):
+            return
+        pointer, named = self._lenders.find(self._call, first.place), self._owners.find(first.beyond.place, None)
+        if pointer and named:
+            target = self._owners.pointee_class(pointer.variable.type)
+            if target and any(one is named.variable for _, one in self._owners.fields_of(target)):
+                name, peeks = named.variable.name, (*pointer.peeks, *named.peeks)
+                lend = Lend(first.place.holder, seen_at(first.location), f"the result is a part of {name}", name=name)
+                through = pointer.variable.name * (first.part in _OWNED)
+                yield replace(lend, peeks=peeks, dependence=_dependence(first.beyond), through=through)
+
+    def _of_parts(self) -> Iterator[Effect]:
         """With several places, the runtime looks into those that it can, and else watches them all."""
         kinds = (*_OWNED, Part.MEMBER) if self._is_table else _OWNED
         loans = [one for one in (*self._loans, *self._taken()) if one.part in kinds and one.place.name]
@@ -87,6 +110,7 @@ class Loans:
                 name, evidence = named.variable.name, seen_at(loan.location)
                 note = f"the result is a part of {name}"
                 yield Lend(loan.place.holder, evidence, note, name=name, peeks=named.peeks, dependence=how)
+                yield from self._lenders.bequests(self._call, named, loan.heir, evidence)
         for loan, named in places:
             if len(loans) > 1 or named is None:
                 yield from self._watches(loan, Dependence.NONE)
@@ -96,7 +120,7 @@ class Loans:
 
     def _taken(self) -> Iterator[Loan]:
         """An argument that is returned after it has gone to an owner."""
-        for loan in self._summary.loans if self._summary else ():
+        for loan in self._all_loans:
             if self._summary and loan.place.holder >= 0 and not loan.place.name:
                 stores = (one for one in self._summary.parameters[loan.place.holder].stores if one.owning)
                 reached = (one for one in stores if self._lenders.reaches(self._call, one.place))
@@ -132,10 +156,32 @@ class Loans:
             elif self._summary is None and not function.has_self and fits:
                 yield Tie(holder, evidence_at(function, Source.MEMBERS), "the result is borrowed from an argument")
 
+    def _ties_to_wholes(self) -> Iterator[TieToWhole]:
+        for loan in (one for one in self._loans if one.is_inside):
+            named = self._lenders.find(self._call, loan.place)
+            for pointer in pointers_in(named.variable.type)[:1] if named else ():
+                if (whole := self._owners.users_class(pointer.pointee)) and whole.complete and whole.spelling:
+                    note = "the result is borrowed from the object that it lies in"
+                    yield TieToWhole(loan.place.holder, seen_at(loan.location), note, whole=whole.as_type())
+
+    def _ties_to_elements(self) -> Iterator[Effect]:
+        """A container that is made from a table would be gone before the script looks at the result."""
+        for index, argument in enumerate(self._call.arguments):
+            crossing = argument.crossing or argument.element
+            if not (argument.position and crossing and isinstance(argument.type, Reference)):
+                continue
+            is_shown = any(one.place.holder == index and one.part in _OWNED for one in self._all_loans)
+            held = {one.key for one in self._lenders.contents.held_within(crossing.type) if isinstance(one, RecordType)}
+            may_fit = self._summary is None and any(one.key in held for one in self._records)
+            if family_of(crossing.type) in CONTAINERS and not crossing.moves and (is_shown or may_fit):
+                evidence = evidence_at(self._call.function, Source.BODY if is_shown else Source.MEMBERS)
+                yield Outlast(index, evidence)
+                yield TieToElements(index, evidence, "the result keeps the container that it may lie in")
+
 
 def _dependence(loan: Loan) -> Dependence:
     return Dependence.MOVABLE if loan.part is Part.ELEMENT else Dependence.NONE
 
 
 def _identity(effect: Effect) -> tuple[object, ...]:
-    return (effect.name, effect.peeks, effect.dependence) if isinstance(effect, Lend) else ()
+    return (effect.name, effect.peeks, effect.dependence) if isinstance(effect, Lend) else effect.peeks

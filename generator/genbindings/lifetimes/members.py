@@ -33,6 +33,13 @@ class Storage:
     def holds_addresses(self, record: Record) -> bool:
         return bool(self._inventory(record).pointers) or self._inventory(record).may_capture
 
+    def elements_hold_addresses(self, container: Type) -> bool:
+        """Whether it holds such objects by value."""
+        parts = [one for one in parts_of(container) if isinstance(one, RecordType)]
+        if any(family_of(one) in (*_NOT_INSIDE, Family.UNIQUE) or one.like for one in parts):
+            return False
+        return any(self._is_users_class(one) and self.holds_addresses(self._records[one.key]) for one in parts)
+
     def contains(self, owner: Record, element: Record) -> bool:
         return element.key in self._inventory(owner).classes
 

@@ -11,14 +11,14 @@ from genbindings.model.declarations import Default, Function
 from genbindings.model.effects import RESULT, AllowNil, Effect, EscapeFormat, RefuseNil, Source
 from genbindings.model.lua_types import STRING, without_nil
 from genbindings.model.meanings import Meaning, Said, Saying
-from genbindings.model.type_queries import referent_of
+from genbindings.model.type_queries import is_c_string, referent_of
 from genbindings.model.types import RecordType
 
 _BY_BODY = {Null.WELCOME: Meaning.NULLABLE, Null.FATAL: Meaning.NOT_NULL}
 
 
-def add_sayings(function: Function, said: Said, facts: Facts) -> None:
-    """What defaults and bodies show, where no rule or attribute has spoken."""
+def add_sayings(function: Function, said: Said, facts: Facts, nil_is_text: bool) -> None:
+    """What defaults and bodies show, where no rule or attribute has spoken. `nil_is_text` keeps null from C strings."""
     for index, parameter in enumerate(function.parameters):
         shown, value_type = facts.of(function, index), referent_of(parameter.type)
         is_last = index == len(function.parameters) - 1
@@ -26,6 +26,8 @@ def add_sayings(function: Function, said: Said, facts: Facts) -> None:
             said.add(RESULT, Meaning.PRINTF, Saying(seen_at(shown.format_at)))
         may_be_null = is_pointer_like(value_type) or family_of(value_type) in (*SMART_POINTERS, Family.FUNCTION)
         if not may_be_null or said[index].keys() & {Meaning.NULLABLE, Meaning.NOT_NULL}:
+            continue
+        if nil_is_text and is_c_string(value_type) and not (shown and shown.null is Null.FATAL):
             continue
         if parameter.default is Default.NULL:
             said.add(index, Meaning.NULLABLE, Saying(evidence_at(function, Source.SIGNATURE)))

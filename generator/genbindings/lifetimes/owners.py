@@ -33,6 +33,7 @@ class Owners:
         self.records, self._hierarchy = resolver.context.records, resolver.context.hierarchy
         self._variables = {one.expression: one for one in resolver.context.declarations.variables}
         self._reached: dict[str, frozenset[str]] = {}
+        self._parts: dict[str, list[tuple[str, Record | None]]] = {}
         self._targets: dict[str, frozenset[str]] = {}
 
     def fields_of(self, record: Record) -> Iterator[tuple[Record, Variable]]:
@@ -77,6 +78,12 @@ class Owners:
     def users_class(self, cpp_type: Type) -> Record | None:
         record = self.records.get(cpp_type.key) if isinstance(cpp_type, RecordType) else None
         return record if record is not None and not record.standard else None
+
+    def pointee_class(self, pointer: Type) -> Record | None:
+        """For a raw pointer, or a standard one that owns."""
+        is_smart = isinstance(pointer, RecordType) and pointer.template in ("std::unique_ptr", "std::shared_ptr")
+        pointee = pointer.pointee if isinstance(pointer, Pointer) else type_arguments(pointer)[0] if is_smart else None
+        return self.users_class(pointee) if pointee else None
 
     def holds_parts(self, cpp_type: Type) -> bool:
         """Whether a script can borrow an element of such a member, or something that assigning it would free."""
@@ -145,16 +152,22 @@ class Owners:
             self._targets[record.key] = frozenset(found)
         return self._targets[record.key]
 
+    def _parts_of(self, holder: Record) -> list[tuple[str, Record | None]]:
+        """The types that its fields mention, each with its class if that is a user's."""
+        if holder.key not in self._parts:
+            parts = (part for _, one in self.fields_of(holder) for part in parts_of(one.type) if not is_void(part))
+            self._parts[holder.key] = [(self._key_of(part), self.users_class(part)) for part in parts]
+        return self._parts[holder.key]
+
     def _reach_of(self, holder: Record) -> frozenset[str]:
         """The types of all that it holds or points to, at any depth, and its own."""
         if holder.key not in self._reached:
             found, pending = {one.key for one in self._hierarchy.lineage(holder)}, [holder]
             while pending:
-                for part in (part for _, one in self.fields_of(pending.pop()) for part in parts_of(one.type)):
-                    record = self.users_class(part)
+                for key, record in self._parts_of(pending.pop()):
                     if record is not None and record.key not in found:
                         pending.append(record)
                         found.update(one.key for one in self._hierarchy.lineage(record))
-                    found.update([self._key_of(part)] * (not is_void(part)))
+                    found.add(key)
             self._reached[holder.key] = frozenset(found)
         return self._reached[holder.key]

@@ -1,11 +1,12 @@
 """Raw pointers whose ownership a body shows: what is fresh from `new`, deleted, or taken over by a holder."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from genbindings.lifetimes.call import Call, evidence_at, seen_at
 from genbindings.model.api import Form
-from genbindings.model.bodies import Certainty, ParameterFacts
+from genbindings.model.bodies import Certainty, ParameterFacts, Place
 from genbindings.model.crossing import Crossing, Kind
 from genbindings.model.declarations import Function, Record
 from genbindings.model.effects import RESULT, SELF, STATIC, Adopt, Delete, Effect, Escape, MayDelete, Source
@@ -55,14 +56,15 @@ class Ownership:
         owning = [store for store in facts.stores if store.owning and store.copied == is_list]
         if facts.deleted is Certainty.ALWAYS and facts.deleted_at and not call.constructs:
             yield Delete(subject, seen_at(facts.deleted_at), exact=exact)
-        elif owning and (holder := holder_of(owning[0].place.holder)) is not None:
-            holder = holder if len({store.place.holder for store in owning}) == 1 else STATIC
+        elif owning and (holder := holder_of((owning[0].entry or owning[0].place).holder)) is not None:
+            holder = holder if len({(store.entry or store.place).holder for store in owning}) == 1 else STATIC
+            wanders = holder != STATIC and any(store.place.holder == STATIC for store in owning)
             store, alone = owning[0], len(owning) == 1 and holder == owning[0].place.holder
             keys = store.keys if alone and call.are_keys(store.keys) else ()
             place, replaces = store.place.name * alone, alone and store.replaces and keys == store.keys
-            yield Adopt(
-                subject, seen_at(store.location), holder=holder, place=place, keys=keys, replaces=replaces, exact=exact
-            )
+            adopt = Adopt(subject, seen_at(store.location), holder=holder, place=place, keys=keys, replaces=replaces)
+            origins, stays_in = (_members(some, holder_of) for some in (facts.origins, facts.doomed_in))
+            yield replace(adopt, exact=exact, wanders=wanders, origins=origins, stays_in=stays_in)
         elif facts.deleted is Certainty.MAYBE and facts.deleted_at and not (call.constructs and subject == SELF):
             yield MayDelete(subject, seen_at(facts.deleted_at), rule=self._rule_for(call, subject))
             if facts.removals:  # it is deleted if it is found, and its handle must not outlive that
@@ -132,3 +134,8 @@ class Ownership:
         keys = {record.key for record in made if record}
         lineages = ([one.key for one in context.hierarchy.lineage(record)] for record in context.records.values())
         return {key for lineage in lineages if not keys.isdisjoint(lineage) for key in lineage} if keys else set()
+
+
+def _members(places: tuple[Place, ...], holder_of: Callable[[int], int | None]) -> tuple[tuple[int, str], ...]:
+    reached = (one for one in places if holder_of(one.holder) == one.holder != RESULT)
+    return tuple((one.holder, one.name.rpartition("::")[2]) for one in reached)

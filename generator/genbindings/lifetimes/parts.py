@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import zip_longest
 from operator import or_
 
 from genbindings.conversions.resolver import Resolver
@@ -11,13 +12,15 @@ from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.loans import Loans
 from genbindings.lifetimes.owners import names_in
 from genbindings.lifetimes.ownership import Ownership
+from genbindings.lifetimes.rechecks import rechecks
+from genbindings.lifetimes.walks import LINKED, Walks
 from genbindings.model.binding import Giving, Result, View, ViewTrait
 from genbindings.model.bodies import Certainty, Change, Disturbance, Member, Summary
 from genbindings.model.catalog import BOXES, family_of
 from genbindings.model.declarations import Function, Variable
 from genbindings.model.effects import RESULT, SELF, STATIC, Effect, Keep, Source
 from genbindings.model.meanings import Meaning
-from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive
+from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive, Receiving
 from genbindings.model.type_queries import parts_of
 from genbindings.model.types import FunctionType, Pointer, RecordType, Reference
 
@@ -36,13 +39,23 @@ class Parts:
         self._rules = resolver.context.rules
         self._lenders = Lenders(resolver)
         self._owners, self._bodies = self._lenders.owners, self._lenders.bodies
+        # Scripts that were written for unchecked bindings may get away with breaking a walk.
+        self._walks = None if resolver.context.settings.lenient_arguments else Walks(self._lenders)
 
     def of_result(self, call: Call, result: Result) -> list[Effect]:
-        return Loans(self._lenders, call, result).effects()
+        found = Loans(self._lenders, call, result).effects()
+        for index, argument in enumerate(call.arguments):
+            if argument.output and argument.element and call.summary and call.summary.parameters[index].loans:
+                output = Result(Giving.VALUE, needs=argument.element.needs, crossing=argument.element)
+                found += Loans(self._lenders, call, output, index).effects()
+        return found
 
     def of_call(self, call: Call, deleted: set[int]) -> Iterator[Effect]:
         """`deleted` are the arguments whose handles the call ends."""
         yield from self._offers(call)
+        yield from rechecks(self._lenders, call)
+        yield from self._suspicions(call)
+        yield from self._walks.of_call(call) if self._walks else ()
         if summary := self._bodies.summaries.get(call.function.key):
             yield from self._receipts(call, summary)
             doomed = {index for index, facts in enumerate(summary.parameters) if facts.deleted is not Certainty.NEVER}
@@ -100,14 +113,33 @@ class Parts:
                     evidence = evidence_at(one.variable, Source.MEMBERS)
                     yield Offer(holder, evidence, name=one.variable.name, peeks=one.peeks, dependence=how)
 
-    def _receipts(self, call: Call, summary: Summary) -> Iterator[Receive]:
+    def _suspicions(self, call: Call) -> Iterator[Disturb]:
+        """A long list is not searched on each use of an element, so it must hear of unread code that may change it."""
+        owner, lenders = call.owner, self._lenders
+        fields = self._owners.fields_of(owner) if owner and call.changes_self and call.is_unread(SELF) else ()
+        for record, field in fields:
+            is_linked = isinstance(field.type, RecordType) and LINKED.fullmatch(field.type.template)
+            is_lent = is_linked and self._owners.holds_parts(field.type) and lenders.lends(field)
+            if is_lent and (named := self._owners.name(field, record)):
+                evidence = evidence_at(field, Source.MEMBERS)
+                yield Disturb(SELF, evidence, name=field.name, peeks=named.peeks, change=Disturbing.FREES)
+
+    def _receipts(self, call: Call, summary: Summary) -> Iterator[Effect]:
         for index, (argument, facts) in enumerate(zip(call.arguments, summary.parameters, strict=False)):
             is_raw = argument.position and isinstance(argument.type, Pointer)
-            for store in (one for one in facts.stores if is_raw and one.owning and not one.copied):
+            owning = (one for one in facts.stores if is_raw and one.owning and not one.copied)
+            entered = (one if one.place.name else replace(one, place=one.entry or one.place) for one in owning)
+            stores = list({one.place: one for one in entered}.values())
+            how = Receiving.INSISTS if len(stores) == 1 and facts.origins else Receiving.NONE
+            how |= Receiving.ONCE if facts.is_doomed_blindly else Receiving.NONE
+            for store, onward in zip_longest(stores, stores[1:2]):
                 named = self._lenders.find(call, store.place) if self._lenders.reaches(call, store.place) else None
                 if named and (name := named.variable.name) in self._lenders.disturbed:
                     evidence = seen_at(store.location)
-                    yield Receive(store.place.holder, evidence, name=name, peeks=named.peeks, argument=index)
+                    receipt = Receive(store.place.holder, evidence, name=name, peeks=named.peeks, argument=index)
+                    yield replace(receipt, how=how)
+                    if onward and onward.place.holder == store.place.holder:
+                        yield from self._lenders.bequests(call, named, onward.place, evidence)
 
     def _disturbance(self, call: Call, one: Disturbance, ends_arguments: bool) -> Iterator[Disturb]:
         lenders, name = self._lenders, names_in(one.place)[-1]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from genbindings.conversions.resolver import Resolver
 from genbindings.lifetimes import c_habits, nulls, rules
-from genbindings.lifetimes.call import Call
+from genbindings.lifetimes.call import Call, evidence_at
 from genbindings.lifetimes.components import Components
 from genbindings.lifetimes.doubts import Doubts
 from genbindings.lifetimes.facts import Facts
@@ -18,10 +18,11 @@ from genbindings.lifetimes.ownership import Ownership
 from genbindings.lifetimes.parts import Parts
 from genbindings.lifetimes.upkeep import Upkeeper
 from genbindings.model.binding import Result, Trait
+from genbindings.model.bodies import Fate, Member
 from genbindings.model.components import Follow
 from genbindings.model.crossing import Crossing, Kind
-from genbindings.model.declarations import Declaration, Function, Variable
-from genbindings.model.effects import RESULT, Borrow, Delete, Effect, NoUnwind, RefuseNil
+from genbindings.model.declarations import Declaration, Function, Record, Variable
+from genbindings.model.effects import RESULT, Answer, Borrow, Delete, Effect, NoUnwind, RefuseNil, Source
 from genbindings.model.meanings import Meaning, Said
 from genbindings.model.parts import Lend
 from genbindings.model.result import Doubt
@@ -44,11 +45,14 @@ class Lifetimes:
         """What its crossings must take into account."""
         said = self._resolver.context.rules.meanings(declaration)
         if isinstance(declaration, Function):
-            nulls.add_sayings(declaration, said, self._facts)
+            nulls.add_sayings(declaration, said, self._facts, self._resolver.context.settings.old_arguments)
             c_habits.add_sayings(declaration, said, self._facts, self._resolver)
             self._resolver.context.freers.add_sayings(declaration, said)
             self._ownership.add_meanings(declaration, said)
         return said
+
+    def holds_addresses(self, record: Record) -> bool:
+        return self._storage.holds_addresses(record)
 
     def doubts(self, call: Call, result: Result, effects: tuple[Effect, ...]) -> tuple[Doubt, ...]:
         return tuple(Doubts(self._resolver.context, call, effects).find(result))
@@ -69,6 +73,8 @@ class Lifetimes:
         for index, argument in enumerate(call.arguments):
             yield from nulls.effects_on_argument(call, index, argument, self._facts)
             yield from rules.effects_on_argument(call, index, argument)
+            if argument.crossing and call.summary and (shown := self._facts.of(call.function, index)):
+                yield from _answer(index, argument.crossing, shown.answer, call.function)
         yield from rules.effects_on_result(call, result)
         keeping = list(Keeping(self._resolver, self._storage, self._ownership, call).effects())
         yield from keeping
@@ -86,8 +92,16 @@ class Lifetimes:
         yield from keeping_of_assignment(
             context.bodies, self._ownership, self._storage, owner, variable, meanings, value
         )
+        if shown := context.bodies.fields.get(Member(variable.parent, variable.name)):
+            yield from _answer(0, value, shown.answer, variable)
         if value.kind is Kind.FUNCTION and Meaning.NO_UNWIND in meanings:
             yield NoUnwind(0, meanings[Meaning.NO_UNWIND].evidence)
+
+
+def _answer(subject: int, callback: Crossing, fate: Fate | None, declaration: Declaration) -> Iterator[Answer]:
+    if fate and callback.kind is Kind.FUNCTION:
+        note = "takes over what its callback returns" if fate is Fate.OWNED else "keeps what its callback returns"
+        yield Answer(subject, evidence_at(declaration, Source.BODY), note, is_owned=fate is Fate.OWNED)
 
 
 def escapes(call: Call, result: Result, effects: tuple[Effect, ...]) -> Trait:

@@ -31,6 +31,11 @@ _FILLS = re.compile(
 _MOST_GAUGES = 24  # the nearest; each is compiled for every class that leads to it
 
 
+def is_concurrent(field: Variable) -> bool:
+    records = (part for part in parts_of(field.type) if isinstance(part, RecordType))
+    return any(_CONCURRENT.fullmatch(one.template or one.key) for one in records)
+
+
 class Upkeeper:
     def __init__(self, context: Context, homes: Homes) -> None:
         self._context = context
@@ -42,6 +47,9 @@ class Upkeeper:
         gauges, reports = self._gauges_of(record), not is_subclass and self._reports_end(record)
         is_container = not record.standard and not families.isdisjoint(_ALLOCATING)
         return Upkeep(bool(gauges) or is_container, gauges, Family.SHARES_ITSELF in families, reports)
+
+    def needs_others_to_end(self, record: Record) -> bool:
+        return any(one.key in self._context.bodies.needing_others for one in self._held_by(record))
 
     def of_call(self, call: Call) -> Iterator[Effect]:
         function, owner = call.function, call.owner
@@ -93,10 +101,7 @@ class Upkeeper:
 
     def _read_fields(self, record: Record) -> list[Variable]:
         fields = [one for one in record.variables if one.is_field and not one.in_union and not one.type.volatile]
-        names = (
-            part.template or part.key for one in fields for part in parts_of(one.type) if isinstance(part, RecordType)
-        )
-        return [] if self._size_method(record) or any(map(_CONCURRENT.fullmatch, names)) else fields
+        return [] if self._size_method(record) or any(map(is_concurrent, fields)) else fields
 
     def _classes_in(self, whole: Type) -> Iterator[Record]:
         """The user's classes that it holds by value, or owns."""

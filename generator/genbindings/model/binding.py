@@ -39,7 +39,6 @@ class Trait(Traits):
     PROPERTY = auto()
     COPIES_CONTAINERS = auto()
     POSITIONAL = auto()
-    ONLY_READS = auto()
 
 
 @dataclass(frozen=True)
@@ -114,6 +113,7 @@ class Giving(Enum):
     C_STRING = auto()  # bytes up to a NUL
     CHARACTERS = auto()  # an array of them
     LIGHT = auto()
+    STACKED = auto()  # what the function itself has left on top of the stack
     ITERATION = auto()
     COPY = auto()  # of a variable that has no usable address
     WHOLE = auto()  # a variable's tuple, as one table
@@ -255,6 +255,7 @@ class Binding:
     flat: Type | None = None  # a command takes such an object as its first argument
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    old_arguments: bool = False  # the setting
 
     def __hash__(self) -> int:
         return hash(self.declared.key)
@@ -276,6 +277,14 @@ class Tag:
     values: tuple[int, ...]
 
 
+class FieldKind(Enum):
+    """As in the runtime's description.h."""
+
+    ANY = auto()
+    SCALAR = auto()
+    MEMBER = auto()
+
+
 @dataclass(frozen=True)
 class Accessors:
     """A field, a static member or a namespace's variable."""
@@ -290,6 +299,7 @@ class Accessors:
     set_traits: Trait
     needs: Needs
     tag: Tag | None = None
+    kind: FieldKind = FieldKind.ANY
 
 
 class Handing(Enum):
@@ -325,6 +335,8 @@ class OverrideTrait(Traits):
     DESTROYS_SELF = auto()
     LEAVES_SELF_TO_LUA = auto()
     GETS_COPIES = auto()
+    RESULT_IS_STORED = auto()
+    RESULT_IS_OWNED = auto()
 
 
 @dataclass(frozen=True)

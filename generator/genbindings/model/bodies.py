@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from genbindings.model.declarations import Location
+from genbindings.model.effects import Formula
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class Null(Enum):
     UNKNOWN = auto()
     WELCOME = auto()
     FATAL = auto()
+
+
+class Fate(Enum):
+    """What some caller does with a pointer that a script's function may have returned."""
+
+    STORED = auto()
+    OWNED = auto()
 
 
 class Certainty(Enum):
@@ -44,6 +52,7 @@ class Store:
     repeats: bool = False  # one call may leave it there more than once
     owning: bool = False  # the holder deletes it: in its destructor, or through a smart pointer
     copied: bool = False  # not its address, but the pointers that the argument itself holds
+    entry: Place | None = None  # where the call itself puts it, also if it may go on to places that have no name
     overwrites: bool = False  # its own member, at least; unread code or an override may still have the old value
 
 
@@ -75,6 +84,20 @@ class Member:
 
 
 @dataclass(frozen=True)
+class Parting:
+    """The call may take something out of a place. What a look at the members no longer finds cannot come back to it."""
+
+    place: Place
+    location: Location
+    members: tuple[Member, ...]  # the place's own, and those whose pointers may come to it
+    subject: int | None  # what it seeks in a container; None if anything may go
+    via: Member | None  # the holder's pointer to the object that has the members
+    is_calm: bool  # it frees nothing, so that object is still there
+    is_exact: bool  # each pointer leads into the object that is kept for it
+    is_steady: bool  # no running call can have taken a pointer out, to put it there later
+
+
+@dataclass(frozen=True)
 class Subscript:
     """The integer picks an element of an array or sequence, unchecked and without growing it."""
 
@@ -83,6 +106,16 @@ class Subscript:
     # From `self` to it: members, and the parameters that pick elements on the way. Empty if it is behind a pointer.
     route: tuple[Member | int, ...] = ()
     size_method: str = ""  # a public const method of `self` that returns just its size, if there is one
+    formula: Formula | None = None  # in place of a plain parameter. Its members are tuples of Member
+    or_end: bool = False  # it moves an iterator, so the size itself will do too
+
+
+@dataclass(frozen=True)
+class Nonzero:
+    """Every call divides an integer by it, or asserts that comparison."""
+
+    location: Location
+    formula: Formula
 
 
 @dataclass(frozen=True)
@@ -95,8 +128,16 @@ class ParameterFacts:
     stores: tuple[Store, ...] = ()
     address_stored: bool = False  # of a reference itself, rather than the pointer or callback that it refers to
     removals: tuple[Removal, ...] = ()
+    # The owning members that it may be in already, since the call takes it out or leaves it there. The holder STATIC
+    # stands for any object.
+    origins: tuple[Place, ...] = ()
+    doomed_in: tuple[Place, ...] = ()  # those that it stays in, until a later call deletes it for this one
+    is_doomed_blindly: bool = False  # a second call would have it deleted twice
     deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
     deleted_at: Location | None = None
+    answer: Fate | None = None  # for a callback
+    looked_up: Subscript | None = None  # its route leads to a map, in which every call finds it without a test
+    loans: tuple["Loan", ...] = ()  # of the pointers that come back in it
     subscript: Subscript | None = None
     length_of: tuple[int, ...] = ()  # the pointer parameters that this integer bounds
     length_at: Location | None = None
@@ -118,6 +159,9 @@ class Loan:
     part: Part
     location: Location
     member: Member | None = None  # if the place is a direct member of its holder
+    beyond: "Loan | None" = None  # if that is a pointer: the container of its object which the result lies in
+    is_inside: bool = False  # for a POINTEE: the result is a member of it
+    heir: Place | None = None  # the member of the same holder to which a body may move the part on
 
 
 class Change(Enum):
@@ -141,11 +185,29 @@ class Disturbance:
 
 
 @dataclass(frozen=True)
+class Route:
+    """The way to a container, which may lead through pointers."""
+
+    holder: int
+    members: tuple[str, ...]  # by their qualified names
+    key: int | None = None  # the parameter under which it lies in the last of those
+
+
+@dataclass(frozen=True)
+class Resizing:
+    """The call may add or remove elements, and tests nothing on the way that could be a walker's flag."""
+
+    route: Route
+    removes: bool
+
+
+@dataclass(frozen=True)
 class FieldFacts:
     place: str  # as Place.name; "" if what it holds may go on to other places
     owning: bool = False  # its class deletes what it points to
     escapes: bool = False  # what it holds may go on to an object that outlives its holder
     spreads: bool = False  # a body copies what it holds to another place
+    answer: Fate | None = None  # for a callback
 
 
 @dataclass(frozen=True)
@@ -156,6 +218,11 @@ class Summary:
     clearings: tuple[Clearing, ...] = ()
     disturbances: tuple[Disturbance, ...] = ()
     loans: tuple[Loan, ...] = ()
+    partings: tuple[Parting, ...] = ()
+    reckoned: tuple[Subscript, ...] = ()  # the subscripts with formulas
+    nonzero: tuple[Nonzero, ...] = ()
+    walks: tuple[Route, ...] = ()  # wherever it may run a script, it goes on to use iterators into these
+    resizings: tuple[Resizing, ...] = ()
     fresh_at: Location | None = None  # proved: the result is null or the caller's alone, from `new` or from its owner
     overridable: bool = False  # virtual, and `sources` does not show all overrides
     element: FieldFacts = FieldFacts("")  # of what a reference result refers to; it also spreads if elements shift
@@ -165,7 +232,8 @@ class Summary:
 class Bodies:
     summaries: Mapping[str, Summary] = field(default_factory=dict)  # by Function.key; none for an unread function
     fields: Mapping[Member, FieldFacts] = field(default_factory=dict)  # of public fields with pointers or callbacks
-    self_deleting: frozenset[str] = frozenset()  # keys of the classes that may `delete this`
-    partly_unread: frozenset[str] = (
-        frozenset()
-    )  # those with an unread destructor, or an unread method that changes them
+    answers: Mapping[str, Fate] = field(default_factory=dict)  # by the key of a virtual method
+    # These are keys of classes.
+    self_deleting: frozenset[str] = frozenset()  # they may `delete this`
+    partly_unread: frozenset[str] = frozenset()  # with an unread destructor, or an unread method that changes them
+    needing_others: frozenset[str] = frozenset()  # their own destructor may follow a pointer that they hold

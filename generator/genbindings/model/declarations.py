@@ -132,6 +132,7 @@ class Variable(Declaration):
     value: int | None = None  # of a macro that is an integer
     constant_only: bool = False  # a const static initialised in its class: it may have a value but no address
     undefined: bool = False
+    per_thread: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What a call does to lifetimes and what it checks, each with the evidence for it."""
 
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from enum import Enum, auto
-from typing import Self
+from enum import Enum, Flag, auto
+from typing import Any, Self
 
 from genbindings.model.declarations import Access, Record, Variable
 from genbindings.model.types import Reference, Type
@@ -48,6 +49,45 @@ class Peek:
         return cls(owner, field.name, field.access is Access.PUBLIC) if addressable and owner else None
 
 
+class Term(Enum):
+    """With its operands."""
+
+    # These have two formulas.
+    SUM, DIFFERENCE, PRODUCT = "+", "-", "*"
+    QUOTIENT, REMAINDER, LEFT, RIGHT, AND, OR, XOR = "/", "%", "<<", ">>", "&", "|", "^"
+    BELOW, UP_TO, UNTIL = "<", "<=", "!="  # each value of a counter: its first, and what it is tested against
+    IS_LESS, IS_GREATER, IS_AT_MOST, IS_AT_LEAST, IS_EQUAL, IS_UNEQUAL = "is<", "is>", "is<=", "is>=", "is==", "is!="
+
+    FIELD = "field"  # a parameter as a formula, and the fields that lead to it from there
+    PARAMETER = "parameter"  # its index
+    CONSTANT = "constant"  # its value
+    MEMBER = "member"  # the fields that lead to it from `self`
+    SIZE = "size"  # the fields that lead to a container; none for the one that is subscripted
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An integer that a body reckons, as in `y * width_ + x`."""
+
+    term: Term
+    operands: tuple[Any, ...] = ()
+    type: str = ""  # that of the operation, where the result depends on it
+
+    @property
+    def is_relation(self) -> bool:
+        return self.term.value.startswith("is")
+
+    def parts(self) -> Iterator["Formula"]:
+        """At any depth, and operands first."""
+        for operand in self.operands:
+            yield from operand.parts() if isinstance(operand, Formula) else ()
+        yield self
+
+    def each(self, *terms: Term) -> list[Any]:
+        """The operands of all terms of those kinds."""
+        return [operand for part in self.parts() if part.term in terms for operand in part.operands]
+
+
 @dataclass(frozen=True)
 class Effect:
     subject: int  # a setter's value is parameter 0
@@ -55,6 +95,7 @@ class Effect:
     note: str = ""  # for the report
     _: KW_ONLY
     peeks: tuple[Peek, ...] = ()
+    output: int | None = None  # the parameter whose new value is meant by "the result"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +133,24 @@ class Release(Placed):
     extent: Extent = Extent.ANYWHERE
 
 
+class Looking(Flag):
+    """As in the runtime's rechecks.h."""
+
+    NONE = 0
+    FOR_VALUE = auto()
+    CALM = auto()
+    EXACT = auto()
+    STEADY = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recheck(Placed):
+    """The place lets go of what the members that it peeks at no longer point to after the call."""
+
+    looking: Looking
+    via: bool = False  # the first peek is the holder's pointer to the object that has the place
+
+
 @dataclass(frozen=True, kw_only=True)
 class Clear(Placed):
     """The subject lets go of all that it has in the place."""
@@ -103,6 +162,9 @@ class Adopt(Placed):
 
     replaces: bool = False
     exact: Type | None = None  # as which it will be deleted
+    wanders: bool = False  # a body may hand it on to another holder
+    origins: tuple[tuple[int, str], ...] = ()  # the holders and members that may own it already
+    stays_in: tuple[tuple[int, str], ...] = ()  # and those that then go on owning it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,6 +235,17 @@ class CheckIndex(Effect):
     method: str = ""
     route: tuple[Peek | int, ...] = ()  # from `self`: members, and parameters that pick elements
     or_nil: bool = False  # otherwise the call gives nil, and is no error
+    or_end: bool = False  # it may also equal that size
+    # In place of the subject, which is its last parameter, or else SELF. Its members are peeks.
+    formula: Formula | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckNonzero(Effect):
+    """For a divisor, or an asserted comparison. The subject is as for an index."""
+
+    formula: Formula
+    or_nil: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +254,7 @@ class NeedKey(Effect):
 
     method: str = ""
     to_end: bool = False  # the method finds an iterator
+    or_nil: bool = True  # otherwise it raises
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,6 +273,13 @@ class EscapeFormat(Effect):
 @dataclass(frozen=True)
 class KeepThread(Effect):
     """C++ may store the calling state, so a coroutine is kept."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Effect):
+    """What the subject, a callback, returns by pointer is kept for good, or else moves to C++."""
+
+    is_owned: bool
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ class Meaning(Enum):
     ARRAY = "arrays", "GB_ARRAY", About.ALL, Takes.LENGTH, "pointee"
     BYTES = "bytes", "GB_BYTES", About.ALL, Takes.LENGTH, "pointee"
     LIGHT = "light_pointers", "GB_LIGHT", About.ALL, Takes.NOTHING, "pointee"
+    STACKED = "stack_results", "GB_STACK_RESULT", About.FUNCTION
     C_CALLBACK = "c_callbacks", "GB_CALLBACK", About.ALL, Takes.PARAMETER
     PRINTF = "printf_like", "GB_PRINTF", About.FUNCTION
     TAKES = "takes_ownership", "GB_TAKES_OWNERSHIP"

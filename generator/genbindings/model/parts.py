@@ -4,15 +4,22 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from genbindings.model.effects import Effect
+from genbindings.model.types import Type
 
 
 class Dependence(Flag):
-    """As in the runtime's parts.h, like the next."""
+    """As in the runtime's parts.h, like the next two."""
 
     NONE = 0
     MOVABLE = auto()
     PERHAPS = auto()
     POINTS_INTO = auto()
+
+
+class Receiving(Flag):
+    NONE = 0
+    INSISTS = auto()
+    ONCE = auto()
 
 
 class Disturbing(Flag):
@@ -36,6 +43,16 @@ class Lend(OnMember):
     """The result is a part of the member, or points into one."""
 
     dependence: Dependence = Dependence.NONE
+    # If the first peek is a pointer to the object that has the member: its name if it owns that object, or else "".
+    through: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bequeath(OnMember):
+    """A part that has left the member is looked for in the heir. The peeks lead to both, one after the other."""
+
+    heir: str
+    split: int  # where the heir's peeks begin
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +67,7 @@ class Receive(OnMember):
     """An argument becomes a part of the member."""
 
     argument: int
+    how: Receiving = Receiving.NONE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +77,32 @@ class Disturb(OnMember):
     change: Disturbing
 
 
+@dataclass(frozen=True, kw_only=True)
+class Walk(OnMember):
+    """The call holds iterators into the member whenever it runs a script."""
+
+    key: int | None = None  # the parameter that picks the container out of the member
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resize(OnMember):
+    """The call is refused while another walks the member."""
+
+    key: int | None = None
+
+
 @dataclass(frozen=True)
 class Tie(Effect):
     """The result, where C++ owns it, keeps the subject alive and ends with it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TieToWhole(Effect):
+    """The result may be a member of an object that the subject points to, and may later let go of."""
+
+    whole: Type
+
+
+@dataclass(frozen=True)
+class TieToElements(Effect):
+    """The result may lie in the subject, a container that is either a lasting copy or a live view."""

@@ -52,6 +52,8 @@ class ClassTrait(Traits):
     TRACKED = auto()
     LUA_SUBCLASS = auto()
     NO_PARENTS = auto()
+    HOLDS_ADDRESSES = auto()
+    ENDS_FIRST = auto()
 
 
 class Home(Enum):
@@ -105,6 +107,7 @@ class TablePlan:
     name: str
     members: Members
     constants: tuple[Constant, ...] = ()
+    enum_type: str = ""  # its type name, if the table is an enum
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from genbindings.errors import Diagnostic
 
 READ_ONLY = "read-only"  # a note
+SUBCLASSABLE = "Lua subclasses"  # among the offers of a class
 
 
 class Risk(Enum):
@@ -57,6 +58,7 @@ class ClassOutline:
     offers: tuple[str, ...]
     hidden: tuple[str, ...]
     properties: tuple[Property, ...]
+    required: tuple[str, ...] = ()  # the methods that a Lua subclass must define
 
 
 @dataclass(frozen=True)

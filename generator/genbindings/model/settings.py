@@ -129,7 +129,10 @@ class Settings:
     script_control_cpp: bool = False  # the old generator's switch: Lua's collector deletes what `new` makes
     parts: int = 0  # exactly this many NAME_part*.cpp files; 0 lets the module's size decide
     lenient_arguments: bool = False
+    old_arguments: bool = False  # nil and numeric strings choose and convert as with the old generator
+    external_names: bool = False  # `lua_<prefix>_<Class>_<method>` exist
     void_returns_self: bool = False
+    writable_constants: bool = False
 
     classes: tuple[Pattern, ...] = ()
     functions: tuple[Pattern, ...] = ()
@@ -166,6 +169,7 @@ class Settings:
     skip_by_lua_name: bool = False  # `skip` does not see the C++ name of a renamed function
     type_names: tuple[Assignment, ...] = ()  # `ns::ui=nsui`: a C++ namespace, and the prefix of its type names
     on_open: tuple[str, ...] = ()  # C++ functions that get the lua_State once the module is open
+    on_class: tuple[str, ...] = ()  # function templates that get each selected class before that
 
     def where(self, key: str) -> str:
         return self.key_lines.get(key, str(self.ini))

@@ -1,8 +1,8 @@
 """Small questions about C++ types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from genbindings.model.declarations import Record
+from genbindings.model.declarations import Function, FunctionKind, Parameter, Record
 from genbindings.model.types import (
     Array,
     Builtin,
@@ -141,3 +141,18 @@ def is_simple_value(cpp_type: Type) -> bool:
     """A number, enum or string, as a smart pointer's pointee."""
     number = isinstance(cpp_type, Builtin) and not is_void(cpp_type) and not is_char(cpp_type)
     return number or isinstance(cpp_type, EnumType) or cpp_type.spelling == "std::string"
+
+
+def undeclared_constructor(record: Record, label: str, parameters: Sequence[Parameter]) -> Function:
+    """The label tells it from the record's other constructors."""
+    return Function(
+        name=record.name,
+        location=record.location,
+        namespaces=record.namespaces,
+        parent=record.key,
+        key=f"{record.key} {label}",
+        kind=FunctionKind.CONSTRUCTOR,
+        callee=record.spelling,
+        parameters=tuple(parameters),
+        result=VOID,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from genbindings.model.result import READ_ONLY
+from genbindings.model.result import READ_ONLY, SUBCLASSABLE
 from genbindings.output.report import Report
 from genbindings.output.signatures import Types
 
@@ -86,6 +86,9 @@ def _class_losses(old: _Api, new: _Api) -> Iterator[str]:
         lost = [f"its base {base}" for base in old.lineage(name) if base not in new.lineage(name)]
         lost += [one for one in old.classes[name].offers if one not in new.classes[name].offers]
         yield from (f"changed {name}: lost {one}" for one in lost)
+        if SUBCLASSABLE in old.classes[name].offers:
+            required = (one for one in new.classes[name].required if one not in old.classes[name].required)
+            yield from (f"changed {name}: a Lua subclass must define {one}" for one in required)
 
 
 def _losses(name: str, was: _Name, now: _Name, types: Types) -> Iterator[str]:

@@ -81,4 +81,5 @@ def _from_json(row: dict[str, Any]) -> ReportEntry:
 def _outline(row: dict[str, Any]) -> ClassOutline:
     lists = {key: tuple(map(str, row[key])) for key in ("bases", "offers", "hidden")}
     properties = (Property(str(one["name"]), str(one["type"]), bool(one["writable"])) for one in row["properties"])
-    return ClassOutline(name=str(row["name"]), properties=tuple(properties), **lists)
+    required = tuple(map(str, row.get("required", ())))
+    return ClassOutline(name=str(row["name"]), properties=tuple(properties), required=required, **lists)

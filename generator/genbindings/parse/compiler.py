@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import tempfile
-import time
 import weakref
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -35,7 +34,6 @@ class Compiler:
 
     def __init__(self, settings: Settings, toolchain: Toolchain, files: Files) -> None:
         self.settings = settings
-        self.started = time.time_ns()
         self._toolchain = toolchain
         self._files = files
         self._arguments = list(toolchain.arguments)

@@ -238,6 +238,7 @@ class Entities:
             expression=scope.prefix.spelling + name if scope.nameable else "",
             attributes=tuple(attributes.of_type(cursor.type())),
             constant_only=constant_only,
+            per_thread=bool(clang.getCursorTLSKind(cursor)),
             undefined=bool(self.linker and self.linker.lacks_variable(cursor)),
         )
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from genbindings.errors import Diagnostic, InputError
@@ -50,8 +51,9 @@ class Files:
         self._searched = (*toolchain.include_folders, *self._system)
         self._globs = [re.compile(fnmatch.translate(os.path.normpath(glob))) for glob in settings.bind_from]
         self._by_handle: dict[int | None, SourceFile] = {None: SourceFile(self._home, "<built-in>", False)}
-        self._short_names = {"": "<built-in>"}
+        self._short_names = {"": (Path(), "<built-in>")}
         self._encodings: dict[Path, str] = {}
+        self.covers, self.real_if_covered = cache(self._covers), cache(self._real_if_covered)
         self.headers = self._find_headers()
         self._listed = {*self.headers, *(header.resolve() for header in self.headers)}
         # A library installed in a folder of its own, which the flags add, is not the system's.
@@ -81,7 +83,10 @@ class Files:
             return Path(os.path.realpath(name))
         return path
 
-    def covers(self, path: Path) -> bool:
+    def _real_if_covered(self, name: str) -> str:
+        return os.path.realpath(path) if self.covers(path := self.path_of(name)) else ""
+
+    def _covers(self, path: Path) -> bool:
         if self._globs:
             names = str(path), os.path.realpath(path)
             return any(glob.match(name) for glob in self._globs for name in names)
@@ -123,8 +128,8 @@ class Files:
 
     def location(self, path: str, line: int) -> Location:
         if path not in self._short_names:
-            self._short_names[path] = self._short_name(Path(path))
-        return Location(Path(path), self._short_names[path], line)
+            self._short_names[path] = Path(path), self._short_name(Path(path))
+        return Location(*self._short_names[path], line)
 
     def include_of(self, header: Path) -> str:
         """What follows `#include` in the generated code."""

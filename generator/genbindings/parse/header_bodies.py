@@ -2,34 +2,16 @@
 
 from collections.abc import Iterator
 
-from genbindings.cache import changed_since, file_states
 from genbindings.model.declarations import Access, Declarations, Function
 from genbindings.parse.bodies import UnitBodies, read_bodies
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.files import Files
 from genbindings.parse.instances import call_of
-from genbindings.parse.shelf import Shelf
 
 _PRELUDE = "namespace gb_probe { template <class T> T&& value(); }\n"
 
 
 def read_header_bodies(compiler: Compiler, declarations: Declarations, files: Files) -> list[UnitBodies]:
-    settings = compiler.settings
-    if not settings.source_set.files:
-        return _read(compiler, declarations, files)
-    # An edit of a source leaves these as they were.
-    shelf, key = Shelf(settings), ("headers", settings.ini, settings.section)
-    states = file_states(compiler.unit.included_files())
-    version = states, settings.extra_arguments, symbols_of(declarations)
-    units: list[UnitBodies] | None = shelf.load(key, version)
-    if units is None:
-        units = _read(compiler, declarations, files)
-        if not changed_since(states, compiler.started):
-            shelf.store(key, units, version)
-    return units
-
-
-def _read(compiler: Compiler, declarations: Declarations, files: Files) -> list[UnitBodies]:
     written = read_bodies(compiler.unit_with_bodies(), files)
     uses = list(dict.fromkeys(_uses_of_templates(declarations, written)))
     if not uses:

@@ -1,7 +1,7 @@
 """The stage's entry point."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +12,17 @@ from genbindings.model.declarations import Declaration, Declarations
 from genbindings.model.settings import Settings
 from genbindings.model.wishes import Wishes
 from genbindings.parse import native
+from genbindings.parse.bodies.steps import Step
 from genbindings.parse.compiler import Compiler
 from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.entities import Entities
 from genbindings.parse.files import Files
 from genbindings.parse.header_bodies import read_header_bodies, symbols_of
+from genbindings.parse.header_memory import Findings, HeaderMemory
 from genbindings.parse.libraries import Libraries, UnreadableError
 from genbindings.parse.reader import Reader
 from genbindings.parse.scan import scan_unit
-from genbindings.parse.solved import solve
+from genbindings.parse.solved import recall_steps, solve
 from genbindings.parse.sought import sought_files
 from genbindings.parse.sources import read_sources
 from genbindings.parse.symbols import Linker
@@ -43,11 +45,24 @@ class Headers:
     def __init__(self, settings: Settings, wanted: Callable[[Declaration], bool] = lambda _: True) -> None:
         native.load(settings.libclang, STRUCTURES)
         self._settings = settings
-        toolchain = find_toolchain(settings)
-        files = self._files = Files(settings, toolchain)
-        libraries = Libraries(settings, toolchain)
-        self._compiler = Compiler(settings, toolchain, files)
+        self._toolchain = find_toolchain(settings)
+        files = self._files = Files(settings, self._toolchain)
+        self._memory = HeaderMemory(settings, self._toolchain)
+        found = self._found = self._memory.recall() or self._parse(wanted)
+        self._sources = read_sources(settings, found.declarations, lambda: self._earlier)
+        self.inputs = tuple(dict.fromkeys((*found.headers, *found.libraries, *self._sources.inputs)))
+        self.sought = found.sought
+        self.warnings = (*found.warnings, *self._sources.warnings)
+        own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)}
+        self.declarations = replace(found.declarations, uses_typeid=any(map(_uses_typeid, own - {*found.libraries})))
 
+    @cached_property
+    def _compiler(self) -> Compiler:
+        return Compiler(self._settings, self._toolchain, self._files)
+
+    def _parse(self, wanted: Callable[[Declaration], bool]) -> Findings:
+        settings, toolchain, files = self._settings, self._toolchain, self._files
+        libraries = Libraries(settings, toolchain)
         scan = scan_unit(self._compiler.unit.root(), files)
         try:
             linker = Linker(libraries, files) if libraries.files else None
@@ -56,44 +71,52 @@ class Headers:
             self._compiler.warnings.append(error.warning)
         entities = Entities(files, Types(scan.value_names), scan.redeclarations, linker, toolchain.has_consteval)
         self._reader = Reader(self._compiler, entities, scan)
-        read = [files.path_of(name) for name in self._compiler.unit.included_files()]
+        read = tuple(dict.fromkeys(map(files.path_of, self._compiler.unit.included_files())))
         if settings.macros:
-            self._reader.macros.ask(settings.macros, dict.fromkeys(read), files)
+            self._reader.macros.ask(settings.macros, read, files)
         declarations = self._reader.read(settings, wanted)
-
-        self.declarations = replace(declarations, includes=tuple(map(files.include_of, files.headers)))
-        self.inputs = tuple(dict.fromkeys((*read, *libraries.files)))
-        self.sought = sought_files(read, toolchain)
         macros, other_macros = _macros(read)
-        self.declarations = replace(self.declarations, macros=macros, other_macros=other_macros)
-        self.warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))
+        includes = tuple(map(files.include_of, files.headers))
+        declarations = replace(declarations, includes=includes, macros=macros, other_macros=other_macros)
+        warnings = (*self._compiler.warnings, *_flag_warnings(settings, toolchain))
         if settings.bind_from and not any(map(files.covers, read)):
             remedy = "its globs are matched against whole paths, as in `*/include/lib/*`"
-            self.warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
-        self._sources = read_sources(settings, self.declarations)
-        self.inputs = tuple(dict.fromkeys((*self.inputs, *self._sources.inputs)))
-        self.warnings += self._sources.warnings
-        own = {*filter(files.covers, self.inputs), *(one.path for one in settings.source_set.files)} - {
-            *libraries.files
-        }
-        self.declarations = replace(self.declarations, uses_typeid=any(map(_uses_typeid, own)))
+            warnings += (Diagnostic(settings.where("bind_from"), "bind_from matches no header", remedy),)
+        return Findings(declarations, read, tuple(libraries.files), sought_files(read, toolchain), warnings)
 
     def instantiate(self, wishes: Wishes) -> None:
         """Adds instances of function templates to the declarations. It comes before `bodies` is read."""
-        if wishes.templates or wishes.component_templates:
-            known = self.declarations
-            found, warnings = self._reader.add_instances(wishes, known)
-            self.declarations = replace(known, records=found.records, enums=found.enums, functions=found.functions)
+        found, known = self._found, self.declarations
+        if found.bodies is None and (wishes.templates or wishes.component_templates):
+            found.instances = self._reader.add_instances(wishes, known)
+        if found.instances:
+            more, warnings = found.instances
+            self.declarations = replace(known, records=more.records, enums=more.enums, functions=more.functions)
             self.warnings += tuple(warnings)
 
     @cached_property
     def bodies(self) -> Bodies:
-        units = (*read_header_bodies(self._compiler, self.declarations, self._files), *self._sources.units)
-        return solve(units, self._sources.complete, symbols_of(self.declarations), self._files, self._settings)
+        if (own := self._found.bodies) is None:
+            own = self._found.bodies = read_header_bodies(self._compiler, self.declarations, self._files)
+        units = (*own, *self._sources.units)
+        symbols = symbols_of(self.declarations)
+        return solve(units, self._sources.complete, self._earlier, symbols, self._files, self._settings)
+
+    @cached_property
+    def _earlier(self) -> Mapping[bytes, Step]:
+        return recall_steps(self._settings)
 
     def failing(self, checks: Sequence[str]) -> dict[str, str]:
         """Compiles each line after the headers, with `@` as a unique name. Gives clang's message for each failure."""
-        return self._compiler.failing(checks)
+        answers = self._found.answers
+        if new := [check for check in checks if check not in answers]:
+            answers |= dict.fromkeys(new, "") | self._compiler.failing(new)
+        return {check: answers[check] for check in checks if answers[check]}
+
+    def remember(self) -> None:
+        """Spares the run after an edit of a source all work on the headers."""
+        if "_compiler" in vars(self):
+            self._memory.store(self._found)
 
 
 def _macros(headers: Sequence[Path]) -> tuple[frozenset[str], frozenset[str]]:

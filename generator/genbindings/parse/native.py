@@ -46,7 +46,8 @@ _SIGNATURES = """
     Type_getTemplateArgumentAsType T Ti; getCursorUSR S C; getCursorBinaryOperatorKind i C;
     getCursorUnaryOperatorKind i C; Cursor_Evaluate p C; EvalResult_getAsLongLong q p; EvalResult_dispose v p;
     Cursor_hasVarDeclGlobalStorage i C; Location_isInSystemHeader i L; getCursorExtent R C; getRangeEnd L R;
-    Type_getNullability i T; Type_getModifiedType T T; Cursor_getCommentRange R C; getRangeStart L R
+    Type_getNullability i T; Type_getModifiedType T T; Cursor_getCommentRange R C; getRangeStart L R;
+    getCursorTLSKind i C
 """
 _REMEDY = "give --libclang the library of LLVM 21 or later, or leave it out to use the bundled one"
 

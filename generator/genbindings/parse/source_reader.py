@@ -17,13 +17,14 @@ from genbindings.model.settings import Settings
 from genbindings.model.sources import ModuleHeader, Source
 from genbindings.parse.bodies import UnitBodies, read_bodies
 from genbindings.parse.files import Files
+from genbindings.parse.preambles import defined_macros, tested_macros
 from genbindings.parse.toolchain import Toolchain, find_toolchain
 from genbindings.parse.unit import FOR_REUSE, ClangError, ClangFailedError, Place, Unit
 from genbindings.resources import RUNTIME_DIR, is_generated
 
 _MEMORY = os.path.abspath("/genbindings/sources")  # the folder of files that exist only in memory
 _COMMON = os.path.join(_MEMORY, "common.h")
-# Only the standard's headers are put before a source: a project's own could change what it means.
+# Only the standard's headers are put before a source that may not include them.
 _COMMON_HEADERS = """
     algorithm array atomic chrono cmath condition_variable cstdint cstdio cstdlib cstring deque fstream functional
     future iostream list map memory mutex queue random set sstream string thread unordered_map unordered_set vector
@@ -40,14 +41,29 @@ class Reading:
     error: ClangError | None = None  # why there are no bodies
     inputs: FileStates = field(default_factory=dict)  # also where a missing header would be found
     module_headers: set[ModuleHeader] = field(default_factory=set)
-    borrowed: set[str] = field(default_factory=set)  # symbols that were left out because another source has them
+    borrowed: set[str] = field(default_factory=set)  # symbols and headers left out because another source has them
+    walked: frozenset[str] = frozenset()  # the headers whose definitions it has, or has borrowed one by one
     settled: bool = True  # false if an input was saved meanwhile
+
+    def shared(self, source: Source) -> list[str]:
+        """The functions, classes and headers that are the same for every source that sees them."""
+        if not self.bodies:
+            return []
+        path = str(source.path)
+        functions = [symbol for symbol, body in self.bodies.functions.items() if body.where[0] != path]
+        # The symbol of a class that only one file can name begins with that file's name.
+        classes = (one.symbol for one in self.bodies.classes.values() if one.symbol.startswith("c:@"))
+        return [*functions, *classes, *self.walked]
 
 
 @dataclass(frozen=True)
 class Precompiled:
     path: str
     inputs: tuple[str, ...]
+    texts: dict[str, str]  # of its files in memory
+    headers: frozenset[str] = frozenset()  # the project's. Their definitions are not walked in a source that uses it
+    tested: frozenset[bytes] = frozenset()  # the macros that these depend on
+    base: "Precompiled | None" = None  # the same without them
 
 
 class _Loans:
@@ -82,12 +98,35 @@ def precompile(settings: Settings, arguments: tuple[str, ...], path: str) -> Pre
     toolchain = find_toolchain(replace(settings, extra_arguments=arguments))
     if "-include" in toolchain.arguments:  # that header must come first
         return None
-    flags = [*_arguments(toolchain), "-xc++-header", "-fpch-instantiate-templates"]
+    return _precompile(toolchain, _COMMON, _COMMON_TEXT, path, None)
+
+
+def extend(
+    common: Precompiled, headers: Sequence[str], settings: Settings, files: Files, arguments: tuple[str, ...], path: str
+) -> Precompiled | None:
+    """Adds headers of the project's."""
+    toolchain = find_toolchain(replace(settings, extra_arguments=arguments))
+    text = "".join(f'#include "{header}"\n' for header in headers)
+    made = _precompile(toolchain, os.path.join(_MEMORY, "preamble.h"), text, path, common)
+    generated = {header.name for header in settings.source_set.module_headers}
+    if made is None or not generated.isdisjoint(map(os.path.basename, made.inputs)):
+        return None
+    own = _counting(made.inputs, files)
+    return replace(made, headers=own, tested=frozenset(tested_macros(own)), base=common)
+
+
+def _precompile(toolchain: Toolchain, name: str, text: str, path: str, base: Precompiled | None) -> Precompiled | None:
+    flags = [*_arguments(toolchain, base), "-xc++-header", "-fpch-instantiate-templates"]
+    texts = {**(base.texts if base else {}), name: text}
     with contextlib.suppress(ClangFailedError):
-        unit = Unit(_COMMON, {_COMMON: _COMMON_TEXT}, flags, FOR_REUSE)
+        unit = Unit(name, texts, flags, FOR_REUSE)
         if not _errors(unit) and unit.save(path):
-            return Precompiled(path, tuple(unit.included_files()))
+            return Precompiled(path, (*unit.included_files(), *(base.inputs if base else ())), texts)
     return None
+
+
+def _counting(names: Iterable[str], files: Files) -> frozenset[str]:
+    return frozenset(filter(None, (files.real_if_covered(name) for name in names if not name.startswith(_MEMORY))))
 
 
 def read_source(
@@ -100,11 +139,16 @@ def read_source(
     reading = Reading()
     try:
         unit, reading.error = parser.parse(common)
-        if reading.error and common and not missing_header(reading.error):
-            unit, reading.error = parser.parse(None)  # it may use a name that one of the common headers takes
+        if common and not missing_header(reading.error) and _configures(parser.included, common):
+            common = common.base
+            unit, reading.error = parser.parse(common)
+        if common and reading.error and not missing_header(reading.error):
+            unit, reading.error = parser.parse(common := None)  # it may use a name that one of the headers takes
         if not reading.error:
             loans = _Loans(known)
             reading.bodies, reading.borrowed = read_bodies(unit, files, loans), loans.taken
+            reading.borrowed |= common.headers if common else set()
+            reading.walked = _counting(parser.included, files) - reading.borrowed
     except ClangFailedError:
         message = "clang could not parse it" if source.path.exists() else "there is no such file"
         reading.error = ClangError(message, Place("", 0, 0), ())
@@ -114,6 +158,12 @@ def read_source(
     return reading
 
 
+def _configures(included: Iterable[str], common: Precompiled) -> bool:
+    """Whether a header that may come first in the source defines a macro that a precompiled one tests."""
+    others = set(included).difference(common.inputs) if common.tested else ()
+    return any(not common.tested.isdisjoint(defined_macros(name)) for name in others)
+
+
 class _Parser:
     """Gives a source stand-ins for generated headers, so that the output never depends on itself."""
 
@@ -121,25 +171,23 @@ class _Parser:
         self._path = path
         self._toolchain = toolchain
         self._module_headers = {header.name: header for header in module_headers}
-        self._included: list[str] = []
+        self.included: list[str] = []
         self.stand_ins: dict[str, ModuleHeader] = {}
 
     def parse(self, common: Precompiled | None) -> tuple[Unit, ClangError | None]:
-        arguments = [*_arguments(self._toolchain), "-xc++", "-idirafter", _MEMORY]
-        arguments += [f"-idirafter{folder}" for folder in lua_folders()]
-        arguments += ["-include-pch", common.path, "-Xclang", "-fno-validate-pch"] if common else []
+        arguments = [*_arguments(self._toolchain, common), "-xc++", "-idirafter", _MEMORY]
         while True:
             texts = {name: _stand_in(header) for name, header in self.stand_ins.items()}
-            unit = Unit(str(self._path), {_COMMON: _COMMON_TEXT, **texts}, arguments, 0)
+            unit = Unit(str(self._path), {**(common.texts if common else {}), **texts}, arguments, 0)
             errors = _errors(unit)
-            self._included = [*unit.included_files(), *(common.inputs if common else ())]
+            self.included = [*unit.included_files(), *(common.inputs if common else ())]
             found = dict(self._generated_headers(errors))
             if found.keys() <= self.stand_ins.keys():
                 return unit, next((error for error in errors if not self._is_harmless(error)), None)
             self.stand_ins |= found
 
     def _generated_headers(self, errors: Iterable[ClangError]) -> Iterator[tuple[str, ModuleHeader]]:
-        for name in self._included:
+        for name in self.included:
             if (header := self._module_headers.get(os.path.basename(name))) and is_generated(Path(name)):
                 yield name, header
         for name in map(missing_header, errors):
@@ -153,7 +201,7 @@ class _Parser:
         return error.in_template or (in_runtime and not missing_header(error))
 
     def inputs(self, error: ClangError | None) -> list[str]:
-        names = [name for name in self._included if name not in self.stand_ins and not name.startswith(_MEMORY)]
+        names = [name for name in self.included if name not in self.stand_ins and not name.startswith(_MEMORY)]
         if error and (missing := missing_header(error)):
             toolchain, beside = self._toolchain, Path(error.place.file).parent
             folders = (beside, *toolchain.quote_folders, *toolchain.include_folders, *toolchain.system_folders)
@@ -161,9 +209,10 @@ class _Parser:
         return [str(self._path), *(str(Files.path_of(name)) for name in names)]
 
 
-def _arguments(toolchain: Toolchain) -> list[str]:
+def _arguments(toolchain: Toolchain, common: Precompiled | None) -> list[str]:
     """Assertions say what a function forbids. Without warnings, clang takes what older standards and GCC allow."""
-    return [*toolchain.arguments, "-UNDEBUG", "-Wno-everything"]
+    arguments = [*toolchain.arguments, "-UNDEBUG", "-Wno-everything", *(f"-idirafter{one}" for one in lua_folders())]
+    return arguments + (["-include-pch", common.path, "-Xclang", "-fno-validate-pch"] if common else [])
 
 
 def _errors(unit: Unit) -> list[ClangError]:

@@ -1,30 +1,23 @@
 """Reads the bodies in a module's sources: in parallel, and only those that the cache lacks."""
 
 import os
-import signal
-import tempfile
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from genbindings import cache
-from genbindings.errors import Diagnostic, InputError, shown
+from genbindings.errors import Diagnostic, shown
 from genbindings.model.declarations import Declarations, Function, FunctionKind
 from genbindings.model.settings import Settings
 from genbindings.model.sources import Source
-from genbindings.parse import native
 from genbindings.parse.bodies import UnitBodies
-from genbindings.parse.cursors import STRUCTURES
 from genbindings.parse.files import Files
-from genbindings.parse.shelf import Shelf
-from genbindings.parse.source_reader import Precompiled, Reading, lua_folders, missing_header, precompile, read_source
-from genbindings.parse.toolchain import find_toolchain
+from genbindings.parse.shelf import Shelf, without_collections
+from genbindings.parse.source_pool import read_all
+from genbindings.parse.source_reader import Reading, lua_folders, missing_header
 from genbindings.paths import relative_path
-from genbindings.progress import show_progress
-
-_WORTH_PRECOMPILING = 4  # sources with the same flags
 
 
 @dataclass(frozen=True)
@@ -35,27 +28,51 @@ class Sources:
     warnings: tuple[Diagnostic, ...] = ()
 
 
-def read_sources(settings: Settings, declarations: Declarations) -> Sources:
+def read_sources(settings: Settings, declarations: Declarations, meanwhile: Callable[[], object]) -> Sources:
+    """`meanwhile` is other work, which may be done while clang parses an edited source."""
     sources = settings.source_set.files
     if not sources:
         return Sources()
-    readings = dict(_unchanged(settings, Shelf(settings)))
-    readings |= _read_all([source for source in sources if source not in readings], settings, _shared(readings))
+    readings = _recall_and_read_edited(settings, meanwhile)
+    readings |= read_all([source for source in sources if source not in readings], settings, _shared(readings))
     # A function in a header is read once for all its users. If that source has lost it, the others read their own.
     while True:
         known = _shared(readings)
         if not (orphans := [source for source in sources if not readings[source].borrowed <= known]):
             break
-        readings |= _read_all(orphans, settings, None)
+        readings |= read_all(orphans, settings, None)
 
     ordered = [(source, readings[source]) for source in sources]
     units = tuple(reading.bodies for _, reading in ordered if reading.bodies)
     _forget_rivals(ordered)
-    inputs = dict.fromkeys(name for _, reading in ordered for name in reading.inputs)
+    inputs = dict.fromkeys(chain.from_iterable(reading.inputs for _, reading in ordered))
     complete = settings.source_set.all_found and len(units) == len(sources)
     if all(pattern.startswith("!") for pattern in settings.sources):  # only the build has named them
         complete = complete and not _binds_a_prebuilt_library(declarations, units)
     return Sources(units, complete, tuple(map(Path, inputs)), tuple(_warnings(ordered, settings)))
+
+
+def _recall_and_read_edited(settings: Settings, meanwhile: Callable[[], object]) -> dict[Source, Reading]:
+    """Where only the newest source seems to have changed, clang parses it while the others' records are loaded."""
+    shelf, known = Shelf(settings), set[str]()
+    states = cache.file_states(source.path for source in settings.source_set.files)
+    newest, *others = sorted(settings.source_set.files, key=lambda source: states[str(source.path)][:1], reverse=True)
+
+    def recall(sources: Sequence[Source]) -> dict[Source, Reading]:
+        with without_collections():
+            return dict(_unchanged(sources, settings, shelf))
+
+    def recall_others() -> dict[Source, Reading]:
+        found = recall(others)
+        known.update(_shared(found))  # if that comes late, the source reads some of the headers' functions again
+        meanwhile()
+        return found
+
+    if list(recall([newest, *others[:1]])) != others[:1] or not others:
+        return recall([newest, *others])
+    with ThreadPoolExecutor(1) as helper:
+        recalled = helper.submit(recall_others)
+        return read_all([newest], settings, known) | recalled.result()
 
 
 def _binds_a_prebuilt_library(declarations: Declarations, units: Sequence[UnitBodies]) -> bool:
@@ -78,17 +95,7 @@ def _needs_a_body(function: Function) -> bool:
 
 
 def _shared(readings: Mapping[Source, Reading]) -> set[str]:
-    return {name for source, reading in readings.items() for name in _shared_by(source, reading)}
-
-
-def _shared_by(source: Source, reading: Reading) -> list[str]:
-    """The functions and classes that are the same for every source that sees them."""
-    if not reading.bodies:
-        return []
-    path = str(source.path)
-    functions = [symbol for symbol, body in reading.bodies.functions.items() if body.where[0] != path]
-    # The symbol of a class that only one file can name begins with that file's name.
-    return [*functions, *(one.symbol for one in reading.bodies.classes.values() if one.symbol.startswith("c:@"))]
+    return {name for source, reading in readings.items() for name in reading.shared(source)}
 
 
 def _forget_rivals(readings: Sequence[tuple[Source, Reading]]) -> None:
@@ -104,88 +111,16 @@ def _forget_rivals(readings: Sequence[tuple[Source, Reading]]) -> None:
             del bodies.functions[symbol]
 
 
-def _unchanged(settings: Settings, shelf: Shelf) -> Iterator[tuple[Source, Reading]]:
+def _unchanged(sources: Sequence[Source], settings: Settings, shelf: Shelf) -> Iterator[tuple[Source, Reading]]:
     """The cache's readings that still hold. Modules that parse a source in the same way share its record."""
     states: cache.FileStates = {}
     headers = set(settings.source_set.module_headers)
-    for source in settings.source_set.files:
+    for source in sources:
         if reading := shelf.load(source, lua_folders()):
             states |= cache.file_states(reading.inputs.keys() - states.keys())
             is_cured = any(header.name == os.path.basename(missing_header(reading.error)) for header in headers)
             if reading.inputs.items() <= states.items() and reading.module_headers <= headers and not is_cured:
                 yield source, reading
-
-
-class _Worker:
-    """Reads sources one after another. Without `known`, each reading stands alone."""
-
-    current: "_Worker"  # in a process of the pool
-
-    def __init__(self, settings: Settings, known: set[str] | None) -> None:
-        self._settings = settings
-        self._shelf = Shelf(settings)
-        self._known = known
-        self._files = Files(settings, find_toolchain(settings))
-
-    def read(self, source: Source, common: Precompiled | None) -> Reading:
-        reading = read_source(source, self._settings, self._files, self._known or (), common)
-        if self._known is not None:
-            self._known.update(_shared_by(source, reading))
-        if reading.settled:
-            self._shelf.store(source, reading, lua_folders())
-        return reading
-
-
-def _start_process(settings: Settings, known: set[str] | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, even inside clang
-    native.load(settings.libclang, STRUCTURES)
-    _Worker.current = _Worker(settings, known)
-
-
-def _read_in_process(source: Source, common: Precompiled | None) -> Reading:
-    return _Worker.current.read(source, common)
-
-
-def _read_all(sources: Sequence[Source], settings: Settings, known: set[str] | None) -> dict[Source, Reading]:
-    readings: dict[Source, Reading] = {}
-    if not sources:
-        return readings
-    try:
-        show_progress(f"[0/{len(sources)}] reading the sources of {settings.name}")
-        with tempfile.TemporaryDirectory(prefix="genbindings-") as folder:
-            uses = Counter(source.arguments for source in sources)
-            common = {
-                arguments: precompile(settings, arguments, os.path.join(folder, f"{number}.pch"))
-                for number, (arguments, count) in enumerate(uses.items())
-                if count >= _WORTH_PRECOMPILING
-            }
-            for source, reading in _outcomes(
-                {source: common.get(source.arguments) for source in sources}, settings, known
-            ):
-                readings[source] = reading
-                show_progress(f"[{len(readings)}/{len(sources)}] read {source.path.name}")
-    finally:
-        show_progress("")
-    return readings
-
-
-def _outcomes(
-    work: Mapping[Source, Precompiled | None], settings: Settings, known: set[str] | None
-) -> Iterator[tuple[Source, Reading]]:
-    processes = min(len(work), settings.source_set.jobs or os.cpu_count() or 1)
-    if processes == 1:
-        worker = _Worker(settings, known)
-        yield from ((source, worker.read(source, common)) for source, common in work.items())
-        return
-    pool = ProcessPoolExecutor(processes, initializer=_start_process, initargs=(settings, known))
-    try:
-        futures = {pool.submit(_read_in_process, source, common): source for source, common in work.items()}
-        yield from ((futures.pop(future), future.result()) for future in as_completed(futures))
-    except BrokenExecutor as error:
-        remedy = "run with -j 1, which also needs less memory"
-        raise InputError(Diagnostic(settings.where("sources"), "a process that read sources died", remedy)) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _warnings(readings: Sequence[tuple[Source, Reading]], settings: Settings) -> Iterator[Diagnostic]:

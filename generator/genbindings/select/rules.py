@@ -21,6 +21,7 @@ from genbindings.model.types import RecordType
 from genbindings.select.renaming import Renaming
 
 _BY_KEY = {meaning.value: meaning for meaning in Meaning}
+_MOST_SKIP_WARNINGS = 5
 _NOTHING = re.compile("(?!)")
 
 
@@ -40,6 +41,11 @@ def names_of(declaration: Declaration) -> tuple[str, ...]:
     if isinstance(declaration, Record):
         names += [name for name in (declaration.key, declaration.instance_name) if name]
     return tuple(names)
+
+
+def _written(rule: Rule) -> str:
+    item = ":".join(part.text for part in (rule.member, rule.target) if part) or "*"
+    return f"{rule.scope.text}::[{item}]"
 
 
 class RuleBook:
@@ -214,20 +220,23 @@ class RuleBook:
             # `.*` asks for whatever there is.
             if pattern.warn_unmatched and id(pattern) not in self._used and pattern.text != ".*":
                 yield Diagnostic(pattern.where, f"'{pattern.text}' matches nothing", self._suggest(pattern.text))
-        rules = [*settings.skip, *settings.rename_functions, *settings.properties, *settings.commands]
-        rules += settings.copied_containers
-        for rule in [*rules, *(rule for listed in settings.meanings.values() for rule in listed)]:
-            if rule.scope.warn_unmatched and id(rule) not in self._used:
-                item = ":".join(part.text for part in (rule.member, rule.target) if part) or "*"
-                yield Diagnostic(
-                    (rule.member or rule.scope).where,
-                    f"'{rule.scope.text}::[{item}]' matches nothing",
-                    self._suggest(rule.scope.text),
-                )
+        rules = [*settings.rename_functions, *settings.properties, *settings.commands, *settings.copied_containers]
+        rules += [rule for listed in settings.meanings.values() for rule in listed]
+        idle_skips = self._unused(settings.skip)
+        if len(idle_skips) > _MOST_SKIP_WARNINGS:  # an old file's leftovers would bury the other warnings
+            message = f"{len(idle_skips)} items of skip match nothing: {', '.join(map(_written, idle_skips))}"
+            yield Diagnostic(settings.where("skip"), message, "check their spelling, or remove them")
+            idle_skips = []
+        for rule in (*idle_skips, *self._unused(rules)):
+            where = (rule.member or rule.scope).where
+            yield Diagnostic(where, f"'{_written(rule)}' matches nothing", self._suggest(rule.scope.text))
         entries: Iterable[Assignment] = settings.rename_classes
         for entry in entries:
             if entry.warn_unmatched and id(entry) not in self._used:
                 yield Diagnostic(entry.where, f"'{entry.name}' matches no class", self._suggest(entry.name))
+
+    def _unused(self, rules: Iterable[Rule]) -> list[Rule]:
+        return [rule for rule in rules if rule.scope.warn_unmatched and id(rule) not in self._used]
 
     def _suggest(self, text: str) -> str:
         from difflib import get_close_matches

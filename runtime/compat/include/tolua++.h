@@ -67,7 +67,8 @@ const char* tolua_tostring(lua_State* L, int index, const char* fallback);
 int tolua_toboolean(lua_State* L, int index, int fallback);
 int tolua_tovalue(lua_State* L, int index, int fallback);
 void* tolua_touserdata(lua_State* L, int index, void* fallback);
-/// The object's address as its most derived bound class. Raises if the object has been destroyed.
+/// The object's address as its most derived bound class. One whose death the host has reported gives null
+/// as an argument, and raises as `self`.
 void* tolua_tousertype(lua_State* L, int index, void* fallback);
 lua_Number tolua_tofieldnumber(lua_State* L, int table, int position, lua_Number fallback);
 const char* tolua_tofieldstring(lua_State* L, int table, int position, const char* fallback);

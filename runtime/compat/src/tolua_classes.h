@@ -6,6 +6,9 @@
 
 namespace genbindings::compat {
 
+/// In the registry: the set of hand-written functions that belong to no class, and so have no `self`.
+inline constexpr const char* kFreeFunctions = "genbindings.compat.free functions";
+
 // Keys in a class's or a module's table.
 inline constexpr const char* kGetters = ".get";
 inline constexpr const char* kSetters = ".set";
@@ -17,8 +20,6 @@ detail::Class* classNamed(lua_State* L, const char* type);
 detail::Class& requireClass(lua_State* L, const char* type);
 /// Does for one class what compat::open does for all.
 void publishClass(lua_State* L, detail::Class& cls);
-/// Lets the plain table on top of the stack have variables.
-void serveVariables(lua_State* L);
 
 /// Pushes the table under a key of the table at an index, making it if need be. No metamethod runs.
 void pushSubtable(lua_State* L, int table, const char* key);

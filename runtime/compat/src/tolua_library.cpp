@@ -6,6 +6,7 @@
 #include "../../src/lifetime/objects.h"
 #include "../../src/lifetime/records.h"
 #include "tolua_classes.h"
+#include "tolua_lookup.h"
 
 namespace genbindings::compat {
 namespace {
@@ -26,7 +27,10 @@ int cast(lua_State* L) {
         tolua_pushusertype(L, lua_touserdata(L, 1), type);
         return 1;
     }
-    if (handle == nullptr || !handle->alive()) return 0;
+    if (handle == nullptr || !handle->alive()) {
+        lua_pushnil(L);
+        return 1;
+    }
     Class* wanted = classNamed(L, type);
     const detail::Ancestor* link = wanted != nullptr ? wanted->ancestor(handle->cls->key) : nullptr;
     const bool uncheckable =
@@ -35,7 +39,7 @@ int cast(lua_State* L) {
     if (uncheckable && record != nullptr && record->ownership != detail::Ownership::Inline) {
         tolua_pushusertype(L, static_cast<char*>(handle->object) - link->offset, type);
     } else {
-        lua_settop(L, 1);
+        lua_pushvalue(L, 1);
     }
     return 1;
 }
@@ -55,16 +59,22 @@ int isKindOf(lua_State* L) {
 
 int getPeer(lua_State* L) {
     const Handle* handle = detail::toHandle(L, 1);
-    if (handle == nullptr || !detail::pushPeerIfAny(L, *handle, 1)) lua_pushnil(L);
+    if (handle == nullptr || !pushPeerOf(L, *handle, 1)) lua_pushnil(L);
     return 1;
 }
 
 int setPeer(lua_State* L) {
     lua_settop(L, 2);
     const Handle* handle = detail::toHandle(L, 1);
-    if (handle == nullptr || !handle->alive()) detail::raise(L, "tolua.setpeer: expected a live object");
+    if (handle == nullptr || !(handle->alive() || isGone(*handle))) {
+        detail::raise(L, "tolua.setpeer: expected a live object");
+    }
     const bool clears = lua_isnil(L, 2);
     if (!clears) luaL_checktype(L, 2, LUA_TTABLE);
+    if (isGone(*handle)) {
+        setLatePeer(L, 1, 2);
+        return 0;
+    }
     detail::guarded(L, [](Call& call) { detail::pushPeer(call, 1); });
     detail::State& state = *handle->cls->state;
     detail::Record* record = state.recordOf(handle);
@@ -94,3 +104,6 @@ void openScriptLibrary(lua_State* L) {
 }
 
 }  // namespace genbindings::compat
+
+/// No header declares it, because old code declares it for itself.
+extern "C" int tolua_bnd_cast(lua_State* L) { return genbindings::compat::cast(L); }

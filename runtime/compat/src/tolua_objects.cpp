@@ -21,12 +21,15 @@ using detail::State;
 // Keys in the registry.
 constexpr const char* kObjectsById = "genbindings.compat.objects";
 constexpr const char* kRoots = "genbindings.compat.roots";
-constexpr const char* kIdentifier = "genbindings.compat.identifier";
+constexpr const char* kTrackedBase = "genbindings.compat.tracked base";
 
-struct Identifier {
-    TypeKey key;
-    int (*idOf)(void*);
-};
+/// Null until a profile has described the tracked base class.
+const TrackedBase* trackedBase(lua_State* L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, kTrackedBase);
+    const auto* base = static_cast<const TrackedBase*>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    return base;
+}
 
 /// Keeps the handle on top of the stack until its id is removed.
 void holdById(lua_State* L, int id) {
@@ -40,13 +43,44 @@ void announce(Call& call, Record& record) {
     if (record.owns() || record.scoped) return;
     Handle& handle = *record.handle;
     handle.tag &= ~detail::kConstHandle;  // tolua++ had no const objects
+    Class* listed = nullptr;
     detail::protectWith(call, lua_gettop(call.L), [&, L = call.L] {
-        lua_getfield(L, LUA_REGISTRYINDEX, kIdentifier);
-        const auto& identifier = *static_cast<const Identifier*>(lua_touserdata(L, -1));
-        lua_pop(L, 1);
-        const detail::Ancestor* part = handle.cls->ancestor(identifier.key);
-        if (part != nullptr) holdById(L, identifier.idOf(part->locate(handle.object)));
+        const TrackedBase& base = *trackedBase(L);
+        const detail::Ancestor* part = handle.cls->ancestor(base.key);
+        if (part == nullptr) return;
+        void* object = part->locate(handle.object);
+        listed = classNamed(L, base.typeName(object));
+        holdById(L, base.identify(object));
     });
+    // No RTTI leads to a hand-written class. Pushing the object as that class changes the handle in place.
+    const detail::Ancestor* link = listed != nullptr && handle.alive() ? listed->ancestor(handle.cls->key) : nullptr;
+    if (link == nullptr || listed == handle.cls || link->isVirtual) return;
+    call.pushObject(static_cast<char*>(handle.object) - link->offset, listed->key,
+                    detail::kMutable | detail::kUnrooted);
+    lua_pop(call.L, 1);
+}
+
+/// Old code names an object's dynamic type, but passes its address as a base. The place of its id tells which base.
+void* startOfObject(lua_State* L, void* object, Class& cls, const int* knownAs) {
+    const TrackedBase* base = (cls.flags & detail::kHasAliases) != 0 ? trackedBase(L) : nullptr;
+    const detail::Ancestor* tracked = base != nullptr ? cls.ancestor(base->key) : nullptr;
+    if (tracked == nullptr || tracked->isVirtual || tracked->offset == 0) return object;
+    for (const detail::Ancestor& ancestor : cls.ancestors) {
+        char* start = static_cast<char*>(object) - ancestor.offset;
+        if (!ancestor.isVirtual && base->placeOfId(start + tracked->offset) == knownAs) return start;
+    }
+    return object;
+}
+
+/// Whether the running function takes the value at an index as its `self`, as far as can be told.
+bool isSelf(lua_State* L, int index) {
+    lua_Debug frame;
+    if (lua::absoluteIndex(L, index) != 1 || lua_getstack(L, 0, &frame) == 0) return false;
+    pushSubtable(L, LUA_REGISTRYINDEX, kFreeFunctions);
+    lua_getinfo(L, "f", &frame);
+    const bool isFree = lua::rawGet(L, -2) != LUA_TNIL;
+    lua_pop(L, 2);
+    return !isFree;
 }
 
 /// Null if the class has none. A base's collector serves its subclasses.
@@ -72,9 +106,9 @@ void freeWithoutDestructor(void* object) { ::operator delete(object); }
 
 }  // namespace
 
-void identifyTracked(lua_State* L, TypeKey key, int (*idOf)(void*)) {
-    ::new (lua_newuserdata(L, sizeof(Identifier))) Identifier{key, idOf};
-    lua_setfield(L, LUA_REGISTRYINDEX, kIdentifier);
+void identifyTracked(lua_State* L, const TrackedBase& base) {
+    ::new (lua_newuserdata(L, sizeof base)) TrackedBase(base);
+    lua_setfield(L, LUA_REGISTRYINDEX, kTrackedBase);
     detail::stateOf(L).onTracked = announce;
 }
 
@@ -83,10 +117,11 @@ bool readObject(lua_State* L, int index, const char* type, void*& object) {
     Handle* handle = detail::toHandle(L, index);
     if (handle == nullptr) return lua_isnil(L, index);
     const Class* wanted = classNamed(L, type);
-    const detail::Ancestor* part =
-        wanted != nullptr && detail::confirm(*handle) ? handle->cls->ancestor(wanted->key) : nullptr;
-    if (part != nullptr) object = part->locate(handle->object);
-    return part != nullptr;
+    const detail::Ancestor* part = wanted != nullptr ? handle->cls->ancestor(wanted->key) : nullptr;
+    if (part == nullptr) return false;
+    if (!detail::confirm(*handle)) return (handle->cls->flags & kTracked) != 0 && !isSelf(L, index);
+    object = part->locate(handle->object);
+    return true;
 }
 
 const char* nearestTypeName(lua_State* L, TypeKey key, const char* type) {
@@ -105,9 +140,11 @@ void* tolua_tousertype(lua_State* L, int index, void* fallback) {
     detail::Handle* handle = detail::toHandle(L, index);
     if (handle == nullptr) return lua_islightuserdata(L, index) ? lua_touserdata(L, index) : nullptr;
     if (detail::confirm(*handle)) return handle->object;
+    // Old bindings expect null for an argument, which may be nil, but their release builds do not check `self`.
     lua_Debug frame;
-    // Release builds of old bindings do not check for null. Outside any function, nothing could catch the error.
-    if (lua_getstack(L, 0, &frame) != 0) detail::raise(L, "the ", handle->cls->name, " has been destroyed");
+    const bool countsAsNil = (handle->cls->flags & kTracked) != 0 && !compat::isSelf(L, index);
+    const bool canRaise = lua_getstack(L, 0, &frame) != 0;  // outside any function, nothing could catch the error
+    if (canRaise && !countsAsNil) detail::raise(L, "the ", handle->cls->name, " has been destroyed");
     return nullptr;
 }
 
@@ -154,6 +191,7 @@ int tolua_register_gc(lua_State* L, int index) {
 }
 
 int toluafix_pushusertype_ccobject(lua_State* L, int id, int* knownAs, void* object, const char* type) {
+    if (object != nullptr) object = compat::startOfObject(L, object, compat::requireClass(L, type), knownAs);
     tolua_pushusertype(L, object, type);
     if (object == nullptr || knownAs == nullptr) return -1;
     if (*knownAs == 0) *knownAs = id;

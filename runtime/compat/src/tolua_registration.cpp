@@ -9,6 +9,7 @@
 #include "../../src/dispatch/open_state.h"
 #include "../../src/dispatch/scope.h"
 #include "tolua_classes.h"
+#include "tolua_lookup.h"
 
 namespace genbindings::compat {
 namespace {
@@ -88,6 +89,15 @@ void storeAccessor(lua_State* L, const char* kind, const char* name, lua_CFuncti
     lua_pop(L, 1);
 }
 
+/// Whether the table at an index is neither a class nor the metatable of its objects.
+bool isModule(lua_State* L, int index) {
+    const bool isClass = detail::classOfTable(detail::stateOf(L), L, index) != nullptr;
+    lua_pushliteral(L, "__gc");
+    const bool isMetatable = lua::rawGet(L, index < 0 ? index - 1 : index) != LUA_TNIL;
+    lua_pop(L, 1);
+    return !isClass && !isMetatable;
+}
+
 }  // namespace
 
 Class& requireClass(lua_State* L, const char* type) {
@@ -131,6 +141,13 @@ void tolua_cclass(lua_State* L, const char* name, const char* type, const char* 
 
 void tolua_function(lua_State* L, const char* name, lua_CFunction function) {
     lua_pushcfunction(L, function);
+    if (compat::isModule(L, -2)) {
+        compat::pushSubtable(L, LUA_REGISTRYINDEX, compat::kFreeFunctions);
+        lua_pushvalue(L, -2);
+        lua_pushboolean(L, 1);
+        lua_rawset(L, -3);
+        lua_pop(L, 1);
+    }
     compat::storeMember(L, name);
 }
 
@@ -140,7 +157,7 @@ void tolua_constant(lua_State* L, const char* name, lua_Number value) {
 }
 
 void tolua_variable(lua_State* L, const char* name, lua_CFunction get, lua_CFunction set) {
-    if (detail::classOfTable(detail::stateOf(L), L, -1) == nullptr) compat::serveVariables(L);
+    if (compat::isModule(L, -1)) compat::serveVariables(L);
     compat::storeAccessor(L, compat::kGetters, name, get);
     compat::storeAccessor(L, compat::kSetters, name, set);
 }

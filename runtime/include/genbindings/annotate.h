@@ -39,6 +39,7 @@
 
 // On a function.
 #define GB_PRINTF GB_ANNOTATE("printf_like")
+#define GB_STACK_RESULT GB_ANNOTATE("stack_results")
 #define GB_AWAIT GB_ANNOTATE("await")
 #define GB_OBJECT_SIZE GB_ANNOTATE("object_sizes")
 #define GB_COMPONENT_FUNCTION GB_ANNOTATE("component_functions")

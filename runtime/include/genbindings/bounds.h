@@ -10,6 +10,9 @@ namespace genbindings {
 namespace detail {
 
 [[noreturn]] void refuseIndex(Call& call, int position, std::uint64_t size);
+[[noreturn]] void refuseElement(Call& call, int position, std::uint64_t index, std::uint64_t size);
+[[noreturn]] void refuseDivision(Call& call, int position);
+[[noreturn]] void refuseAsserted(Call& call, int position, const char* condition);
 [[noreturn]] void refuseLength(Call& call, int position, std::uint64_t size);
 
 template <class Size>
@@ -28,6 +31,62 @@ bool isIndex(Index index, Size size) {
 template <class Index, class Size>
 void checkIndex(Call& call, int position, Index index, Size size) {
     if (!isIndex(index, size)) detail::refuseIndex(call, position, detail::nonNegative(size));
+}
+
+/// Sums and products of these wrap round and never overflow. One that is a valid index is what C++ reckons too.
+template <class Integer>
+std::uint64_t wide(Integer number) {
+    return static_cast<std::uint64_t>(number);
+}
+
+// These are for a number that is reckoned from arguments, of which the last is at `position`, or from members alone,
+// where that is 0.
+
+inline void checkDivisor(Call& call, int position, std::uint64_t divisor) {
+    if (divisor == 0) detail::refuseDivision(call, position);
+}
+
+inline void checkAsserted(Call& call, int position, bool holds, const char* condition) {
+    if (!holds) detail::refuseAsserted(call, position, condition);
+}
+
+/// Unlike a cast, it gets no warning where a comparison is always true.
+template <class Integer>
+Integer as(std::uint64_t number) {
+    return static_cast<Integer>(number);
+}
+
+/// An operation whose result depends on its type. `<` and `>` are the shifts.
+template <class Integer>
+std::uint64_t reckon(Call& call, int position, std::uint64_t left, char operation, std::uint64_t right) {
+    const auto first = static_cast<Integer>(left);
+    const auto second = static_cast<Integer>(right);
+    const std::uint64_t bits = right % (8 * sizeof(Integer));
+    if (operation == '<') return wide(static_cast<Integer>(left << bits));
+    if (operation == '>') return wide(first >> bits);
+    if (operation == '&') return wide(first & second);
+    if (operation == '|') return wide(first | second);
+    if (operation == '^') return wide(first ^ second);
+    checkDivisor(call, position, wide(second));
+    if (std::is_signed_v<Integer> && second == static_cast<Integer>(-1)) return operation == '/' ? 0 - left : 0;
+    return wide(operation == '/' ? first / second : first % second);
+}
+
+/// The first and the last value of a loop's counter, if the loop runs. A sum of products is at its extremes there.
+class Ends {
+public:
+    Ends(bool runs, std::uint64_t first, std::uint64_t last) : values_{first, last}, count_(runs ? 2 : 0) {}
+    const std::uint64_t* begin() const { return values_; }
+    const std::uint64_t* end() const { return values_ + count_; }
+
+private:
+    std::uint64_t values_[2];
+    int count_;
+};
+
+template <class Size>
+void checkElement(Call& call, int position, std::uint64_t index, Size size) {
+    if (!isIndex(index, size)) detail::refuseElement(call, position, index, detail::nonNegative(size));
 }
 
 /// The argument at `position` says how many elements C++ may use, of `size` that there are.
@@ -50,6 +109,8 @@ void checkTextLength(Call& call, int position, Length length, const char* text, 
     if (orAll && isAllBits(length)) return requireNoNul(call, textPosition);
     if (text != nullptr) checkLength(call, position, length, lua::rawLength(call.L, call.stackIndex(textPosition)));
 }
+
+[[noreturn]] void refuseKey(Call& call, int position);
 
 template <class Map, class Key>
 bool holdsKey(const Map& map, const Key& key) {

@@ -67,6 +67,9 @@ enum class NoteKind : std::uint8_t {
     Disturbed,
     Offered,
     Lingering,
+    Thrown,
+    Copied,
+    Walked,
 
     CatchUp
 };
@@ -109,6 +112,7 @@ inline constexpr unsigned kDefersText = 1U << 25U;
 inline constexpr unsigned kInScratch = 1U << 26U;   // storage() has handed out `lastScratch`
 inline constexpr unsigned kConverting = 1U << 27U;  // an implicit conversion is under way, and allows no second
 inline constexpr unsigned kInTable = 1U << 28U;     // `self` is a temporary that a table is copied to or from
+inline constexpr unsigned kReadsSlots = 1U << 30U;  // it may read the stack without the API
 inline constexpr unsigned kRanking = 1U << 31U;
 
 /// The runtime's view of a call. Only what the hot path reads is initialised; flags guard the rest.
@@ -229,6 +233,10 @@ public:
     int matchString(int index, int cost);
     int matchObject(int index, TypeKey key, unsigned how);
 
+    // These three return 1, so that a wrapper can end in a jump to them.
+    int pushBoolean(bool value);
+    int pushInteger(std::int64_t value);
+    int pushNumber(double value);
     void pushInt64(std::int64_t value);
     void pushUint64(std::uint64_t value);
     void pushLightPointer(void* pointer);

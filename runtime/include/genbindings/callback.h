@@ -5,57 +5,16 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <tuple>
 
 #include "genbindings/convert.h"
+#include "genbindings/reference.h"
 
 namespace genbindings {
 
-namespace detail {
-struct Link;
-struct Slot;
-}  // namespace detail
-
-/// Keeps a Lua value alive. It may be copied and dropped on any thread, and may outlive its state.
-class Reference {
-public:
-    Reference() = default;
-    /// Refers to the value at a stack index.
-    Reference(Call& call, int index);
-    Reference(const Reference& other) noexcept;
-    Reference(Reference&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)), extra_(other.extra_) {}
-    Reference& operator=(Reference other) noexcept {
-        std::swap(slot_, other.slot_);
-        std::swap(extra_, other.extra_);
-        return *this;
-    }
-    ~Reference();
-
-    explicit operator bool() const { return slot_ != nullptr; }
-    /// Pushes the value, or nil if it belongs to another state.
-    void push(Call& call) const;
-    /// Calls the value as a callback of that result type.
-    template <class Result = void, class... Arguments>
-    Result call(Arguments&&... arguments) const;
-
-    detail::Slot* slot() const { return slot_; }
-
-private:
-    detail::Slot* slot_ = nullptr;
-    bool extra_ = false;  // a copy of a listener, made after that had settled in its holder
-};
-
-/// A Lua error on its way through C++ frames. A script that catches it gets the original value.
-class ScriptError : public std::runtime_error {
-public:
-    explicit ScriptError(const std::string& message, Reference value = {})
-        : std::runtime_error(message), value_(std::move(value)) {}
-    const Reference& value() const { return value_; }
-
-private:
-    Reference value_;
-};
+// What C++ does with a pointer that a callback or an override returns.
+inline constexpr unsigned kResultIsStored = 1U << 5U;
+inline constexpr unsigned kResultIsOwned = 1U << 6U;
 
 namespace detail {
 
@@ -83,6 +42,7 @@ void enqueue(Link& link, std::unique_ptr<Job> job);
 void runAtPump(Link& link, Job& job);
 /// For a callback whose errors go to the state's error handler, whoever calls it.
 void forbidUnwinding(const Reference& function);
+void setResultFate(const Reference& function, unsigned fate);
 
 /// A call into C++ or Lua that no wrapper started.
 class Scope : public Call {
@@ -100,54 +60,80 @@ protected:
     void enter(State& owner, lua_State* thread);
 };
 
-/// One call of a Lua function. `state` is null if the state has closed.
+/// Where the error of a Lua function goes.
+enum class OnError : std::uint8_t {
+    Unwind,  // to the script above, if there is one, and else to the error handler
+    Report,  // to the error handler
+    Return   // to the C++ caller, as a value
+};
+
+/// One call of a Lua function. `state` is null until it starts, and if the state has closed.
 class Invocation : public Scope {
 public:
-    Invocation(Link& link, bool mayUnwind);
+    static constexpr int kSpareSlots = 12;
+
+    Invocation() { state = nullptr; }
+    /// Starts at once, unless this is another thread than the state's.
     explicit Invocation(const Reference& function);
     Invocation(const Invocation&) = delete;
     Invocation& operator=(const Invocation&) = delete;
     ~Invocation();
 
-    /// Makes room on the stack, and pushes the function if there is one yet.
+    void start(Link& link, OnError onError);
+    /// Makes sure of the spare slots, of the message handler at `base`, and of the function above it if it is known.
+    void open() {
+        if (GB_UNLIKELY(base == top_)) openSlowly();
+    }
+    /// The same, with room for the arguments.
     void prepare(int arguments) {
-        const int slots = 2 * arguments + 12;
-        if (slots > sureSlots_) return prepareSlowly(slots);
-        if (function_ != LUA_NOREF) lua::pushRef(L, function_);
+        const int slots = 2 * arguments + kSpareSlots;
+        if (GB_UNLIKELY(slots > sureSlots_)) prepareSlowly(slots);
     }
     /// Calls the function below the arguments. The results become this call's arguments.
     void run(int arguments, int results) {
         count = results;
-        if (lua_pcall(L, arguments, results, unwinds_ ? 0 : base) != 0) throwError();
+        if (GB_UNLIKELY(lua_pcall(L, arguments, results, base) != 0)) throwError();
     }
     /// Inside a catch block: throws on if a script is waiting above, or else tells the error handler.
     void recover();
+    /// Makes recover() always throw on, for a caller that words the error and then may hand it to recoverFrom().
+    void leaveErrorsToCaller() { callerRecovers_ = true; }
+    void recoverFrom(const ScriptError& error);
     /// Holds a result until the next such call, since C++ is left with a pointer into it.
     void holdResult(int position = 1);
-    /// The same for an object that has been copied, if its members point to Lua's strings or objects.
+    /// For a pointer that C++ stores or takes over: keeps the object for good, or else gives it up and returns it.
+    void* settlePointer(TypeKey pointee, unsigned how);
+    /// The same as holdResult for an object that has been copied, if its members point to Lua's strings or objects.
     void holdIfPointedInto(int position);
     /// Makes holdResult() tell apart each method of each object.
     void holdIn(std::uint32_t slot, std::uint32_t generation, const char* method) {
         holder_ = {slot, generation};
         method_ = method;
     }
+    void holdUnder(int ref) { resultKey_ = ref; }
     /// The overridden method's full name, or null for a callback.
     const char* method() const { return method_; }
     bool copiesArguments() const { return copiesArguments_; }
+    bool reportsErrors() const { return onError_ == OnError::Report; }
 
     bool copiesContainers = false;
+    std::uint8_t resultFate = 0;
 
 private:
-    void start(Link& link, bool mayUnwind);
+    bool begin(Link& link, OnError onError);
+    void pushHandler();
+    void pushFunction(const Slot& function);
+    void openSlowly();
     void prepareSlowly(int slots);
     [[noreturn]] void throwError();
 
-    int function_ = LUA_NOREF;
-    const Slot* listener_ = nullptr;  // if the registry does not have the function
+    const Slot* function_ = nullptr;  // it may be gone once the function runs
+    int resultKey_ = LUA_NOREF;       // in State::heldResults
     int top_ = 0;
-    int sureSlots_ = 0;  // of stack; none if there is more to prepare than pushing the function
-    bool unwinds_ = false;
+    int sureSlots_ = 0;  // of stack; none if there is more to prepare
+    OnError onError_ = OnError::Report;
     bool copiesArguments_ = false;
+    bool callerRecovers_ = false;
     const char* method_ = nullptr;
     std::pair<std::uint32_t, std::uint32_t> holder_;
 };
@@ -211,6 +197,10 @@ Result readResult(Invocation& call) {
         using Referent = std::remove_reference_t<Result>;
         return *static_cast<Referent*>(
             call.object(call.stackIndex(1), typeKey<T>, kAccess<Referent> | kAddressEscapes));
+    } else if constexpr (std::is_pointer_v<T> && std::is_class_v<std::remove_pointer_t<T>>) {
+        using Pointee = std::remove_cv_t<std::remove_pointer_t<T>>;
+        void* given = call.settlePointer(typeKey<Pointee>, kAccess<std::remove_pointer_t<T>>);
+        return given != nullptr ? static_cast<T>(given) : Converter<T>::get(call, call.stackIndex(1));
     } else if constexpr (kSpreads<T>) {
         return Converter<T>::gather(call);
     } else if constexpr (kIsObject<T>) {
@@ -280,6 +270,34 @@ Result waitForPump(Link& link, Body body) {
     }
 }
 
+/// Nothing but its printed name tells a closure from a bound class that has an operator().
+template <class T>
+constexpr bool isClosure() {
+    constexpr std::string_view name = GB_SIGNATURE;
+    return name.find("<lambda") != std::string_view::npos || name.find("(lambda at ") != std::string_view::npos;
+}
+
+template <class T>
+using FunctionFor = decltype(std::function(std::declval<T>()));
+
+template <class T, class = void>
+inline constexpr bool kBecomesFunction = false;
+template <class T>
+inline constexpr bool kBecomesFunction<T, std::void_t<FunctionFor<T>>> =
+    std::is_pointer_v<T> || (!std::is_same_v<T, FunctionFor<T>> && isClosure<T>());
+
+/// How an argument crosses where no signature says so.
+template <class Argument, class T = std::decay_t<Argument>, bool = kBecomesFunction<T>>
+struct Crossing {
+    using Parameter = std::conditional_t<kIsObject<T>, Argument&&, T>;
+};
+template <class Argument, class T>
+struct Crossing<Argument, T, true> {
+    using Parameter = FunctionFor<T>;
+};
+template <class Argument>
+using ParameterFor = typename Crossing<Argument>::Parameter;
+
 template <class Parameter>
 constexpr bool canQueue() {
     using T = Plain<Parameter>;
@@ -304,20 +322,19 @@ public:
     explicit Callback(Reference function) : function_(std::move(function)) {}
     const Reference& function() const { return function_; }
 
-    Result operator()(Parameters... arguments) const {
-        if (detail::onStateThread(function_)) return callHere(function_, arguments...);
-        return callFromAfar(function_, arguments...);
-    }
+    Result operator()(Parameters... arguments) const { return run(function_, arguments...); }
 
 private:
     // The Lua function may destroy this object, so nothing of it is touched once the invocation has begun.
-    static Result callHere(const Reference& function, std::remove_reference_t<Parameters>&... arguments) {
+    static Result run(const Reference& function, std::remove_reference_t<Parameters>&... arguments) {
         detail::Invocation call(function);
+        if (GB_UNLIKELY(call.state == nullptr) && !detail::onStateThread(function))
+            return callFromAfar(function, arguments...);
         return detail::invoke<Result, Parameters...>(call, [] { return 0; }, false, arguments...);
     }
 
     // NOLINTNEXTLINE(performance-unnecessary-value-param): the copy keeps the link alive while this thread waits
-    static Result callFromAfar(Reference function, std::remove_reference_t<Parameters>&... arguments) {
+    GB_COLD static Result callFromAfar(Reference function, std::remove_reference_t<Parameters>&... arguments) {
         detail::Link& link = detail::linkOf(function);
         if constexpr (std::is_void_v<Result> && (detail::canQueue<Parameters>() && ...)) {
             using Copies = std::tuple<detail::Plain<Parameters>...>;
@@ -327,7 +344,7 @@ private:
             };
             detail::enqueue(link, std::make_unique<detail::JobFor<decltype(body)>>(std::move(body)));
         } else {
-            return detail::waitForPump<Result>(link, [&]() -> Result { return callHere(function, arguments...); });
+            return detail::waitForPump<Result>(link, [&]() -> Result { return run(function, arguments...); });
         }
     }
 
@@ -337,9 +354,7 @@ private:
 template <class Result, class... Arguments>
 Result Reference::call(Arguments&&... arguments) const {
     if (slot_ == nullptr) detail::throwNoFunction();
-    using Signature =
-        Result(std::conditional_t<detail::kIsObject<std::decay_t<Arguments>>, Arguments&&, std::decay_t<Arguments>>...);
-    return Callback<Signature>(*this)(std::forward<Arguments>(arguments)...);
+    return Callback<Result(detail::ParameterFor<Arguments>...)>(*this)(std::forward<Arguments>(arguments)...);
 }
 
 namespace detail {
@@ -465,6 +480,11 @@ struct Converter<std::function<Result(Parameters...)>> {
         detail::pushCallable(call, detail::Caller<Result, Parameters...>::kOverload);
     }
 };
+
+template <class Signature>
+void answers(const std::function<Signature>& function, unsigned fate) {
+    if (const Reference* original = detail::luaFunctionIn(function)) detail::setResultFate(*original, fate);
+}
 
 /// Sends a callback's errors to the state's error handler, because its C++ caller cannot be unwound.
 template <class Signature>

@@ -11,6 +11,15 @@ int lendState(Call& call, Wrapper body);
 /// Keeps the calling coroutine until the state closes, for a function that stores it.
 void keepThread(Call& call);
 
+/// For a function that pushes its result itself: the last value that `function` leaves on the stack, or nil.
+template <class Function>
+int leftOnStack(Call& call, Function function) {
+    const int top = lua_gettop(call.L);
+    function();
+    if (lua_gettop(call.L) <= top) lua_pushnil(call.L);
+    return 1;
+}
+
 /// Drops what a function leaves on the stack, above the object that is being made.
 struct LentStack {
     explicit LentStack(Call& call) : L(call.L), top(lua_gettop(call.L)) {}

@@ -17,101 +17,10 @@
 #include <variant>
 #include <vector>
 
-#include "genbindings/nulls.h"
+#include "genbindings/lists.h"
 
 namespace genbindings {
 namespace detail {
-
-/// The length of a table that holds a list. `required` is its exact length, or negative.
-std::size_t listLength(Call& call, int index, std::ptrdiff_t required = -1);
-/// The worst cost among a list's elements.
-int matchList(Call& call, int index, Matcher element, std::ptrdiff_t required = -1);
-int matchMap(Call& call, int index, Matcher key, Matcher value);
-int matchTuple(Call& call, int index, List<Matcher> elements);
-[[noreturn]] void refuseAlternatives(Call& call, int index);
-/// Puts a table of its contents in place of a live view, and refuses anything else.
-void requireView(Call& call, int index);
-/// Refuses an empty table that stands for another one through its metatable.
-void refuseProxy(Call& call, int index);
-/// The string or container that the class of a live object derives from, or null.
-const void* standardBase(Call& call, int index, TypeKey key);
-void newTable(Call& call, std::size_t elements, std::size_t keys);
-
-template <class T>
-inline constexpr Matcher matchPart = match<AsPart<T>>;
-
-template <class C, class = void>
-inline constexpr bool kHasReserve = false;
-template <class C>
-inline constexpr bool kHasReserve<C, std::void_t<decltype(std::declval<C&>().reserve(1))>> = true;
-template <class C, class = void>
-inline constexpr bool kHasSize = false;
-template <class C>
-inline constexpr bool kHasSize<C, std::void_t<decltype(std::declval<C&>().size())>> = true;
-
-/// An element of an expiring container is moved, and any other is copied.
-template <class T, class Container, class Element>
-void pushElement(Call& call, Element&& element) {
-    if constexpr (!std::is_same_v<Plain<Element>, T>) {
-        Converter<T>::push(call, static_cast<T>(element));  // a proxy, as in vector<bool>
-    } else if constexpr (std::is_lvalue_reference_v<Container> || std::is_const_v<std::remove_reference_t<Element>>) {
-        Converter<T>::push(call, element);
-    } else {
-        Converter<T>::push(call, static_cast<T&&>(element));
-    }
-}
-
-/// Fetching an element has told its type, which is all that there is to check about a double.
-template <class T>
-decltype(auto) readElement(Call& call, int index, [[maybe_unused]] int type) {
-    if constexpr (std::is_same_v<T, double>) {
-        if (GB_LIKELY(type == LUA_TNUMBER)) return static_cast<double>(lua_tonumber(call.L, index));
-    }
-    return fetch<AsPart<T>>(call, index);
-}
-
-/// Calls `add` with each of a list's first `length` elements.
-template <class T, class Add>
-void readList(Call& call, int index, std::size_t length, Add add) {
-    constexpr int kBatch = 8;  // popped together, which saves a call per element
-    Nested nested(call, index);
-    lua_State* L = call.L;
-    const int top = lua_gettop(L);
-    int slot = top;
-    for (std::size_t position = 1; position <= length; ++position) {
-        nested.atElement(position);
-        const int type = lua::rawGetIndex(L, index, static_cast<lua_Integer>(position));
-        add(readElement<T>(call, ++slot, type));
-        if (slot == top + kBatch) lua_settop(L, slot = top);
-    }
-    lua_settop(L, top);
-}
-
-/// Calls `add` with each key of a table, and the stack index of its value.
-template <class K, class Add>
-void readEntries(Call& call, int index, Add add) {
-    if (lua_type(call.L, index) != LUA_TTABLE) requireView(call, index);
-    Nested nested(call, index);
-    refuseProxy(call, index);
-    const int top = lua_gettop(call.L);
-    nested.atKey(top + 1);
-    for (lua_pushnil(call.L); lua_next(call.L, index) != 0; lua_settop(call.L, top + 1)) {
-        lua_pushvalue(call.L, top + 1);  // a converter may coerce it in place, which would confuse lua_next
-        add(fetch<K>(call, top + 3), top + 2);
-    }
-}
-
-template <class T, class Container>
-void pushList(Call& call, Container&& elements, std::size_t size) {
-    newTable(call, size, 0);
-    lua_State* L = call.L;
-    const int table = lua_gettop(L);
-    lua_Integer position = 0;
-    for (auto&& element : elements) {
-        pushElement<T, Container>(call, element);
-        lua::rawSetIndex(L, table, ++position);
-    }
-}
 
 template <class C>
 inline constexpr bool kCopiesBase = std::is_copy_constructible_v<C> && Detachable<C>::value;
@@ -168,6 +77,11 @@ struct SequenceConverter {
         }
         const std::size_t length = detail::listLength(call, index);
         Container elements;
+        if constexpr (detail::kIsNumberVector<Container>) {
+            elements.resize(length);
+            if (GB_LIKELY(detail::readNumbers(call, index, elements.data(), length))) return elements;
+            elements.clear();
+        }
         if constexpr (detail::kHasReserve<Container>) elements.reserve(static_cast<decltype(elements.size())>(length));
         detail::readList<T>(call, index, length,
                             [&](T&& value) { detail::append(elements, std::move(value), detail::Priority<2>()); });

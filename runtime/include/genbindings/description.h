@@ -81,7 +81,6 @@ inline constexpr unsigned kLenient = 1U << 11U;         // coerces its arguments
 inline constexpr unsigned kProperty = 1U << 12U;
 inline constexpr unsigned kCopiesContainers = 1U << 13U;  // its loop or its callbacks get tables rather than live views
 inline constexpr unsigned kPositional = 1U << 14U;        // a setter whose field may be given by its position
-inline constexpr unsigned kOnlyReads = 1U << 15U;         // a getter that pushes a number of `self`, and cannot fail
 
 /// Overloads of one name stand next to each other. A null wrapper hides an inherited name.
 struct Overload {
@@ -93,6 +92,13 @@ struct Overload {
     const Matcher* matchers = nullptr;  // one per parameter, where a choice has to be made
 };
 
+/// What a getter pushes, where that allows a short cut.
+enum class FieldKind : std::uint8_t {
+    Any,
+    Scalar,  // a number or boolean of `self`, and it cannot fail
+    Member,  // always the same object inside `self`
+};
+
 /// A field, property or variable. The setter finds the new value as argument 1.
 struct Field {
     const char* name;
@@ -101,6 +107,7 @@ struct Field {
     Wrapper set;
     std::uint16_t getFlags;
     std::uint16_t setFlags;
+    FieldKind kind = FieldKind::Any;
 };
 
 struct Constant {
@@ -180,8 +187,10 @@ inline constexpr unsigned kIdForm = 1U << 3U;
 inline constexpr unsigned kLightForm = 1U << 4U;
 inline constexpr unsigned kExtensible = 1U << 5U;
 inline constexpr unsigned kTracked = 1U << 6U;
-inline constexpr unsigned kLuaSubclass = 1U << 7U;  // stands in for the Lua subclasses of its first base
-inline constexpr unsigned kNoParents = 1U << 8U;    // converts to its bases, but has none of their members
+inline constexpr unsigned kLuaSubclass = 1U << 7U;     // stands in for the Lua subclasses of its first base
+inline constexpr unsigned kNoParents = 1U << 8U;       // converts to its bases, but has none of their members
+inline constexpr unsigned kHoldsAddresses = 1U << 9U;  // a copy may point to what its original keeps
+inline constexpr unsigned kEndsFirst = 1U << 10U;      // in a cycle, since its destructor may use what it keeps
 
 struct ClassInfo {
     const char* name;   // for messages: "game.Node"
@@ -207,6 +216,7 @@ struct TableInfo {
     List<Overload> functions;
     List<Field> variables;
     List<Constant> constants;
+    const char* enumType = nullptr;  // as Field::type names it
 };
 
 /// What one generated source file holds.
@@ -218,6 +228,7 @@ struct ModulePart {
 struct ModuleInfo {
     List<const ModulePart*> parts;
     bool unwindsCallers = true;  // false if the bound code is compiled without exceptions
+    bool writableConstants = false;
 };
 
 /// Pushes the module's table.

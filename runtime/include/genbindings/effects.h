@@ -35,7 +35,10 @@ struct Effect {
         Disown,
         Delete,
         MayDelete,
-        Escape
+        Escape,
+        Origin,
+        Stay,
+        Wander
     };
     /// The positions of the arguments that choose an element of a place. Numbers, strings and booleans count by
     /// value, and objects by address, so an object that C++ compares by value is no key. Under a value that cannot be
@@ -108,6 +111,18 @@ constexpr Effect releasesAll(int holder) { return detail::effect(Effect::Kind::R
 constexpr Effect adopts(int holder, int value, const char* place = "", Effect::Keys keys = {}) {
     return detail::effect(Effect::Kind::Adopt, holder, value, place, keys);
 }
+/// Beside `adopts`: the holder's member of that plain name may own the value, since the call takes it out or leaves it
+/// there. kState is any holder.
+constexpr Effect takesFrom(int holder, int value, const char* member) {
+    return detail::effect(Effect::Kind::Origin, holder, value, member);
+}
+/// Beside `adopts`: a value that this member of the holder owns stays with it, since the call only marks it for
+/// deletion.
+constexpr Effect leavesIn(int holder, int value, const char* member) {
+    return detail::effect(Effect::Kind::Stay, holder, value, member);
+}
+/// After `adopts`: C++ may hand the value on to another holder, so what it keeps outlasts this one.
+constexpr Effect wanders(int value) { return detail::effect(Effect::Kind::Wander, kState, value); }
 /// `removesEvery`, and if that place had adopted the value, it is Lua's again.
 constexpr Effect disowns(int holder, int value, const char* place) {
     return detail::effect(Effect::Kind::Disown, holder, value, place);

@@ -10,6 +10,7 @@
 #include "genbindings/containers.h"
 #include "genbindings/convert.h"
 #include "genbindings/effects.h"
+#include "genbindings/host.h"
 #include "genbindings/listener.h"
 #include "genbindings/ownership.h"
 
@@ -63,21 +64,17 @@ void objectDestroyed(lua_State* L, const T* object) {
 }
 
 /// For a plain lua_CFunction. Like luaL_checkinteger, it raises a Lua error, so hold no C++ object across it.
+/// While no Lua function is running, it throws a ScriptError instead.
 template <class T>
 T check(lua_State* L, int index) {
     index = lua::absoluteIndex(L, index);
     {
+        const int top = lua_gettop(L);
         detail::Scope scope(L);
         GB_TRY(detail::Plain<T>) {
-            if constexpr (std::is_reference_v<T>) {
-                using Referent = std::remove_reference_t<T>;
-                static_assert(detail::kIsObject<detail::Plain<T>>, "ask for a converted type by value");
-                constexpr unsigned how = detail::kAccess<Referent> | detail::kAddressEscapes;
-                return *static_cast<Referent*>(scope.object(index, typeKey<detail::Plain<T>>, how));
-            } else {
-                return Converter<std::remove_cv_t<T>>::get(scope, index);
-            }
+            return detail::readAs<T>(scope, index);
         } GB_CATCH(...) {
+            detail::throwIfUnprotected(scope, index, top);
             scope.pushCurrentError();
         }
     }

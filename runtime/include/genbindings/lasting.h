@@ -22,6 +22,8 @@ inline constexpr bool kIsLasting<Lasting<T>> = true;
 /// Pops an object into the call's hold, as a part of that argument.
 void addToArgument(Call& call, int position);
 
+int lendFromArgument(Call& call, int results, const void* container, TypeKey type, TypeKey lasting);
+
 /// Makes a `Made` that Lua owns, even in the midst of making a temporary.
 template <class Made, class Make>
 Made& makeLasting(Call& call, int position, Make make) {
@@ -50,7 +52,14 @@ Value& lasting(Call& call, int position, T&& converted) {
     return detail::makeLasting<Box>(call, position, [&] { return Box{Value(static_cast<Value&&>(converted))}; }).value;
 }
 
-/// Likewise for an object, if the call has made it from a table, a string or a number. Unless it is `Boxed`, it
+/// Says that the pushed results may lie in a container that `lasting` has returned.
+template <class T>
+int lendsFromArgument(Call& call, int results, const T& container) {
+    return detail::lendFromArgument(call, results, detail::addressOf(container), typeKey<T>,
+                                    typeKey<detail::Lasting<T>>);
+}
+
+/// Like `lasting` for an object, if the call has made it from a table, a string or a number. Unless it is `Boxed`, it
 /// becomes an ordinary object, so that a reference which C++ gives back finds it.
 template <bool Boxed = false, class T>
 const T& lastingObject(Call& call, int position, const T& object) {

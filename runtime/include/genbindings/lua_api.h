@@ -83,6 +83,14 @@ inline void pushUserValue(lua_State* L, int index) { lua_getuservalue(L, index);
 inline void setUserValue(lua_State* L, int index) { lua_setuservalue(L, index); }
 inline bool lessThan(lua_State* L, int left, int right) { return lua_compare(L, left, right, LUA_OPLT) != 0; }
 inline void pushMainThread(lua_State* L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD); }
+inline void copy(lua_State* L, int from, int to) { lua_copy(L, from, to); }
+/// Runs a function in a protected call, and drops its error.
+inline bool succeeds(lua_State* L, lua_CFunction function) {
+    lua_pushcfunction(L, function);
+    const bool succeeded = lua_pcall(L, 0, 1, 0) == 0;
+    lua_pop(L, 1);
+    return succeeded;
+}
 inline void pushTraceback(lua_State* L, const char* message) { luaL_traceback(L, L, message, 1); }
 
 #else
@@ -95,6 +103,15 @@ inline void pushGlobals(lua_State* L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
 inline void pushUserValue(lua_State* L, int index) { lua_getfenv(L, index); }
 inline void setUserValue(lua_State* L, int index) { lua_setfenv(L, index); }
 inline bool lessThan(lua_State* L, int left, int right) { return lua_lessthan(L, left, right) != 0; }
+inline void copy(lua_State* L, int from, int to) {
+    lua_pushvalue(L, from);
+    lua_replace(L, to < 0 ? to - 1 : to);
+}
+inline bool succeeds(lua_State* L, lua_CFunction function) {
+    const bool succeeded = lua_cpcall(L, function, nullptr) == 0;
+    if (!succeeded) lua_pop(L, 1);
+    return succeeded;
+}
 /// A coroutine cannot find the main thread here, so it gets a spare one.
 inline void pushMainThread(lua_State* L) {
     if (lua_pushthread(L) != 0) return;

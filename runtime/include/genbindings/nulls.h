@@ -2,8 +2,6 @@
 #pragma once
 #include "genbindings/hide_macros.h"
 
-#include <functional>
-
 #include "genbindings/convert.h"
 
 namespace genbindings {
@@ -97,10 +95,14 @@ inline constexpr bool kIsSmartPointer = false;
 template <class T>
 inline constexpr bool kIsSmartPointer<T, std::void_t<decltype(&Converter<T>::address)>> = true;
 
+/// A std::function, told by its converter, since <functional> would slow every file down.
+template <class T, class = void>
+inline constexpr bool kIsFunction = false;
 template <class T>
-inline constexpr bool kIsPointerLike = kIsObjectPointer<T> || kIsCString<T> || kIsSmartPointer<T>;
-template <class Signature>
-inline constexpr bool kIsPointerLike<std::function<Signature>> = true;
+inline constexpr bool kIsFunction<T, std::void_t<typename Converter<T>::LuaFunction>> = true;
+
+template <class T>
+inline constexpr bool kIsPointerLike = kIsObjectPointer<T> || kIsCString<T> || kIsSmartPointer<T> || kIsFunction<T>;
 
 /// How a part of a list, tuple or variant is read: nothing shows that null is welcome there.
 template <class T>

@@ -41,6 +41,7 @@
 #define GB_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define GB_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #define GB_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
+#define GB_PREFETCH(address) __builtin_prefetch(address)
 #define GB_SIGNATURE __PRETTY_FUNCTION__
 #define GB_FRAME_ADDRESS() __builtin_frame_address(0)
 #ifdef __wasm__
@@ -87,6 +88,7 @@
 #define GB_LIKELY(condition) static_cast<bool>(condition)
 #define GB_UNLIKELY(condition) static_cast<bool>(condition)
 #define GB_ASSUME(condition) __assume(condition)
+#define GB_PREFETCH(address) static_cast<void>(address)
 #define GB_SIGNATURE __FUNCSIG__
 #define GB_FRAME_ADDRESS() _AddressOfReturnAddress()
 #define GB_RETURN_ADDRESS() _ReturnAddress()
@@ -101,6 +103,13 @@
 // All three compilers have it, and std::addressof would cost every file <memory>.
 #define GB_ADDRESS_OF(object) __builtin_addressof(object)
 
+// Wrappers are many and small, so padding each to 16 bytes would add a tenth to their code.
+#if defined(__GNUC__) && __GNUC__ >= 9 && !defined(__clang__) && defined(__x86_64__)
+#define GB_WRAPPER [[gnu::aligned(1)]] int
+#else
+#define GB_WRAPPER int
+#endif
+
 #ifdef _WIN32
 #define GB_PUBLIC __declspec(dllexport)
 #else
@@ -108,6 +117,8 @@
 #endif
 
 #ifdef __ELF__
+// For a declaration whose address is null if nothing defines it. Only some linkers have that.
+#define GB_WEAK __attribute__((weak))
 // For a definition on a hot path: the linker binds calls to it directly, and the compiler may inline it.
 #define GB_DIRECT __attribute__((visibility("protected")))
 #if __has_cpp_attribute(gnu::noplt)
@@ -128,6 +139,17 @@ inline int lowestBit(unsigned bits) {
     unsigned long position = 0;
     _BitScanForward(&position, bits);
     return static_cast<int>(position);
+#endif
+}
+
+/// Stores 16 bytes at once. A processor stalls on reading as one what has just been written in parts.
+GB_INLINE void storeTogether(void* address, std::uint64_t first, std::uint64_t second) {
+#if defined(__GNUC__) || defined(__clang__)
+    using Pair [[gnu::vector_size(16), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
+    *static_cast<Pair*>(address) = Pair{first, second};
+#else
+    static_cast<std::uint64_t*>(address)[0] = first;
+    static_cast<std::uint64_t*>(address)[1] = second;
 #endif
 }
 
@@ -156,6 +178,7 @@ void* completeObject([[maybe_unused]] T* object) {
 #include <exception>
 #include <thread>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include "genbindings/restore_macros.h"
@@ -307,6 +330,18 @@ inline void* exchangeCaughtExceptions([[maybe_unused]] void* list) noexcept {
     return nullptr;
 #endif
 }
+
+#ifdef __GLIBCXX__
+inline constexpr bool kMatchesHandlers = true;
+/// Whether a handler for that type takes the exception.
+inline bool catches(const std::type_info& handler, const std::exception_ptr& exception) {
+    void* object = nullptr;
+    return handler.__do_catch(exception.__cxa_exception_type(), &object, 1);
+}
+#else
+inline constexpr bool kMatchesHandlers = false;
+inline bool catches(const std::type_info& /*handler*/, const std::exception_ptr& /*exception*/) { return false; }
+#endif
 
 #ifdef __clang__
 inline constexpr bool kGuardsWithCatchAll = true;

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <queue>
+#include <stack>
 #include <variant>
 
 #include "genbindings/convert.h"
@@ -171,6 +173,19 @@ struct RangeLooker {
     }
 };
 
+/// For a stack or a queue, whose container is a protected member.
+template <class Adapter>
+struct AdapterLooker : Adapter {
+    using Looker = RangeLooker<typename Adapter::container_type, false>;
+
+    static void* inner(void* adapter) { return addressOf(static_cast<Adapter*>(adapter)->*(&AdapterLooker::c)); }
+    static std::size_t size(void* adapter) { return Looker::size(inner(adapter)); }
+    static void* find(void* adapter, const PartKey& key) { return Looker::find(inner(adapter), key); }
+    static void walk(void* adapter, bool lastOnly, PartVisitor visit, void* context) {
+        Looker::walk(inner(adapter), lastOnly, visit, context);
+    }
+};
+
 /// For a pointer, an optional or a variant, which holds one part at most.
 template <class Box>
 struct BoxLooker {
@@ -208,6 +223,15 @@ inline constexpr bool kIsVariant = false;
 template <class... Ts>
 inline constexpr bool kIsVariant<std::variant<Ts...>> = true;
 
+template <class T>
+inline constexpr bool kIsAdapter = false;
+template <class T, class C>
+inline constexpr bool kIsAdapter<std::stack<T, C>> = true;
+template <class T, class C>
+inline constexpr bool kIsAdapter<std::queue<T, C>> = true;
+template <class T, class C, class Order>
+inline constexpr bool kIsAdapter<std::priority_queue<T, C, Order>> = true;
+
 template <class C>
 using Allocates = typename C::allocator_type;
 template <class C>
@@ -225,6 +249,8 @@ constexpr Shape makeShape() {
         return shapeWith<M, std::remove_cv_t<typename M::value_type>, BoxLooker<M>>(kNumberKeys | kShifts);
     } else if constexpr (kIsVariant<M>) {
         return shapeWith<M, M, BoxLooker<M>>(kNumberKeys | kShifts);
+    } else if constexpr (kIsAdapter<M>) {
+        return shapeWith<M, typename M::value_type, AdapterLooker<M>>(AdapterLooker<M>::Looker::flags());
     } else if constexpr (!std::is_same_v<typename PartOf<M>::Type, M>) {
         return shapeWith<M, M, BoxLooker<M>>(kNumberKeys);
     } else if constexpr (std::conjunction_v<std::bool_constant<IsRange>, Iterates<M>>) {

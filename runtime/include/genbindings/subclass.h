@@ -14,6 +14,7 @@ inline constexpr unsigned kNeverNil = 1U << 1U;
 inline constexpr unsigned kDestroysSelf = 1U << 2U;
 inline constexpr unsigned kLeavesSelfToLua = 1U << 3U;  // it should destroy its object, but has no C++ version to do so
 inline constexpr unsigned kGetsCopies = 1U << 4U;       // of containers, rather than live views
+// The next two are kResultIsStored and kResultIsOwned.
 
 struct VirtualMethod {
     const char* title;  // "game.Brain.think"
@@ -41,17 +42,6 @@ public:
     /// Takes the place of Call::adopt for the object that holds this member.
     int adopt(Call& call);
 
-    /// False also when the script itself is calling the C++ method, as in `Base.method(self)`.
-    bool overrides(const char* name) const;
-
-    template <class Result, class... Parameters, class... Arguments>
-    Result call(const VirtualMethod& method, Arguments&&... arguments) const {
-        if (link_ == nullptr) return detail::fallback<Result>();
-        const auto body = [&]() -> Result { return callHere<Result, Parameters...>(method, arguments...); };
-        if (detail::onStateThread(*link_)) return body();
-        return detail::waitForPump<Result>(*link_, body);
-    }
-
     /// For a method that returns a reference to a copied kind. Like a member, it is one place with the latest value.
     template <class T>
     const T& hold(const char* name, T value) const {
@@ -65,31 +55,64 @@ public:
     }
 
 private:
+    friend class OverrideCall;
+
     struct HeldResult {
         const char* name;
         TypeKey type;
         std::shared_ptr<void> value;
     };
 
-    // The override may destroy this object, so nothing of it is touched once that has begun.
-    template <class Result, class... Parameters>
-    Result callHere(const VirtualMethod& method, std::remove_reference_t<Parameters>&... arguments) const {
-        detail::Invocation call(*link_, (method.flags & kCannotUnwind) == 0);
-        const auto pushTarget = [&] {
-            pushMethod(call, method);
-            return 1;
-        };
-        return detail::invoke<Result, Parameters...>(call, pushTarget, (method.flags & kNeverNil) != 0, arguments...);
-    }
-
-    /// Pushes the override and the object. Throws if there is none, as for a pure virtual method.
-    void pushMethod(detail::Invocation& call, const VirtualMethod& method) const;
-    bool findOverride(const char* name) const;
-
     std::shared_ptr<detail::Link> link_;
     mutable std::forward_list<HeldResult> held_;
     std::uint32_t slot_ = 0;
     std::uint32_t generation_ = 0;
+};
+
+/// One virtual call. What exists() finds stays on Lua's stack for call(), so the C++ version runs after this is gone.
+class OverrideCall {
+public:
+    OverrideCall(const Overrider& owner, const VirtualMethod& method) : owner_(owner), method_(method) {}
+
+    /// False also when the script itself is calling the C++ method, as in `Base.method(self)`.
+    bool exists();
+
+    /// Fails if there is no override, as for a pure virtual method.
+    template <class Result, class... Parameters, class... Arguments>
+    Result call(Arguments&&... arguments) {
+        if (GB_LIKELY(progress_ != Progress::None) || start()) return callHere<Result, Parameters...>(arguments...);
+        return detail::waitForPump<Result>(*owner_.link_, [&]() -> Result {
+            OverrideCall pumped(owner_, method_);
+            pumped.start();
+            return pumped.callHere<Result, Parameters...>(arguments...);
+        });
+    }
+
+private:
+    enum class Progress : std::uint8_t { None, Found, Ready };
+
+    // The override may destroy the owner, so nothing of that is touched once it has begun.
+    template <class Result, class... Parameters>
+    Result callHere(std::remove_reference_t<Parameters>&... arguments) {
+        const auto pushTarget = [&] {
+            if (progress_ != Progress::Ready) getReady();
+            return 1;
+        };
+        return detail::invoke<Result, Parameters...>(call_, pushTarget, (method_.flags & kNeverNil) != 0, arguments...);
+    }
+
+    /// False on another thread than the state's.
+    bool start();
+    bool startHere();
+    bool existsFromAfar() const;
+    /// Pushes the override and the object, if there is one.
+    bool find();
+    void getReady();
+
+    const Overrider& owner_;
+    VirtualMethod method_;
+    Progress progress_ = Progress::None;
+    detail::Invocation call_;
 };
 
 }  // namespace genbindings

@@ -14,6 +14,9 @@ inline constexpr unsigned kOfSelf = 1U << 18U;  // a field, which is const if it
 
 namespace detail {
 
+/// Asks for a handle also to an object of a table class, since a write to a copy would be lost.
+inline constexpr unsigned kInPlace = 1U << 19U;
+
 enum class ViewKind : std::uint8_t { List, Fixed, Set, Map };
 
 // Where a view's functions find what a script gave them.
@@ -71,13 +74,12 @@ void pushPart(Call& call, Record& place, Value& value, const PartKey& key) {
     using T = Plain<Value>;
     if constexpr (kIsUnique<T>) {
         using Object = typename Converter<T>::Element;
-        lendElement(
-            call, place,
-            call.pushObject(PartOf<T>::in(value), typeKey<std::remove_cv_t<Object>>, kAccess<Object> | kUnrooted), key);
+        constexpr unsigned how = kAccess<Object> | kUnrooted | kInPlace;
+        lendElement(call, place, call.pushObject(PartOf<T>::in(value), typeKey<std::remove_cv_t<Object>>, how), key);
     } else if constexpr (kIsObjectPointer<T>) {
         using Object = std::remove_pointer_t<T>;
-        lendElement(call, place, call.pushObject(erased(value), typeKey<std::remove_cv_t<Object>>, kAccess<Object>),
-                    key, true);
+        constexpr unsigned how = kAccess<Object> | kInPlace;
+        lendElement(call, place, call.pushObject(erased(value), typeKey<std::remove_cv_t<Object>>, how), key, true);
     } else if constexpr (isLive<T>()) {
         lendElement(call, place, pushLive<Readable>(call, value, accessTo(place)), key);
     } else if constexpr (kInfallible<T>) {
@@ -95,7 +97,7 @@ Record* pushLive(Call& call, Value& value, unsigned how, const char* name) {
     if constexpr (hasView<T>()) {
         return pushView(call, addressOf(value), viewOpsOf<T, Readable>, how, name);
     } else if constexpr (kIsObject<T>) {
-        return call.pushObject(addressOf(value), typeKey<T>, how & (kMutable | kUnrooted | kScoped));
+        return call.pushObject(addressOf(value), typeKey<T>, (how & (kMutable | kUnrooted | kScoped)) | kInPlace);
     } else {
         Record& place = *pushPlace(call, addressOf(value), shapeOf<T>, how, name);
         if constexpr (kIsVariant<T>) {

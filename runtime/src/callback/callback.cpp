@@ -3,12 +3,19 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/link.h"
+#include "../core/passage.h"
 #include "../core/protect.h"
+#include "../core/slots.h"
 #include "../core/unwinding.h"
 #include "../dispatch/dispatch.h"
+#include "../dispatch/entries.h"
 #include "../lifetime/listeners.h"
 #include "../lifetime/objects.h"
+#include "../lifetime/ownership.h"
 #include "../lifetime/records.h"
+#include "genbindings/effects.h"
+#include "genbindings/ownership.h"
+#include "tracing.h"
 
 namespace genbindings::detail {
 namespace {
@@ -16,83 +23,133 @@ namespace {
 // Under Lua's own limit of 200 C levels, of which each round takes up to two. LuaJIT has no limit.
 constexpr int kMaxCallbackDepth = 90;
 
-int addTraceback(lua_State* L) {
-    const char* message = lua_isstring(L, 1) != 0 ? lua_tostring(L, 1) : nullptr;
-    if (message == nullptr && luaL_callmeta(L, 1, "__tostring") != 0) message = lua_tostring(L, -1);
-    lua::pushTraceback(L, message != nullptr ? message : lua_pushfstring(L, "error with a %s", luaL_typename(L, 1)));
-    return 1;
-}
-
 /// Whether an exception thrown now would reach a wrapper, and through it a script.
 bool scriptIsWaiting(const State& state) {
     const Call* call = state.current;
     return call != nullptr && (call->flags & (kCatches | kNoUnwind)) == kCatches;
 }
 
-}  // namespace
-
-GB_DIRECT void Invocation::start(Link& link, bool mayUnwind) {
-    State* owner = link.state.load(std::memory_order_relaxed);
-    state = nullptr;
-    if (GB_UNLIKELY(owner == nullptr)) return;
-    const bool waiting = scriptIsWaiting(*owner);
-    unwinds_ = mayUnwind && waiting && owner->unwindsCallers;
-    enter(*owner, waiting ? owner->current->L : owner->mainThread);
-    flags = kHoldsObjects | kInvocation;
-    ++owner->invocations;
-    const bool usual = ++owner->callbackDepth <= kMaxCallbackDepth && unwinds_;
-    base = top_ = lua_gettop(L);
-    // A script that waits is inside a C function, which Lua has given LUA_MINSTACK slots.
-    if (GB_LIKELY(usual)) sureSlots_ = LUA_MINSTACK - top_;
+/// Apart, so that other callbacks save no registers for it.
+GB_NOINLINE GB_FLATTEN void pushListener(State& state, lua_State* L, const Slot& function) {
+    pushCallback(state, L, function);
 }
 
-Invocation::Invocation(Link& link, bool mayUnwind) { start(link, mayUnwind); }
-
-GB_FLATTEN GB_DIRECT Invocation::Invocation(const Reference& function)
-    : copiesContainers(function.slot()->copiesContainers),
-      function_(function.slot()->ref),
-      copiesArguments_(function.slot()->copiesArguments) {
-    start(*function.slot()->link, function.slot()->mayUnwind);
-    if (function.slot()->hung.load(std::memory_order_relaxed)) {
-        listener_ = function.slot();
-        sureSlots_ = 0;
+/// Inside a catch block: the error, if a C++ exception has caused it.
+std::optional<ScriptError> caughtWithCause() {
+    try {
+        throw;
+    } catch (const ScriptError& error) {
+        return error.cause() ? std::optional(error) : std::nullopt;
+    } catch (...) {
+        return std::nullopt;
     }
+}
+
+}  // namespace
+
+GB_INLINE void Invocation::pushHandler() {
+    base = top_ + 1;
+    if (readsSlots(*this)) return pushScalar<ThisLayout>(L, traceError);
+    // A C function is an object in Lua 5.1, and a plain value after that.
+    lua::kIs51 ? lua::pushRef(L, state->tracer) : lua_pushcfunction(L, traceError);
+}
+
+GB_INLINE void Invocation::pushFunction(const Slot& function) {
+    if (function.hung.load(std::memory_order_relaxed)) return pushListener(*state, L, function);
+    lua::pushRef(L, function.ref);
+}
+
+/// Whether the message handler has been pushed.
+GB_INLINE bool Invocation::begin(Link& link, OnError onError) {
+    State* owner = link.state.load(std::memory_order_relaxed);
+    if (GB_UNLIKELY(owner == nullptr)) return false;
+    const bool waiting = scriptIsWaiting(*owner);
+    const unsigned slotAccess = owner->slotAccess;
+    onError_ = onError == OnError::Unwind && !(waiting && owner->unwindsCallers) ? OnError::Report : onError;
+    enter(*owner, waiting ? owner->current->L : owner->mainThread);
+    flags = kHoldsObjects | kInvocation | slotAccess;
+    top_ = GB_LIKELY(readsSlots(*this)) ? DirectStack(L).top() : lua_gettop(L);
+    ++state->invocations;
+    const bool isShallow = ++state->callbackDepth <= kMaxCallbackDepth;
+    // Lua gives LUA_MINSTACK slots to the host, and to each C function.
+    const int room = LUA_MINSTACK - top_;
+    if (GB_UNLIKELY(!isShallow || room < kSpareSlots || (lua::kIs51 && state->tracer == LUA_NOREF))) {
+        base = top_;
+        return false;
+    }
+    sureSlots_ = room;
+    pushHandler();
+    return true;
+}
+
+GB_FLATTEN GB_DIRECT void Invocation::start(Link& link, OnError onError) { begin(link, onError); }
+
+GB_FLATTEN GB_DIRECT Invocation::Invocation(const Reference& function) : function_(function.slot()) {
+    const Slot& slot = *function_;
+    state = nullptr;
+    if (GB_UNLIKELY(!onStateThread(*slot.link))) return;
+    copiesContainers = slot.copiesContainers;
+    resultFate = slot.resultFate;
+    resultKey_ = slot.ref;
+    copiesArguments_ = slot.copiesArguments;
+    if (GB_LIKELY(begin(*slot.link, slot.mayUnwind ? OnError::Unwind : OnError::Report))) pushFunction(slot);
 }
 
 GB_DIRECT Invocation::~Invocation() {
     if (state == nullptr) return;
     operandMask = 0;
-    lua_settop(L, top_);
     --state->callbackDepth;
+    const int surplus = readsSlots(*this) ? DirectStack(L).top() - top_ : -1;
+    GB_LIKELY(surplus >= 0) ? moveTop<ThisLayout>(L, -surplus) : lua_settop(L, top_);
+}
+
+GB_NOINLINE void Invocation::openSlowly() {
+    if (GB_UNLIKELY(!hasStack(L, kSpareSlots))) fail("stack overflow");
+    if (lua::kIs51 && state->tracer == LUA_NOREF) {
+        protect([&] {
+            lua_pushcfunction(L, traceError);
+            state->tracer = luaL_ref(L, LUA_REGISTRYINDEX);
+        });
+    }
+    pushHandler();
+    if (function_ != nullptr) pushFunction(*function_);
 }
 
 void Invocation::prepareSlowly(int slots) {
     if (GB_UNLIKELY(state->callbackDepth > kMaxCallbackDepth)) fail("callbacks are nested too deeply (stack overflow)");
     if (GB_UNLIKELY(!hasStack(L, slots))) fail("stack overflow");
-    if (!unwinds_) {
-        if (state->tracer == LUA_NOREF) {
-            protect([&] {
-                lua_pushcfunction(L, addTraceback);
-                state->tracer = luaL_ref(L, LUA_REGISTRYINDEX);
-            });
-        }
-        lua::pushRef(L, state->tracer);
-    }
-    base = top_ + (unwinds_ ? 0 : 1);
-    if (listener_ != nullptr) return pushCallback(*state, L, *listener_);
-    if (function_ != LUA_NOREF) lua::pushRef(L, function_);
+    open();
 }
 
 GB_COLD void Invocation::throwError() { throwScriptError(*this); }
 
+GB_COLD void Invocation::recoverFrom(const ScriptError& error) {
+    callerRecovers_ = false;
+    try {
+        throw error;
+    } catch (...) {
+        recover();
+    }
+}
+
 GB_COLD void Invocation::recover() {
+    if (callerRecovers_) {
+        if (caughtForeignError()) throwScriptError(*this);
+        throw;
+    }
     // A destructor cannot be unwound, least of all one that is running during unwinding.
-    const bool unwinds = unwinds_ && std::uncaught_exceptions() == 0 && scriptErrorCanUnwind();
+    const bool mayUnwind = onError_ == OnError::Unwind && std::uncaught_exceptions() == 0;
     if (caughtForeignError()) {
-        if (unwinds) throwScriptError(*this);
+        if (mayUnwind && canUnwind()) throwScriptError(*this);
         return reportError(*state, std::make_exception_ptr(ScriptError(keyText(L, -1))));
     }
-    if (unwinds || platform::caughtLuaJump()) throw;
+    if (platform::caughtLuaJump()) throw;
+    const std::optional<ScriptError> error = caughtWithCause();
+    if (mayUnwind && error && canUnwind(error->cause())) {
+        rememberThrown(outer, error->cause(), error->what());
+        std::rethrow_exception(error->cause());
+    }
+    if (mayUnwind && canUnwind()) throw;
     reportError(*state, std::current_exception());
 }
 
@@ -108,12 +165,23 @@ void Invocation::holdResult(int position) {
             }
         } else {
             lua::pushRef(L, state->heldResults);
-            lua_pushinteger(L, function_);
+            lua_pushinteger(L, resultKey_);
         }
         lua_pushvalue(L, 1);
         lua_rawset(L, -3);
         lua_settop(L, 1);
     });
+}
+
+void* Invocation::settlePointer(TypeKey pointee, unsigned how) {
+    if (resultFate == 0) return nullptr;
+    const Record* record = state->recordOf(findHandle(*this, stackIndex(1)));
+    const bool isLuas = record != nullptr && (record->ownership == Ownership::Heap || isSoleShare(*record));
+    if ((resultFate & kResultIsOwned) != 0 && isLuas && !inUse(*state, *record))
+        return takeObject(*this, stackIndex(1), pointee, how, true);
+    const Effect effects[] = {adds(kState, 1)};
+    apply(*this, effects);
+    return nullptr;
 }
 
 void Invocation::holdIfPointedInto(int position) {
@@ -133,11 +201,12 @@ int matchFunction(Call& call, int index) {
 }
 
 void pushCallable(Call& call, const Overload& overload) {
-    auto* binding = ::new (lua_newuserdata(call.L, sizeof(Binding))) Binding{call.state, nullptr, 0, {}, nullptr, ""};
+    auto* binding = ::new (lua_newuserdata(call.L, sizeof(Binding))) Binding{call.state, {}, nullptr, ""};
     binding->overloads.first = &overload;
     binding->overloads.count = 1;
-    lua_insert(call.L, -2);
-    lua_pushcclosure(call.L, entryFor(*binding), 2);
+    lua_pushlightuserdata(call.L, binding);  // as every entry expects; the third upvalue keeps it alive
+    lua_insert(call.L, -3);
+    lua_pushcclosure(call.L, entryFor(*binding), 3);
 }
 
 void tieToSelf(Call& call) {

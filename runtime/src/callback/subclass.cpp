@@ -2,24 +2,22 @@
 // generated C++ subclass with a peer table that leads to it.
 #include "subclass.h"
 
+#include <algorithm>
+
 #include "../core/classes.h"
 #include "../core/errors.h"
-#include "../core/link.h"
 #include "../core/protect.h"
+#include "../dispatch/inspection.h"
 #include "../dispatch/open_state.h"
 #include "../dispatch/scope.h"
 #include "../lifetime/objects.h"
-#include "../lifetime/records.h"
-#include "../lifetime/reports.h"
-#include "genbindings/ownership.h"
-#include "genbindings/subclass.h"
 
-namespace genbindings {
-namespace detail {
+namespace genbindings::detail {
 namespace {
 
 constexpr const char* kInstances = "instances";
-constexpr int kMaxLevels = 100;
+constexpr const char* kFile = "file";
+constexpr const char* kNamedSubclasses = "genbindings.subclasses";
 
 /// Replaces the table on top of the stack by its parent, or by nil.
 void stepToParent(lua_State* L) {
@@ -39,29 +37,47 @@ void pushCopies(lua_State* L, int first, int count) {
     for (int i = 0; i < count; ++i) lua_pushvalue(L, first + i);
 }
 
+/// How many of the arguments on top of the stack, which a `ctor` takes too, go to the C++ constructor.
+int shareOfConstructor(lua_State* L, const Class& native, int count) {
+    if (native.subclass->constructors == nullptr) return count;
+    int most = 0;
+    for (const Overload& one : native.subclass->constructors->overloads) most = std::max<int>(most, one.maxArguments);
+    if (most == 0) return 0;
+    for (int surplus = 1; surplus <= count - most; ++surplus) {
+        if (lua_isnil(L, -surplus)) continue;
+        raise(L, "too many arguments for the constructor of ", native.name,
+              "; give the subclass a function base_args that returns those for its parent");
+    }
+    return count;
+}
+
 /// The class of one level is at `level`, with its arguments above it. Leaves the object on top.
-/// The class being instantiated is at index 1.
-void build(State& state, lua_State* L, Class& native, int level, int depth) {  // NOLINT(misc-no-recursion)
+/// The class being instantiated is at index 1. `forCtor` says that the arguments are those of some level's `ctor`.
+// NOLINTNEXTLINE(misc-no-recursion)
+void build(State& state, lua_State* L, Class& native, int level, int depth, bool forCtor) {
     const int count = lua_gettop(L) - level;
-    if (depth > kMaxLevels) raise(L, "the chain of Lua subclasses is too long");
+    if (depth > kMaxSubclassLevels) raise(L, "the chain of Lua subclasses is too long");
     luaL_checkstack(L, 8, nullptr);
     if (extendedClass(state, L, level) == nullptr) {
+        const int passed = forCtor ? shareOfConstructor(L, native, count) : count;
         lua::pushRef(L, native.subclass->table);
-        pushCopies(L, level + 1, count);
-        lua_call(L, count, 1);
+        pushCopies(L, level + 1, passed);
+        lua_call(L, passed, 1);
         guarded(L, [&](Call& call) { pushPeer(call, lua_gettop(L)); });
         if (luaL_getmetafield(L, 1, kInstances) == 0 || !lua_istable(L, -1))
             raise(L, "the subclass lost its metatable");
         lua_setmetatable(L, -2);
         return lua_pop(L, 1);
     }
+    const bool hasCtor = pushOwn(L, level, "ctor");
+    lua_settop(L, level + count);
     lua_pushvalue(L, level);
     stepToParent(L);
     const int parent = lua_gettop(L);
     const bool mapped = pushOwn(L, level, "base_args");
     pushCopies(L, level + 1, count);
     if (mapped) lua_call(L, count, LUA_MULTRET);
-    build(state, L, native, parent, depth + 1);
+    build(state, L, native, parent, depth + 1, !mapped && (forCtor || hasCtor));
     if (!pushOwn(L, level, "ctor")) return;
     lua_pushvalue(L, -2);
     pushCopies(L, level + 1, count);
@@ -77,100 +93,146 @@ int construct(lua_State* L) {
     State& state = stateOf(L);
     Class* native = extendedClass(state, L, 1);
     if (native == nullptr) raise(L, "the subclass was finalized");
-    build(state, L, *native, 1, 0);
+    build(state, L, *native, 1, 0, false);
     return 1;
 }
 
-/// Whether the script has itself called the C++ method of that name on the object. It counts once.
-bool takeDirectCall(State& state, std::uint32_t slot, const char* name, const Call* except) {
-    Call* call = state.current == except ? except->outer : state.current;
-    if (call == nullptr || (call->flags & kVirtual) == 0 || call->selfHandle == nullptr) return false;
-    if (call->selfHandle->slot != slot || nameIn(call->overload->signature) != name) return false;
-    call->flags &= ~kVirtual;
-    return true;
-}
-
-/// Pushes the Lua function that overrides a method, and the object. False if there is none.
-bool pushOverride(Call& call, RecordId id, const char* name) {
-    const Record* record = call.state->find(id);
-    if (record == nullptr || !record->hasPeer) return false;
-    bool found = false;
-    call.protect([&, L = call.L] {
-        if (pushHandle(*call.state, L, *record) && pushPeerIfAny(L, *record->handle, 1)) {
-            lua_getfield(L, 2, name);
-            lua_replace(L, 2);
-            // What Lua inherits from C++ is a C function.
-            found = !lua_isnil(L, 2) && lua_iscfunction(L, 2) == 0;
-            lua_insert(L, 1);
-        }
-        if (!found) lua_settop(L, 0);
-    });
-    return found;
-}
-
-bool isCallable(Call& call, int index) {
-    if (lua_type(call.L, index) == LUA_TFUNCTION) return true;
-    bool found = false;
-    protectWith(call, index, [&] {
-        found = luaL_getmetafield(call.L, 1, "__call") != 0;
-        lua_settop(call.L, 1);
-    });
-    return found;
-}
-
-/// C++ takes the object for gone, so the collector is the only one left to delete it.
-void leaveToLua(Call& call, void* id, bool /*succeeded*/) {
-    Record* record = call.state->find(*static_cast<RecordId*>(id));
-    if (record == nullptr) return;
-    const Class& cls = *record->handle->cls;
-    if (cls.counted == nullptr && cls.info->heap != nullptr) {
-        giveObject(call, *record, record->handle->object, cls.info->heap->destroy);
+/// The file of the nearest Lua function, or "" if its code is not from a file.
+const char* runningFile(lua_State* L) {
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(L, level, &frame) != 0; ++level) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline > 0) return frame.source[0] == '@' ? frame.source + 1 : "";
     }
+    return "";
+}
+
+/// A host may reload a file by a longer or shorter path than `require` found it by.
+bool mayBeOneFile(std::string_view one, std::string_view other) {
+    const auto takeLast = [](std::string_view& path) {
+        const std::size_t slash = path.find_last_of("/\\");
+        const std::string_view last = path.substr(slash + 1);
+        path = path.substr(0, slash != std::string_view::npos ? slash : 0);
+        return last == "." || last == ".." ? std::string_view() : last;
+    };
+    for (;;) {
+        const std::string_view first = takeLast(one);
+        const std::string_view second = takeLast(other);
+        if (first.empty() || second.empty()) return true;
+        if (first != second) return false;
+    }
+}
+
+// The stack of extendClass.
+constexpr int kParentIndex = 1;
+constexpr int kNameIndex = 2;
+constexpr int kNamedIndex = 3;
+constexpr int kSubclassIndex = 4;
+constexpr int kMetatableIndex = 5;
+
+/// Pushes the subclass that has the name already, and its metatable, if it can be defined anew.
+bool pushEarlier(State& state, lua_State* L, const Class& native) {
+    lua_pushvalue(L, kNameIndex);
+    if (lua::rawGet(L, kNamedIndex) == LUA_TTABLE && lua_getmetatable(L, kSubclassIndex) != 0) {
+        const char* file = pushOwn(L, kMetatableIndex, kFile) ? keyText(L, -1) : "";
+        if (!mayBeOneFile(file, runningFile(L)))
+            raise(L, "extend: the name '", lua_tostring(L, kNameIndex), "' belongs to a subclass in ", file);
+        lua_settop(L, kMetatableIndex);
+        if (extendedClass(state, L, kSubclassIndex) == &native) return true;
+    }
+    lua_settop(L, kNamedIndex);
+    return false;
+}
+
+void refuseCycle(State& state, lua_State* L) {
+    lua_pushvalue(L, kParentIndex);
+    for (int level = 0; level < kMaxSubclassLevels && extendedClass(state, L, -1) != nullptr; ++level) {
+        if (lua_rawequal(L, -1, kSubclassIndex) != 0)
+            raise(L, "extend: '", lua_tostring(L, kNameIndex), "' would extend itself");
+        stepToParent(L);
+    }
+    lua_pop(L, 1);
+}
+
+/// Other values may be state that the script wants to carry over.
+void removeFunctions(lua_State* L) {
+    for (lua_pushnil(L); lua_next(L, kSubclassIndex) != 0; lua_pop(L, 1)) {
+        if (!lua_isfunction(L, -1)) continue;
+        lua_pushvalue(L, -2);
+        lua::eraseKey(L, kSubclassIndex);
+    }
+}
+
+/// Pushes a new subclass, and its metatable.
+void pushSubclass(State& state, lua_State* L, Class& native) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 5);
+    lua_createtable(L, kSubclassKey, 2);
+    lua_pushvalue(L, kSubclassIndex);
+    lua_setfield(L, -2, "__index");
+    lua_pushvalue(L, kSubclassIndex);
+    lua_rawseti(L, -2, kSubclassKey);
+    for (const int metatable : {kMetatableIndex, kMetatableIndex + 1}) {
+        lua_pushvalue(L, kNameIndex);
+        lua_setfield(L, metatable, "__name");
+    }
+    lua_setfield(L, kMetatableIndex, kInstances);
+    lua_pushvalue(L, kMetatableIndex);
+    lua_setmetatable(L, kSubclassIndex);
+    lua::pushRef(L, state.subclasses);
+    lua_pushvalue(L, kSubclassIndex);
+    lua_pushlightuserdata(L, &native);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+void enterName(lua_State* L) {
+    if (const char* file = runningFile(L); *file != '\0') {
+        lua_pushstring(L, file);
+        lua_setfield(L, kMetatableIndex, kFile);
+    }
+    lua_pushvalue(L, kNameIndex);
+    lua_pushvalue(L, kSubclassIndex);
+    lua_rawset(L, kNamedIndex);
 }
 
 }  // namespace
 
-void retainForCaller(Call& call, void* object, TypeKey key) {
-    const Class& cls = classFor(call, key);
-    const auto retain = object != nullptr && cls.counted != nullptr ? countingOf(cls).retain : nullptr;
-    if (retain != nullptr) retain(cls.counted->locate(object));
-}
-
 GB_COLD int extendClass(lua_State* L) {
     State& state = stateOf(L);
-    lua_settop(L, 1);
-    Class* native = classOfTable(state, L, 1);
-    if (native == nullptr) native = extendedClass(state, L, 1);
-    if (native == nullptr) raise(L, "extend: expected a class, got ", luaL_typename(L, 1));
+    lua_settop(L, kNameIndex);
+    Class* native = classOfTable(state, L, kParentIndex);
+    if (native == nullptr) native = extendedClass(state, L, kParentIndex);
+    if (native == nullptr) raise(L, "extend: expected a class, got ", luaL_typename(L, kParentIndex));
     if (native->subclass == nullptr) {
         raise(L, "extend: ", native->name,
               " has no Lua subclasses: either classes_need_extend does not list it, or genbindings warned why not");
     }
-    lua_newtable(L);
-    lua_createtable(L, 0, 3);
-    lua_pushvalue(L, 1);
-    lua_setfield(L, 3, "__index");
-    lua_pushvalue(L, 2);
+    const bool isNamed = lua_type(L, kNameIndex) == LUA_TSTRING;
+    if (!isNamed && !lua_isnil(L, kNameIndex)) raise(L, "extend: expected a name, got ", luaL_typename(L, kNameIndex));
+    pushWeakRegister(L, kNamedSubclasses, "v");
+    if (pushEarlier(state, L, *native)) {
+        refuseCycle(state, L);
+        removeFunctions(L);
+    } else {
+        pushSubclass(state, L, *native);
+    }
+    if (isNamed) enterName(L);
+    lua_pushvalue(L, kParentIndex);
+    lua_setfield(L, kMetatableIndex, "__index");
+    lua_pushliteral(L, "new");
+    lua_pushvalue(L, kSubclassIndex);
     lua_pushcclosure(L, construct, 1);
     lua_pushvalue(L, -1);
-    lua_setfield(L, 2, "new");
-    lua_setfield(L, 3, "__call");
-    lua_createtable(L, 0, 1);
-    lua_pushvalue(L, 2);
-    lua_setfield(L, -2, "__index");
-    lua_setfield(L, 3, kInstances);
-    lua_setmetatable(L, 2);
-    lua::pushRef(L, state.subclasses);
-    lua_pushvalue(L, 2);
-    lua_pushlightuserdata(L, native);
-    lua_rawset(L, -3);
-    lua_pop(L, 1);
+    lua_setfield(L, kMetatableIndex, "__call");
+    lua_rawset(L, kSubclassIndex);
+    lua_settop(L, kSubclassIndex);
     return 1;
 }
 
 bool isInstanceOfSubclass(lua_State* L, const Handle& handle) {
     if (!pushPeerIfAny(L, handle, 1)) return false;
-    for (int level = 0; level <= kMaxLevels && lua_istable(L, -1) && lua_rawequal(L, -1, 2) == 0; ++level) {
+    for (int level = 0; level <= kMaxSubclassLevels && lua_istable(L, -1) && lua_rawequal(L, -1, 2) == 0; ++level) {
         stepToParent(L);
     }
     const bool found = lua_rawequal(L, -1, 2) != 0;
@@ -178,61 +240,4 @@ bool isInstanceOfSubclass(lua_State* L, const Handle& handle) {
     return found;
 }
 
-}  // namespace detail
-
-Overrider::~Overrider() {
-    if (link_ != nullptr) detail::reportEnd(*link_, {slot_, generation_});
-}
-
-int Overrider::adopt(Call& call) {
-    if (detail::Record* record = call.created; record != nullptr && record->handle != nullptr) {
-        record->subclassed = true;
-        link_ = call.state->sharedLink;
-        link_->hasCallbacks = true;
-        slot_ = record->slot;
-        generation_ = record->generation;
-    }
-    return call.adopt();
-}
-
-bool Overrider::overrides(const char* name) const {
-    if (link_ == nullptr) return false;
-    if (detail::onStateThread(*link_)) return findOverride(name);
-    return detail::waitForPump<bool>(*link_, [&] { return findOverride(name); });
-}
-
-bool Overrider::findOverride(const char* name) const {
-    detail::Invocation call(*link_, true);
-    if (call.state == nullptr || detail::takeDirectCall(*call.state, slot_, name, &call)) return false;
-    try {
-        return detail::pushOverride(call, {slot_, generation_}, name);
-    } catch (...) {
-        call.recover();
-    }
-    return false;
-}
-
-void Overrider::pushMethod(detail::Invocation& call, const VirtualMethod& method) const {
-    call.holdIn(slot_, generation_, method.title);
-    call.copiesContainers = (method.flags & kGetsCopies) != 0;
-    if (detail::takeDirectCall(*call.state, slot_, method.name, &call) ||
-        !detail::pushOverride(call, {slot_, generation_}, method.name)) {
-        detail::refuseCall(
-            {"'", method.name, "' is pure virtual: the Lua subclass must define it, and cannot call the base's"});
-    }
-    const int function = lua_gettop(call.L) - 1;
-    if (!detail::isCallable(call, function)) {
-        detail::refuseCall(
-            {"bad override of ", method.title, ": expected function, got ", detail::describe(call, function)});
-    }
-    if ((method.flags & kDestroysSelf) == 0) {
-        call.selfHandle = detail::toHandle(call.L, -1);
-        return;
-    }
-    detail::permitDestruction(call);
-    if ((method.flags & kLeavesSelfToLua) != 0) {
-        detail::atEndOfCall(call, detail::RecordId{slot_, generation_}, detail::leaveToLua);
-    }
-}
-
-}  // namespace genbindings
+}  // namespace genbindings::detail

@@ -165,6 +165,7 @@ int matchView(Call& call, int index, Match match) {
 
 void requireView(Call& call, int index) {
     if (!pushViewContents(call, index)) call.mismatch(index, "table");
+    if (const Record* view = call.state->recordOf(toHandle(call.L, index))) noteCopied(call, index, *view);
     lua_replace(call.L, index);
     if (call.checkedIndex == index) call.checkedIndex = 0;
 }

@@ -1,12 +1,11 @@
 // Reads, ranks and pushes numbers and strings.
 #include <algorithm>
-#include <cfloat>
-#include <cmath>
 #include <cstdio>
 
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "../core/slots.h"
 #include "genbindings/containers.h"
 #include "genbindings/packed.h"
 
@@ -35,13 +34,18 @@ bool readLargeUnsigned(Call& call, int index, std::uint64_t& value) {
     return true;
 }
 
+/// Old scripts write a mask as -1 for an unsigned type, and as 0xFFFFFFFF for an int.
+bool wrapsAround(const Call& call, std::int64_t value, std::int64_t min, std::int64_t max) {
+    if (!lenient(call)) return false;
+    return min == 0 ? value < 0 && value >= -max : min == INT32_MIN && value > max && value <= UINT32_MAX;
+}
+
 GB_COLD std::int64_t integerOrError(Call& call, int index, std::int64_t min, std::int64_t max) {
     std::int64_t value = 0;
     if (!lua::readInteger(call.L, index, value) && !coerceToInteger(call, index, value))
         call.mismatch(index, "integer");
     if (value >= min && value <= max) return value;
-    // Old scripts write -1 for "all bits".
-    if (lenient(call) && min == 0 && value < 0 && value >= -max) return value + max + 1;
+    if (wrapsAround(call, value, min, max)) return value < 0 ? value + max + 1 : value - (max - min + 1);
     char expected[80];
     std::snprintf(expected, sizeof expected, "integer from %lld to %lld", static_cast<long long>(min),
                   static_cast<long long>(max));
@@ -78,13 +82,65 @@ GB_COLD const char* coerceToString(Call& call, int index, std::size_t& size) {
     return lua_tolstring(call.L, index, &size);
 }
 
-}  // namespace
+// For what cellAt() cannot tell.
 
-GB_DIRECT float narrowToFloat(Call& call, int index) {
-    const double value = call.number(index);
-    if (GB_UNLIKELY(std::fabs(value) > FLT_MAX)) return value > 0 ? HUGE_VALF : -HUGE_VALF;
-    return static_cast<float>(value);
+GB_AFTER_SLOTS bool booleanByApi(Call& call, int index) {
+    if (GB_UNLIKELY(lua_type(call.L, index) != LUA_TBOOLEAN) && !(lenient(call) && call.isNil(index)))
+        call.mismatch(index, "boolean");
+    return lua_toboolean(call.L, index) != 0;
 }
+
+GB_AFTER_SLOTS int int32ByApi(Call& call, int index) {
+    std::int64_t value = 0;
+    if (GB_LIKELY(lua::readInteger(call.L, index, value) && value == static_cast<int>(value))) {
+        return static_cast<int>(value);
+    }
+    return int32OrError(call, index);
+}
+
+GB_AFTER_SLOTS std::int64_t integerByApi(Call& call, int index, std::int64_t min, std::int64_t max) {
+    std::int64_t value = 0;
+    if (GB_LIKELY(lua::readInteger(call.L, index, value) && value >= min && value <= max)) return value;
+    return integerOrError(call, index, min, max);
+}
+
+GB_AFTER_SLOTS double numberByApi(Call& call, int index) {
+    if (GB_UNLIKELY(lua_type(call.L, index) != LUA_TNUMBER)) return coerceToNumber(call, index);
+    return static_cast<double>(lua_tonumber(call.L, index));
+}
+
+GB_AFTER_SLOTS const char* stringByApi(Call& call, int index, std::size_t& size) {
+    if (GB_LIKELY(lua_type(call.L, index) == LUA_TSTRING)) return lua_tolstring(call.L, index, &size);
+    return coerceToString(call, index, size);
+}
+
+GB_AFTER_SLOTS int pushByApi(lua_State* L, bool value) {
+    lua_pushboolean(L, static_cast<int>(value));
+    return 1;
+}
+
+GB_AFTER_SLOTS int pushByApi(lua_State* L, std::int64_t value) {
+    lua::pushInteger(L, value);
+    return 1;
+}
+
+GB_AFTER_SLOTS int pushByApi(lua_State* L, double value) {
+    lua_pushnumber(L, static_cast<lua_Number>(value));
+    return 1;
+}
+
+template <class Scalar, class Value>
+GB_INLINE int pushAs(Call& call, Value value) {
+    if (!readsSlots(call)) return pushByApi(call.L, value);
+    pushScalar<ThisLayout>(call.L, static_cast<Scalar>(value));
+    return 1;
+}
+
+GB_INLINE bool readInteger(Call& call, int index, std::int64_t& value) {
+    return cellAt(call, index).integer(value) || lua::readInteger(call.L, index, value);
+}
+
+}  // namespace
 
 char readChar(Call& call, int index) {
     if (matchChar(call, index) == kCostOfCharacter) return *lua_tostring(call.L, index);
@@ -103,10 +159,9 @@ int returnCString(Call& call, const char* text) {
     return 1;
 }
 
-std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
+GB_DIRECT std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
     std::int64_t value = 0;
-    if (!lua::readInteger(call.L, index, value) && !coerceToInteger(call, index, value))
-        call.mismatch(index, "integer");
+    if (!readInteger(call, index, value) && !coerceToInteger(call, index, value)) call.mismatch(index, "integer");
     if (GB_UNLIKELY(value < min || value > max)) refuseEnumerator(call, index, min, max);
     return value;
 }
@@ -152,23 +207,22 @@ bool Call::onlyNilFrom(int position) const {
 }
 
 GB_DIRECT bool Call::boolean(int index) {
-    if (GB_UNLIKELY(lua_type(L, index) != LUA_TBOOLEAN) && !(lenient(*this) && isNil(index)))
-        mismatch(index, "boolean");
-    return lua_toboolean(L, index) != 0;
+    bool value = false;
+    return detail::cellAt(*this, index).boolean(value) ? value : detail::booleanByApi(*this, index);
 }
 
 GB_DIRECT int Call::int32(int index) {
     std::int64_t value = 0;
-    if (GB_LIKELY(lua::readInteger(L, index, value) && value == static_cast<int>(value))) {
+    if (GB_LIKELY(detail::cellAt(*this, index).integer(value) && value == static_cast<int>(value))) {
         return static_cast<int>(value);
     }
-    return detail::int32OrError(*this, index);
+    return detail::int32ByApi(*this, index);
 }
 
 GB_DIRECT std::int64_t Call::integer(int index, std::int64_t min, std::int64_t max) {
     std::int64_t value = 0;
-    if (GB_LIKELY(lua::readInteger(L, index, value) && value >= min && value <= max)) return value;
-    return detail::integerOrError(*this, index, min, max);
+    if (GB_LIKELY(detail::cellAt(*this, index).integer(value) && value >= min && value <= max)) return value;
+    return detail::integerByApi(*this, index, min, max);
 }
 
 std::uint64_t Call::uint64(int index) {
@@ -178,13 +232,13 @@ std::uint64_t Call::uint64(int index) {
 }
 
 GB_DIRECT double Call::number(int index) {
-    if (GB_UNLIKELY(lua_type(L, index) != LUA_TNUMBER)) return detail::coerceToNumber(*this, index);
-    return static_cast<double>(lua_tonumber(L, index));
+    double value = 0;
+    return detail::cellAt(*this, index).number(value) ? value : detail::numberByApi(*this, index);
 }
 
 GB_DIRECT const char* Call::string(int index, std::size_t& size) {
-    if (GB_LIKELY(lua_type(L, index) == LUA_TSTRING)) return lua_tolstring(L, index, &size);
-    return detail::coerceToString(*this, index, size);
+    const char* text = detail::cellAt(*this, index).shortText(size);
+    return GB_LIKELY(text != nullptr) ? text : detail::stringByApi(*this, index, size);
 }
 
 GB_FLATTEN GB_DIRECT std::string& Call::stringCopy(int index) {
@@ -209,18 +263,18 @@ int Call::matchBoolean(int index) {
 GB_DIRECT int Call::matchInteger(int index, std::int64_t min, std::int64_t max, int cost) {
     std::int64_t value = 0;
     std::uint64_t large = 0;
-    if (!lua::readInteger(L, index, value)) {
+    if (!detail::readInteger(*this, index, value)) {
         if (max == INT64_MAX && detail::readLargeUnsigned(*this, index, large)) return cost;
         if (!detail::coerceToInteger(*this, index, value)) return kNoMatch;
         cost += lenient(*this) ? detail::kCostOfCoercion : detail::kCostOfFloatAsInteger;
     }
     if (value >= min && value <= max) return cost;
-    return lenient(*this) && min == 0 && value < 0 && value >= -max ? cost + detail::kCostOfCoercion : kNoMatch;
+    return detail::wrapsAround(*this, value, min, max) ? cost + detail::kCostOfCoercion : kNoMatch;
 }
 
 GB_DIRECT int Call::matchNumber(int index, int cost) {
     std::int64_t value = 0;
-    if (lua::readInteger(L, index, value)) return cost + detail::kCostOfIntegerAsFloat;
+    if (detail::readInteger(*this, index, value)) return cost + detail::kCostOfIntegerAsFloat;
     if (lua_type(L, index) == LUA_TNUMBER) return cost;
     return lenient(*this) && lua_isnumber(L, index) != 0 ? cost + detail::kCostOfCoercion - 3 : kNoMatch;
 }
@@ -232,6 +286,12 @@ GB_DIRECT int Call::matchString(int index, int cost) {
         return cost + detail::kCostOfTable;
     return lenient(*this) && (type == LUA_TNUMBER || type <= LUA_TNIL) ? 2 * detail::kCostOfCoercion : kNoMatch;
 }
+
+GB_DIRECT int Call::pushBoolean(bool value) { return detail::pushAs<bool>(*this, value); }
+
+GB_DIRECT int Call::pushInteger(std::int64_t value) { return detail::pushAs<lua_Integer>(*this, value); }
+
+GB_DIRECT int Call::pushNumber(double value) { return detail::pushAs<lua_Number>(*this, value); }
 
 void Call::pushInt64(std::int64_t value) {
     if (!lua::holdsExactly(value)) fail("a 64-bit integer would lose precision as a number of this Lua");

@@ -9,6 +9,7 @@
 
 #include "genbindings/callback.h"
 #include "system.h"
+#include "unwinding.h"
 
 namespace genbindings::detail {
 
@@ -43,7 +44,7 @@ GB_INLINE int catchAll(Body body, Handler handler, int uncaught = 0) {
         result = body();
         watch.armed = false;
         return result;
-    } catch (const ScriptError&) {  // by name, for scriptErrorCanUnwind
+    } catch (const Boundary&) {  // for canUnwind
         result = handler();
     } catch (...) {
         result = handler();

@@ -16,7 +16,8 @@ GB_COLD const char* opaqueName(State& state, lua_State* L, TypeKey key) {
     char* argument = std::strstr(text, "T = ");
     char* start = argument != nullptr ? argument + std::strlen("T =") : std::strchr(text, '<');
     if (start == nullptr) return intern(state, L, key->name());
-    if (char* end = std::strrchr(start, argument != nullptr ? ']' : '>')) *end = '\0';
+    if (char* end = std::strrchr(start, argument != nullptr ? ']' : '>')) *(end[-1] == ' ' ? end - 1 : end) = '\0';
+    if (std::strstr(start, "genbindings::detail::Held<") == start + 1) return "std::function";
     return intern(state, L, start + 1);
 }
 
@@ -45,6 +46,7 @@ void Class::forgetDescents() {
 
 GB_COLD void Class::clear() {
     casts.clear();
+    recentCasts = {};
     fields.clear();
     counted = nullptr;
     operatorStart.fill(0);

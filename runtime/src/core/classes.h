@@ -11,11 +11,10 @@ namespace genbindings::detail {
 /// One Lua function: the overloads of a name. It is plain data in Lua's memory, so it outlasts every finalizer.
 struct Binding {
     State* state;
-    Class* lastClass;  // the class of the last `self`, and its distance to the owner in bytes
-    std::ptrdiff_t lastOffset;
     List<Overload> overloads;
     Class* owner;
     const char* scope;
+    TypeKey selfKey = typeKey<void>;  // the owner's, once it has had a `self`
     // By number of arguments: the position from 1 of the only overload that takes that many, once it is known.
     std::array<std::uint8_t, 8> onlyFitting{};
     // The last choice for a lone argument that was a mutable object, if its class alone decided.
@@ -29,6 +28,8 @@ struct FieldBinding {
     Overload setter;
     const Field* field;
     const char* key;  // Lua's own copy of the name
+    FieldKind kind;
+    int cacheKey;  // of a member's handle, in its owner's Lua table
 };
 
 struct Ancestor {
@@ -39,6 +40,14 @@ struct Ancestor {
     bool isVirtual;
 
     void* locate(void* object) const { return isVirtual ? info->up(object) : static_cast<char*>(object) + offset; }
+};
+
+/// The way from an object to itself, or to a base that is not virtual.
+struct Cast {
+    TypeKey key;
+    std::ptrdiff_t offset;
+
+    void* apply(void* object) const { return static_cast<char*>(object) + offset; }
 };
 
 /// Where a pointer to a polymorphic base leads, for one dynamic type.
@@ -93,9 +102,10 @@ struct Class {
     int valueMetatable = LUA_NOREF;  // without __gc, for small values
     int table = LUA_NOREF;           // what scripts see: empty, so that every write is noticed
     int own = LUA_NOREF;             // its own members; a null light userdata hides an inherited one
+    int constants = LUA_NOREF;       // the set of those that scripts cannot replace
     int members = LUA_NOREF;         // with the inherited ones
-    int lookup = LUA_NOREF;          // `members` and, as light userdata, the fields; see buildLookup
 
+    std::array<Cast, 16> recentCasts{};
     PointerMap casts;   // TypeKey -> Ancestor, whose class is null for "no"
     PointerMap fields;  // an interned name -> FieldBinding
     std::vector<Ancestor> ancestors;
@@ -109,6 +119,8 @@ struct Class {
     Binding* constructors = nullptr;
     const Ancestor* counted = nullptr;  // the class or base that has the CountInfo
     Class* subclass = nullptr;
+    bool frozen = false;
+    bool hasScriptMetamethods = false;  // among its own members
 
     /// The class itself or a base of it, or null.
     const Ancestor* ancestor(TypeKey wanted) {
@@ -118,6 +130,13 @@ struct Class {
         return found->cls != nullptr ? found : nullptr;
     }
     const Ancestor* searchAncestors(TypeKey wanted);
+    /// Where a cast to that type is remembered. It may hold another.
+    Cast& recentCast(TypeKey wanted) {
+        return recentCasts[reinterpret_cast<std::uintptr_t>(wanted) / sizeof(TypeName) % recentCasts.size()];
+    }
+    void rememberCast(TypeKey wanted, const Ancestor& found) {
+        if (!found.isVirtual) recentCast(wanted) = {wanted, found.offset};
+    }
     FieldBinding* field(const char* internedName, std::size_t length) const {
         if (GB_LIKELY(length <= kLongestInternedString)) return fields.find<FieldBinding>(internedName);
         return searchFields({internedName, length});

@@ -9,6 +9,7 @@
 #include "genbindings/containers.h"
 #include "handles.h"
 #include "link.h"
+#include "passage.h"
 #include "protect.h"
 
 namespace genbindings {
@@ -34,18 +35,42 @@ bool isStaleId(const State& state, RecordId id) {
            id.generation < state.record(id.slot).generation;
 }
 
-/// The name of a parameter in "f(a: integer, b?: fun(x: T, y: U))", counting from 1.
-std::string_view parameterName(const char* signature, int position) {
+/// Where a parameter starts in "f(a: integer, b?: fun(x: T, y: U))", counting from 1.
+const char* parameterIn(const char* signature, int position) {
     int depth = 0;
     for (const char* at = signature; *at != '\0'; ++at) {
         if (std::strchr("(<[{", *at) != nullptr) ++depth;
         if (std::strchr(")>]}", *at) != nullptr && --depth == 0) break;
-        if (depth == 1 && (*at == '(' || *at == ',') && --position == 0) {
-            const char* name = at + 1 + std::strspn(at + 1, " ");
-            return {name, std::strcspn(name, "?:)")};
+        if (depth == 1 && (*at == '(' || *at == ',') && --position == 0) return at + 1 + std::strspn(at + 1, " ");
+    }
+    return "";
+}
+
+std::string_view parameterName(const char* signature, int position) {
+    const char* name = parameterIn(signature, position);
+    return {name, std::strcspn(name, "?:,)")};
+}
+
+/// The type that the stubs give an argument or a field's value, and all that follows it.
+GB_COLD const char* declaredType(const Call& call, int index) {
+    if (call.overload == nullptr || call.binding == nullptr || call.path != nullptr) return "";
+    if (const Class* owner = call.binding->owner) {
+        for (const FieldBinding* field : owner->ownFields) {
+            if (&field->binding == call.binding) return field->field->type;
         }
     }
-    return {};
+    const char* parameter = parameterIn(call.overload->signature, index - call.firstArgument + 1);
+    parameter += std::strcspn(parameter, ":,)");
+    return *parameter == ':' ? parameter + std::strlen(": ") : "";
+}
+
+/// An enum's values are integers, but that is not how a script writes them.
+GB_COLD std::string enumHint(const Call& call, int index) {
+    const char* type = declaredType(call, index);
+    const std::string_view name(type, std::strcspn(type, "?,)"));
+    const bool isEnum =
+        name.find('.') != std::string_view::npos && name.find_first_of("|[<( ") == std::string_view::npos;
+    return isEnum ? join({"; use a value of ", name}) : "";
 }
 
 /// "[2].name", outermost first.
@@ -59,6 +84,8 @@ GB_COLD std::string pathText(Call& call, const Nested* nested) {
             if (nested->element != 0) text = join({"[", decimal(static_cast<long long>(nested->element)), "]", text});
         } else if (lua_type(call.L, nested->keyIndex) == LUA_TSTRING) {
             text = join({".", std::string_view(lua_tostring(call.L, nested->keyIndex)).substr(0, 40), text});
+        } else if (lua_type(call.L, nested->keyIndex) == LUA_TNUMBER) {
+            text = join({"[", numberText(call.L, nested->keyIndex), "]", text});
         } else {
             text = join({"[", describe(call, nested->keyIndex), "]", text});
         }
@@ -125,6 +152,8 @@ GB_COLD std::string functionName(const Call& call) {
     return join({scope, scope.empty() ? "" : ".", nameIn(signature), ": "});
 }
 
+}  // namespace
+
 GB_COLD std::string textOf(const std::exception_ptr& exception) {
     try {
         std::rethrow_exception(exception);
@@ -138,8 +167,6 @@ GB_COLD std::string textOf(const std::exception_ptr& exception) {
         return "a C++ exception that is no std::exception";
     }
 }
-
-}  // namespace
 
 GB_COLD std::string join(std::initializer_list<std::string_view> parts) {
     std::string text;
@@ -173,10 +200,11 @@ GB_COLD std::string describe(Call& call, int index) {
     if (type == LUA_TLIGHTUSERDATA)
         return lua_touserdata(call.L, index) != nullptr ? "light userdata" : "genbindings.null";
     if (const Class* cls = classOfTable(*call.state, call.L, index)) return join({"the class ", cls->name, " itself"});
+    if (hasStack(call.L, 3) && extendedClass(*call.state, call.L, index) != nullptr) return "a Lua subclass itself";
     return lua_typename(call.L, type);
 }
 
-GB_COLD void refuseCall(std::initializer_list<std::string_view> parts) { throw std::runtime_error(join(parts)); }
+GB_COLD void refuseCall(std::initializer_list<std::string_view> parts) { throw Refusal(join(parts)); }
 
 GB_COLD void throwBadAlloc() { throw std::bad_alloc(); }
 GB_COLD void throwNoFunction() { throw std::bad_function_call(); }
@@ -219,7 +247,7 @@ GB_COLD void throwScriptError(Call& call) {
     const std::string message = text != nullptr ? std::string(text, size) : join({"error: ", describe(call, -1)});
     Reference value = tryReference(call, -1);
     lua_pop(call.L, 1);
-    throw ScriptError(message, std::move(value));
+    throw ScriptError(message, std::move(value), thrownAs(call, message));
 }
 
 GB_COLD void pushError(Call& call, const std::exception_ptr& exception) noexcept {
@@ -229,10 +257,15 @@ GB_COLD void pushError(Call& call, const std::exception_ptr& exception) noexcept
         try {
             std::rethrow_exception(exception);
         } catch (const ScriptError& error) {
+            rememberThrown(call.outer, error.cause(), error.what());
             if (belongsTo(error.value(), *call.state)) return error.value().push(call);
             message = error.what();
+        } catch (const Refusal& refusal) {
+            message = join({scriptPosition(L), functionName(call), refusal.what()});
         } catch (...) {
-            message = join({scriptPosition(L), functionName(call), textOf(exception)});
+            const std::string* earlier = messageOf(call, exception);
+            message = earlier != nullptr ? *earlier : join({scriptPosition(L), functionName(call), textOf(exception)});
+            rememberThrown(call.outer, exception, message);
         }
         ProtectedJob job{[](void* context) {
                              const auto& [thread, text] = *static_cast<std::pair<lua_State*, std::string*>*>(context);
@@ -284,12 +317,14 @@ const char* keyText(lua_State* L, int index) {
 
 GB_COLD void Call::refuse(int index, const std::string& problem) {
     const bool overloaded = binding != nullptr && binding->overloads.count > 1;
-    detail::refuseCall(
-        {detail::placeOf(*this, index), ": ", problem, overloaded ? detail::signaturesOf(*binding) : ""});
+    const std::string place = detail::placeOf(*this, index);
+    throw detail::Refusal(detail::join({place, ": ", problem, overloaded ? detail::signaturesOf(*binding) : ""}),
+                          place.size() - detail::pathText(*this, path).size());
 }
 
 GB_COLD void Call::mismatch(int index, const char* expected) {
-    refuse(index, detail::join({"expected ", expected, ", got ", detail::describe(*this, index)}));
+    const std::string hint = std::strcmp(expected, "integer") == 0 ? detail::enumHint(*this, index) : "";
+    refuse(index, detail::join({"expected ", expected, ", got ", detail::describe(*this, index), hint}));
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): wrappers call it like its neighbours

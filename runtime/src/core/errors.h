@@ -3,6 +3,7 @@
 
 #include <exception>
 #include <initializer_list>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -13,12 +14,20 @@ namespace genbindings::detail {
 inline constexpr const char* kIfNullIsMeant =
     " (to pass null on purpose, use genbindings.null, or add the rule nullable)";
 
+/// The runtime's own complaint. Unlike a bound function's exception, it is only a Lua error once a script has seen it.
+struct Refusal : std::runtime_error {
+    explicit Refusal(const std::string& message, std::size_t subjectLength = 0)
+        : std::runtime_error(message), subject(subjectLength) {}
+    std::size_t subject;  // the length of "bad argument #1 at " in "bad argument #1 at [2].x: expected number"
+};
+
 std::string join(std::initializer_list<std::string_view> parts);
 /// The name at the start of a signature.
 std::string_view nameIn(const char* signature);
 /// What a script passed: "string", "number 1.5", "const game.Node".
 std::string describe(Call& call, int index);
 std::string describeDeath(const Handle& handle);
+std::string textOf(const std::exception_ptr& exception);
 
 /// Throws a refusal, whose Lua error will name the script's position and the function.
 [[noreturn]] void refuseCall(std::initializer_list<std::string_view> parts);

@@ -8,6 +8,9 @@ namespace genbindings::detail {
 /// An id is a record's generation above its slot.
 inline constexpr unsigned kIdSlotBits = 28;
 
+inline void pushId(lua_State* L, const Record& record) {
+    lua::pushInteger(L, static_cast<std::int64_t>(std::uint64_t{record.generation} << kIdSlotBits | record.slot));
+}
 /// The record that an id names. Its generation may be over.
 RecordId idAt(lua_State* L, int index);
 /// The record that scripts know by this light userdata.

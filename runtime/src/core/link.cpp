@@ -14,6 +14,7 @@ GB_COLD std::exception_ptr closedError() {
 void release(State& state, Slot& slot) noexcept {
     if (slot.listed != 0) state.listenerHooks->dropped(state, slot);
     releaseRef(state, slot.ref);
+    state.callbacks -= slot.isFunction ? 1 : 0;
 }
 
 void drop(Slot* slot) noexcept {
@@ -105,6 +106,10 @@ void runAtPump(Link& link, Job& job) {
 
 void forbidUnwinding(const Reference& function) { function.slot()->mayUnwind = false; }
 
+void setResultFate(const Reference& function, unsigned fate) {
+    function.slot()->resultFate = static_cast<std::uint8_t>(fate);
+}
+
 Reference tryReference(Call& call, int index) noexcept {
     try {
         return {call, index};
@@ -129,6 +134,8 @@ Reference::Reference(Call& call, int index) {
         {1}, state.sharedLink, LUA_NOREF, true, copies, (call.flags & kCopiesContainers) != 0, nullptr});
     slot->ref = detail::tryAcquireRef(state, call.L, index);
     if (slot->ref == LUA_NOREF) throw std::bad_alloc();
+    slot->isFunction = lua_isfunction(call.L, index);
+    state.callbacks += slot->isFunction ? 1 : 0;
     slot_ = slot.release();
 }
 

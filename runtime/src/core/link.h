@@ -20,13 +20,17 @@ struct Slot {
     bool copiesContainers;
     Slot* nextDropped;
 
+    std::uint8_t resultFate = 0;
+
     // For a listener; see listeners.h.
     std::atomic<bool> hung{false};     // only its holder has the function, and `ref` leads to false
     std::atomic<bool> settled{false};  // it has been hung before
-    bool noticed = false;              // its holder's death has been dealt with
     std::uint32_t listed = 0;          // its position from 1 in Ledger::listeners
     std::uint32_t holder = 0;          // the slot of that record
     std::uint32_t edge = 0;
+
+    bool isFunction = false;                      // and so counted in State::callbacks
+    std::unique_ptr<std::string> name = nullptr;  // for errors, if the host has found it by one
 };
 
 /// A thread that is blocked until its job has run.
@@ -51,6 +55,7 @@ struct Link {
     std::atomic<ThreadId> thread{};  // the last to have run a bound function or the pump
     bool hasCallbacks = false;
     const Waiter* served = nullptr;  // whose job the pump is running
+    PointerMap literals;             // the name of a virtual method -> a registry reference to it as a string
 
     std::mutex mutex;  // for the rest
     std::condition_variable jobDone;

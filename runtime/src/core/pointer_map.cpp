@@ -38,6 +38,7 @@ GB_NOINLINE void PointerMap::grow() {
     const std::size_t capacity = old == &none_ ? 8 : 2 * oldCapacity;
     entries_ = new Entry[capacity]();
     mask_ = capacity - 1;
+    shift_ = old == &none_ ? 61 : shift_ - 1;
     for (std::size_t from = 0; from < oldCapacity; ++from) {
         if (old[from].key == nullptr) continue;
         std::size_t to = home(old[from].key);

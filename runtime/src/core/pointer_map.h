@@ -31,17 +31,6 @@ public:
     }
 
     void insert(const void* key, void* value);
-    /// False, and nothing is inserted, if the key has an entry already.
-    bool insertIfNew(const void* key, void* value) {
-        if (GB_UNLIKELY(2 * (size_ + 1) > mask_)) grow();
-        std::size_t i = home(key);
-        for (; entries_[i].key != nullptr; i = (i + 1) & mask_) {
-            if (entries_[i].key == key) return false;
-        }
-        entries_[i] = {key, value};
-        ++size_;
-        return true;
-    }
     void erase(const void* key, const void* value) noexcept;
     void clear() noexcept;
 
@@ -51,9 +40,10 @@ private:
         void* value;
     };
 
+    /// Keys are often a few words apart, which the highest bits of this product spread best.
     std::size_t home(const void* key) const {
         const auto address = static_cast<std::uint64_t>(reinterpret_cast<std::uintptr_t>(key));
-        return static_cast<std::size_t>((address * 0x9E3779B97F4A7C15U) >> 32U) & mask_;
+        return static_cast<std::size_t>(((address >> 3U) * 0x9E3779B97F4A7C15U) >> shift_) & mask_;
     }
     void grow();
 
@@ -61,6 +51,7 @@ private:
     Entry* entries_ = &none_;
     std::size_t mask_ = 0;
     std::size_t size_ = 0;
+    unsigned shift_ = 63;
 };
 
 }  // namespace genbindings::detail

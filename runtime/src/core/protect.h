@@ -106,6 +106,22 @@ Note& atEndOfCall(Call& call, const Note& note, void (*finish)(Call&, void*, boo
     return *::new (slot.object) Note(note);
 }
 
+/// The argument that the value at an index belongs to.
+inline int argumentAround(const Call& call, int index) {
+    for (const Nested* nested = call.path; nested != nullptr; nested = nested->outer) index = nested->table;
+    return index;
+}
+
+/// An object or a live view that was copied into an argument. Whoever stores that has to keep what it keeps.
+struct Copied {
+    RecordId original;
+    int argumentIndex;
+};
+
+inline void noteCopied(Call& call, int index, const Record& original) {
+    atEndOfCall(call, Copied{idOf(original), argumentAround(call, index)}, nullptr, NoteKind::Copied);
+}
+
 /// Whether `test` is true for any of the call's notes of that kind.
 template <class Note, class Test>
 bool anyNote(const Call& call, NoteKind kind, Test test) {

@@ -91,9 +91,11 @@ void releaseRef(State& state, int ref) noexcept {
     lua_pushboolean(state.spare, 0);
     lua_rawseti(state.spare, LUA_REGISTRYINDEX, ref);
     lua::pushRef(state.spare, state.heldResults);
-    lua_pushinteger(state.spare, ref);
-    lua::eraseKey(state.spare, -2);
-    lua_pop(state.spare, 1);
+    if (lua::rawGetIndex(state.spare, -1, ref) != LUA_TNIL) {
+        lua_pushboolean(state.spare, 0);  // Lua rehashes a full table for each key that takes the place of another
+        lua_rawseti(state.spare, -3, ref);
+    }
+    lua_pop(state.spare, 2);
     state.freeRefs.push_back(ref);
 }
 

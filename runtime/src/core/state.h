@@ -2,12 +2,15 @@
 // layout here needs a new kHandleTag.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "address_index.h"
+#include "block_pool.h"
 #include "genbindings/call.h"
 #include "genbindings/platform.h"
 #include "pointer_map.h"
@@ -20,9 +23,8 @@ struct Lending;
 struct Link;
 struct ProtectedJob;
 struct Slot;
-struct Ties;
 
-inline constexpr std::uint32_t kHandleTag = 0xB10D0300U;
+inline constexpr std::uint32_t kHandleTag = 0xB10D0400U;
 inline constexpr std::uint32_t kConstHandle = 1U;
 inline constexpr std::uint32_t kLentHandle = 2U;  // it may be a part that has moved; see confirm()
 inline constexpr std::uint32_t kDeathMask = 0xF0U;
@@ -40,59 +42,7 @@ struct Handle {
     bool isConst() const { return (tag & kConstHandle) != 0; }
     void kill(Death death) { tag = (tag & ~kDeathMask) | static_cast<std::uint32_t>(death); }
 };
-static_assert(sizeof(Handle) <= 24, "every live object pays for this");
-
-enum class Ownership : std::uint8_t { Borrowed, Inline, Heap, Shared, Counted };
-
-/// The identity and the lifetime of an object that Lua knows.
-struct Record {
-    Handle* handle;  // null while the slot is free
-    void* owned;     // what `destroy` is given
-    void (*destroy)(void*);
-    ClassToken dynamicType;
-    Record* parent;  // what it is borrowed from, or a view into
-    Record* firstChild;
-    Record* nextSibling;  // also links the free slots
-    Record* previousSibling;
-    Ties* ties;
-    std::uint32_t slot;
-    std::uint32_t generation;
-    std::uint32_t keepers;
-    Ownership ownership;
-    bool anchored : 1;   // held in State::anchors, out of the collector's reach
-    bool finalized : 1;  // Lua has let go of it, but something still needs it
-    bool orphan : 1;     // its handle is dead, yet the object lives on and still keeps others
-    bool scoped : 1;
-    bool exposed : 1;  // scripts know it by an id or a light userdata
-    bool hasTable : 1;
-    bool hasPeer : 1;
-    bool heldByOwner : 1;
-    bool subclassed : 1;
-    bool small : 1;
-    bool marked : 1;
-    bool announced : 1;  // State::onTracked has seen it
-    bool adopted : 1;    // borrowed from a holder that will delete it; see adoption.h
-    bool reports : 1;    // its destructor will tell of its end
-    bool inferred : 1;   // Lua's only because a body showed it to be fresh
-    bool boxed : 1;      // its share is of a Box
-    bool foreign : 1;    // a function frees it, and `delete` must not
-    bool lingering : 1;  // released during a callback
-    bool watched : 1;    // and a running call may be going through the place that held it
-    bool spared : 1;     // a callback may have captured it; see listeners.h
-    bool wasSpared : 1;
-    bool early : 1;  // a sweep ends it before those that a listener may need
-
-    bool owns() const { return ownership != Ownership::Borrowed; }
-    bool ownsOrAdopted() const { return owns() || adopted; }
-};
-
-/// Names a record without keeping its slot from being used again.
-struct RecordId {
-    std::uint32_t slot;
-    std::uint32_t generation;
-};
-
-inline RecordId idOf(const Record& record) { return {record.slot, record.generation}; }
+static_assert(sizeof(Handle) == kHandleSize, "every live object pays for this");
 
 /// For the callbacks that hang from their holder; see listeners.h.
 struct ListenerHooks {
@@ -103,10 +53,10 @@ struct ListenerHooks {
 };
 
 struct State {
-    static constexpr std::uint32_t kRecordsPerChunk = 256;
-
     Call* current = nullptr;  // the innermost call, in either direction
     Link* link = nullptr;
+    unsigned slotAccess = 0;      // kReadsSlots, for the flags of its calls, if this Lua's layout is known
+    int nextCacheKey = 1 << 30;   // for a FieldBinding
     ProtectedJob* job = nullptr;  // for the protector. As a light userdata, it could make LuaJIT raise
     lua_State* mainThread = nullptr;
     lua_State* spare = nullptr;  // never runs, so it always has stack to spare
@@ -124,14 +74,16 @@ struct State {
 
     PointerMap classByKey;
     PointerMap classByTable;
-    PointerMap identity;  // an object's address, and those of its bases -> Record
     std::vector<Class*> classes;
     std::vector<Record*> chunks;
+    AddressIndex identity{chunks};  // an object's address, and those of its bases -> Record
     Record* freeRecords = nullptr;
+    std::array<BlockPool, 3> pools;  // see pools.cpp
     std::uint32_t slotCount = 1;
     std::vector<RecordId> released;  // finalized, and no longer kept
     std::vector<int> freeRefs;
     std::size_t refCount = 0;
+    std::size_t callbacks = 0;  // the Lua functions that C++ holds
     std::shared_ptr<Link> sharedLink;
     std::shared_ptr<Ledger> ledger;
     const ListenerHooks* listenerHooks = nullptr;
@@ -151,6 +103,8 @@ struct State {
     std::size_t watchers = 0;            // loans that cannot look into their place
     std::size_t uncharged = 0;           // bytes; see pacing.h
     std::size_t unchargedWeight = 0;     // what objects hold of those
+    std::int64_t charged = 0;            // kilobytes, in this cycle
+    int credit = 0;                      // kilobytes that it may yet be spared
     std::uint32_t tablesToCharge = 0;
     unsigned invocations = 0;
     int callbackDepth = 0;
@@ -161,10 +115,11 @@ struct State {
     bool listening = false;      // finalizers must look out for listeners
     bool sparesAll = false;      // until the next cycle
     bool unwindsCallers = true;  // false once a module says that its engine has no exceptions
+    bool hasFrozen = false;      // a module is frozen, and with it the classes that belong to none
     bool closing = false;
     bool closed = false;
 
-    Record& record(std::uint32_t slot) const { return chunks[slot / kRecordsPerChunk][slot % kRecordsPerChunk]; }
+    Record& record(std::uint32_t slot) const { return chunks[slot / Record::kPerChunk][slot % Record::kPerChunk]; }
     Record* recordOf(const Handle* handle) const {
         return handle != nullptr && handle->slot != 0 ? &record(handle->slot) : nullptr;
     }

@@ -59,11 +59,18 @@ struct TableReader {
 };
 
 /// By mangled name, which is there even without RTTI.
-bool catchesScriptError(std::string_view type) {
-    return type == "N11genbindings11ScriptErrorE" || type == "St13runtime_error" || type == "St9exception";
+Verdict judgeHandler(const std::type_info& type, const std::exception_ptr& cause) {
+    const std::string_view name = type.name();
+    if (name == "N11genbindings6detail8BoundaryE" || (cause && platform::catches(type, cause))) return Verdict::Caught;
+    if (name != "N11genbindings11ScriptErrorE" && name != "St13runtime_error" && name != "St9exception")
+        return Verdict::Passes;
+    if (!cause) return Verdict::Caught;
+    // It may be all that protects a destructor, and GCC's tables do not always show one.
+    return platform::kMatchesHandlers ? Verdict::Terminates : Verdict::Passes;
 }
 
-Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned typeEncoding) {
+Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned typeEncoding,
+                      const std::exception_ptr& cause) {
     for (;;) {
         const std::intptr_t filter = action.leb128(true);
         if (filter < 0) return Verdict::Terminates;  // an exception specification
@@ -71,7 +78,7 @@ Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned t
             TableReader entry{types - static_cast<std::size_t>(filter) * TableReader::sizeOf(typeEncoding)};
             const auto* type = static_cast<const std::type_info*>(entry.pointer(typeEncoding));
             if (type == nullptr) return Verdict::CatchAll;
-            if (catchesScriptError(type->name())) return Verdict::Caught;
+            if (const Verdict verdict = judgeHandler(*type, cause); verdict != Verdict::Passes) return verdict;
         }
         const std::intptr_t next = TableReader(action).leb128(true);
         if (next == 0) return Verdict::Passes;
@@ -79,7 +86,7 @@ Verdict judgeHandlers(TableReader action, const unsigned char* types, unsigned t
     }
 }
 
-Verdict judgeFrame(const platform::Frame& frame) {
+Verdict judgeFrame(const platform::Frame& frame, const std::exception_ptr& cause) {
     TableReader table{frame.table};
     if (table.at == nullptr) return Verdict::Passes;
     const auto call = static_cast<std::intptr_t>(frame.returnAddress - 1 - frame.start);
@@ -96,8 +103,9 @@ Verdict judgeFrame(const platform::Frame& frame) {
         const std::intptr_t end = start + table.number(encoding);
         const std::intptr_t pad = table.number(encoding);
         const std::intptr_t action = table.leb128(false);
-        const Verdict verdict =
-            pad != 0 && action != 0 ? judgeHandlers({actions + action - 1}, types, typeEncoding) : Verdict::Passes;
+        const Verdict verdict = pad != 0 && action != 0
+                                    ? judgeHandlers({actions + action - 1}, types, typeEncoding, cause)
+                                    : Verdict::Passes;
         if (call >= start && call < end) {
             if (verdict != Verdict::CatchAll) return verdict;
             if (!platform::kGuardsWithCatchAll) return Verdict::Passes;  // it may throw on
@@ -111,12 +119,12 @@ Verdict judgeFrame(const platform::Frame& frame) {
 
 }  // namespace
 
-GB_COLD bool scriptErrorCanUnwind() noexcept {
+GB_COLD bool canUnwind(const std::exception_ptr& cause) noexcept {
     const auto caller = reinterpret_cast<std::uintptr_t>(GB_RETURN_ADDRESS());  // in the last frame to be skipped
     bool begun = false;
     Verdict verdict = Verdict::Passes;
     platform::walkFrames([&](const platform::Frame& frame) {
-        if (begun) verdict = judgeFrame(frame);
+        if (begun) verdict = judgeFrame(frame, cause);
         begun = begun || frame.returnAddress == caller;
         return verdict == Verdict::Passes;
     });

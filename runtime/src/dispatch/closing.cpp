@@ -3,6 +3,7 @@
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "../core/handles.h"
+#include "../lifetime/census.h"
 #include "../lifetime/identity.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
@@ -16,7 +17,7 @@ GB_COLD int destroyObject(lua_State* L) {
         if (handle == nullptr || !handle->alive()) call.mismatch(1, "a live object to destroy");
         Record& record = recordAt(call, *handle, 1);
         const char* problem = record.owns() ? whoNeeds(*call.state, record) : "it is borrowed from C++";
-        if (problem != nullptr) refuseCall({"cannot destroy the ", handle->cls->name, ": ", problem});
+        if (problem != nullptr) refuseCall({refusalAbout(record, "destroy", problem)});
         if (record.subclassed && sharedElsewhere(record)) refuseCall({"cannot destroy an object that C++ shares"});
         if (record.watched) return destroyWhenUnwatched(*call.state, record);
         releaseRecord(*call.state, record, Death::Destroyed);

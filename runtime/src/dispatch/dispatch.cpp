@@ -14,173 +14,6 @@
 namespace genbindings::detail {
 namespace {
 
-constexpr unsigned kOverloadFlags = std::numeric_limits<decltype(Overload::flags)>::max();
-
-bool takes(const Overload& overload, int count) {
-    return count >= overload.minArguments && count <= overload.maxArguments;
-}
-
-/// The same, in one comparison for a function without optional parameters.
-inline bool usuallyTakes(const Overload& overload, int count) {
-    return GB_LIKELY(count == overload.minArguments) || takes(overload, count);
-}
-
-template <int Base>
-GB_NOINLINE int callFunction(lua_State* L) {
-    auto& binding = upvalue<Binding>(L);
-    const int count = lua_gettop(L) - Base;
-    const Overload& overload = *binding.overloads.first;
-    if (!usuallyTakes(overload, count)) return runUnchecked(L, binding, overload, nullptr, Base, count);
-    return runChecked(L, binding, overload, nullptr, Base, count);
-}
-
-int callMethod(lua_State* L) {
-    auto& binding = upvalue<Binding>(L);
-    Handle* self = toPossibleHandle(L, 1);
-    const int count = lua_gettop(L) - 1;
-    const Overload& overload = *binding.overloads.first;
-    if (isUsualSelf(self, binding, overload.flags) && usuallyTakes(overload, count)) {
-        return runChecked(L, binding, overload, self, 1, count);
-    }
-    return runUnchecked(L, binding, overload, self, 1, count);
-}
-
-/// Says as exactly as it can why nothing was chosen.
-[[noreturn]] GB_COLD void refuseChoice(Call& call, Binding& binding) {
-    const Overload& first = *binding.overloads.first;
-    const int top = lua_gettop(call.L);
-    unsigned shared = ~0U;
-    unsigned any = 0;
-    for (const Overload& overload : binding.overloads) {
-        shared &= overload.flags;
-        any |= overload.flags;
-    }
-    const bool colon = (shared & (kStatic | kConstructor)) != 0 && classOfTable(*call.state, call.L, 1) != nullptr;
-    const int base = (shared & kMethod) != 0 || colon ? 1 : 0;
-    useOverload(call, first, base, top - base);
-    call.flags |= any & kConst;
-    if ((shared & kMethod) != 0) bindSelfSlowly(call, binding);
-    if (binding.overloads.count == 1) refuseArity(call);
-    const Binding* bindings = &binding;
-    refuseOverloads(call, &bindings, 1);
-}
-
-GB_NOINLINE int callOverloaded(lua_State* L) {
-    Binding* binding = &upvalue<Binding>(L);
-    Call call;
-    beginCall(call, L, *binding);
-    useOverload(call, *binding->overloads.first, 0, 0);
-    return runCall(call, [&] {
-        const Choice choice = choose(call, &binding, 1, false);
-        if (GB_UNLIKELY(choice.overload == nullptr)) refuseChoice(call, *binding);
-        return runChoice(call, choice);
-    });
-}
-
-GB_INLINE int sumCosts(Call& call, const Overload& overload, int base, int count) {
-    int total = 0;
-    for (int i = 0; i < count && total < kNoMatch; ++i) {
-        int cost = overload.matchers[i](call, base + 1 + i);
-        if (cost >= kNoMatch && i >= overload.minArguments) {
-            call.base = base;
-            call.count = count;
-            if (call.onlyNilFrom(i + 1)) return total + kCostOfTable;
-        }
-        total += cost;
-    }
-    return total;
-}
-
-/// Whether the arguments alone decide among the overloads, because all have these flags and the same `self`.
-bool areAlike(const Binding& binding, unsigned kind) {
-    const unsigned wanted = kind | (binding.overloads.first->flags & kConst);
-    for (const Overload& overload : binding.overloads) {
-        if ((overload.flags & (kMethod | kStatic | kConstructor | kConst | kAwait)) != wanted) return false;
-    }
-    return true;
-}
-
-/// Whether the choice for a lone argument holds for every such handle of its class, now and later.
-bool standsForItsClass(const Handle* handle) {
-    return handle->tag == kHandleTag && handle->cls->info != nullptr && (handle->cls->flags & kUnselected) == 0;
-}
-
-/// Ranks the overloads from `first` on. Of equals the first wins, so a perfect match ends the search.
-const Overload* rankAlike(Call& call, Binding& binding, const Overload* first) {
-    const Overload* best = nullptr;
-    int lowest = kNoMatch;
-    int ranked = 0;
-    call.rankedByClass = 0;
-    call.flags |= kRanking;
-    for (const Overload* overload = first; overload != binding.overloads.end() && lowest != 0; ++overload) {
-        if (!takes(*overload, call.count)) continue;
-        const int cost = sumCosts(call, *overload, call.base, call.count);
-        ++ranked;
-        if (cost < lowest) {
-            lowest = cost;
-            best = overload;
-        }
-    }
-    call.flags &= ~kRanking;
-    const bool byClass = call.count == 1 && call.rankedByClass == ranked && call.checkedIndex == call.base + 1;
-    if (best != nullptr && byClass && standsForItsClass(call.checkedHandle)) {
-        binding.lastArgument = call.checkedHandle->cls;
-        binding.lastChoice = best;
-    }
-    return best;
-}
-
-/// What choose() would pick, for overloads that are alike.
-const Overload* chooseAlike(Call& call, Binding& binding) {
-    const Overload* fitting = nullptr;
-    for (const Overload& overload : binding.overloads) {
-        if (!takes(overload, call.count)) continue;
-        if (fitting != nullptr) return rankAlike(call, binding, fitting);
-        fitting = &overload;
-    }
-    const auto count = static_cast<std::size_t>(call.count);
-    if (fitting != nullptr && count < binding.onlyFitting.size() && binding.overloads.count <= UINT8_MAX) {
-        binding.onlyFitting[count] = static_cast<std::uint8_t>(fitting - binding.overloads.first + 1);
-    }
-    return fitting;
-}
-
-GB_NOINLINE int chooseAndRun(lua_State* L, Binding& binding, Handle* self, int base, int count) {
-    Call call;
-    beginCall(call, L, binding);
-    useOverload(call, *binding.overloads.first, base, count);
-    return runCall(call, [&] {
-        const Overload* overload = chooseAlike(call, binding);
-        if (GB_UNLIKELY(overload == nullptr)) refuseChoice(call, binding);
-        call.overload = overload;
-        call.flags = (call.flags & ~kOverloadFlags) | overload->flags;
-        if ((overload->flags & kMethod) != 0) bindSelf(call, binding, ifTagged(self));
-        return overload->wrapper(call);
-    });
-}
-
-template <int Base, bool IsMethod>
-GB_NOINLINE int callAlike(lua_State* L) {
-    auto& binding = upvalue<Binding>(L);
-    Handle* self = IsMethod ? toPossibleHandle(L, 1) : nullptr;
-    const int count = lua_gettop(L) - Base;
-    const auto slot = static_cast<std::size_t>(count);
-    const Overload* known = nullptr;
-    Handle* argument = nullptr;
-    if (slot < binding.onlyFitting.size() && binding.onlyFitting[slot] != 0) {
-        known = binding.overloads.first + binding.onlyFitting[slot] - 1;
-    } else if (count == 1 && binding.lastArgument != nullptr) {
-        argument = toPossibleHandle(L, Base + 1);
-        if (argument != nullptr && argument->tag == kHandleTag && argument->cls == binding.lastArgument) {
-            known = binding.lastChoice;
-        }
-    }
-    if (GB_LIKELY(known != nullptr && (!IsMethod || isUsualSelf(self, binding, known->flags)))) {
-        return runChecked(L, binding, *known, self, Base, count, argument);
-    }
-    return chooseAndRun(L, binding, self, Base, count);
-}
-
 /// Whether the first value only says where a static function was found: `Class:make()` or `object:make()`.
 bool startsWithReceiver(Call& call, const Binding& binding, const Overload& overload, int top) {
     if (top == 0) return false;
@@ -190,17 +23,6 @@ bool startsWithReceiver(Call& call, const Binding& binding, const Overload& over
         return (overload.flags & kLenient) != 0 || extendedClass(*call.state, call.L, 1) != nullptr;
     Handle* handle = toHandle(call.L, 1);
     return (overload.flags & kStatic) != 0 && handle != nullptr && handle->cls->ancestor(binding.owner->key) != nullptr;
-}
-
-/// For statics or constructors that are alike. The first value usually shows whether a dot or a colon was used.
-template <lua_CFunction afterDot, lua_CFunction afterColon>
-int callStatic(lua_State* L) {
-    const int type = lua_type(L, 1);
-    if (type != LUA_TTABLE && type != LUA_TUSERDATA) return afterDot(L);
-    const auto& binding = upvalue<Binding>(L);
-    if (classOfTable(*binding.state, L, 1) != nullptr) return afterColon(L);
-    const bool fits = binding.overloads.count == 1 && takes(*binding.overloads.first, lua_gettop(L));
-    return fits ? afterDot(L) : callOverloaded(L);
 }
 
 /// The stack index below the overload's first argument.
@@ -220,19 +42,6 @@ int rankSelf(Call& call, const Binding& binding, const Overload& overload, int b
 
 }  // namespace
 
-lua_CFunction entryFor(const Binding& binding) {
-    const bool single = binding.overloads.count == 1;
-    if (areAlike(binding, kMethod)) return single ? callMethod : callAlike<1, true>;
-    if (areAlike(binding, 0)) return single ? callFunction<0> : callAlike<0, false>;
-    if (!areAlike(binding, kStatic) && !areAlike(binding, kConstructor)) return callOverloaded;
-    return single ? callStatic<callFunction<0>, callFunction<1>> : callStatic<callAlike<0, false>, callAlike<1, false>>;
-}
-
-lua_CFunction entryForClassCall(const Binding& binding) {
-    if (!areAlike(binding, kConstructor)) return entryFor(binding);
-    return binding.overloads.count == 1 ? callFunction<1> : callAlike<1, false>;
-}
-
 GB_NOINLINE GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Overload& overload, Handle* self, int base,
                                        int count) {
     Call call;
@@ -246,7 +55,17 @@ GB_NOINLINE GB_DIRECT int runUnchecked(lua_State* L, Binding& binding, const Ove
 }
 
 GB_DIRECT int rankArguments(Call& call, const Overload& overload, int base, int count) {
-    return sumCosts(call, overload, base, count);
+    int total = 0;
+    for (int i = 0; i < count && total < kNoMatch; ++i) {
+        int cost = overload.matchers[i](call, base + 1 + i);
+        if (cost >= kNoMatch && i >= overload.minArguments) {
+            call.base = base;
+            call.count = count;
+            if (call.onlyNilFrom(i + 1)) return total + kCostOfTable;
+        }
+        total += cost;
+    }
+    return total;
 }
 
 GB_DIRECT Choice choose(Call& call, Binding* const* bindings, std::size_t count, bool mustMatch) {
@@ -297,6 +116,13 @@ GB_DIRECT int runChoice(Call& call, const Choice& choice) {
     return kMustWait;
 }
 
+GB_COLD const char* hintAboutSelf(Call& call, const Binding& binding) {
+    if ((binding.owner->flags & (kIdForm | kLightForm | kTableForm)) != 0) return "";
+    if (nameIn(binding.overloads.first->signature).substr(0, 2) == "__") return " (the object goes on the left)";
+    return classOfTable(*call.state, call.L, 1) != nullptr ? " (call it on an object)"
+                                                           : " (call a method with a colon)";
+}
+
 GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding, Handle* handle) {
     const TypeKey key = binding.owner->key;
     const bool isConst = (call.flags & kConst) != 0;
@@ -308,17 +134,13 @@ GB_DIRECT void bindSelfSlowly(Call& call, Binding& binding, Handle* handle) {
     if (handle == nullptr) handle = findHandle(call, 1);
     const Ancestor* ancestor = handle != nullptr ? handle->cls->ancestor(key) : nullptr;
     if (ancestor == nullptr || !confirm(*handle)) {
-        const char* hint = handle == nullptr && (binding.owner->flags & (kIdForm | kLightForm | kTableForm)) == 0
-                               ? " (call a method with a colon)"
-                               : "";
+        const char* hint = handle == nullptr ? hintAboutSelf(call, binding) : "";
         call.refuse(1, join({"expected ", binding.owner->name, ", got ", describe(call, 1), hint}));
     }
     if (handle->isConst() && !isConst) call.refuse(1, join({"the ", handle->cls->name, " is const"}));
     if (handle->slot == 0 && (call.flags & kSelfEscapes) != 0) registerValue(call, 1);
-    if (!ancestor->isVirtual) {
-        binding.lastClass = handle->cls;
-        binding.lastOffset = ancestor->offset;
-    }
+    binding.selfKey = key;
+    handle->cls->rememberCast(key, *ancestor);
     call.selfHandle = handle;
     call.selfObject = ancestor->locate(handle->object);
 }

@@ -7,10 +7,10 @@
 
 namespace genbindings::detail {
 
-/// The C function for a binding, which must be its first upvalue.
-lua_CFunction entryFor(const Binding& binding);
-/// Likewise for the constructors as a class's __call, which Lua gives the class first.
-lua_CFunction entryForClassCall(const Binding& binding);
+inline bool takes(const Overload& overload, int count) {
+    return count >= overload.minArguments && count <= overload.maxArguments;
+}
+
 /// Runs a hand-written body, which may raise Lua errors, where they can do the runtime no harm.
 int runHandWritten(Call& call, Wrapper body);
 
@@ -25,12 +25,17 @@ inline void beginCall(Call& call, lua_State* L, const Binding& binding) {
     call.created = nullptr;
 }
 
-inline void useOverload(Call& call, const Overload& overload, int base, int count) {
+/// `slotAccess` is the state's.
+inline void useOverload(Call& call, const Overload& overload, int base, int count, unsigned slotAccess) {
     call.overload = &overload;
     call.base = base;
     call.count = count;
     call.firstArgument = base + 1;
-    call.flags = overload.flags | kCatches | kDefersText;
+    call.flags = overload.flags | kCatches | kDefersText | slotAccess;
+}
+
+inline void useOverload(Call& call, const Overload& overload, int base, int count) {
+    useOverload(call, overload, base, count, call.state->slotAccess);
 }
 
 // In place of a number of results. Either goes with requireFinish().
@@ -43,20 +48,28 @@ int finishCall(Call& call, int results);
 /// `handle` is that of the value at index 1, if the caller knows it.
 void bindSelfSlowly(Call& call, Binding& binding, Handle* handle = nullptr);
 
-/// Whether a handle is live, mutable, and of the class that the binding saw last.
-inline bool isUsualSelf(const Handle* handle, const Binding& binding, unsigned flags) {
-    return GB_LIKELY(handle != nullptr) && GB_LIKELY(handle->tag == kHandleTag) &&
-           GB_LIKELY(handle->cls == binding.lastClass) && GB_LIKELY((flags & kSelfEscapes) == 0 || handle->slot != 0);
+/// Null unless the handle is live and mutable, and its class has lately been cast to the binding's owner.
+GB_INLINE const Cast* usualCast(const Handle* handle, const Binding& binding, unsigned flags) {
+    if (GB_UNLIKELY(handle == nullptr) || GB_UNLIKELY(handle->tag != kHandleTag)) return nullptr;
+    const Cast& cast = handle->cls->recentCast(binding.selfKey);
+    if (GB_UNLIKELY(cast.key != binding.selfKey)) return nullptr;
+    return GB_UNLIKELY((flags & kSelfEscapes) != 0 && handle->slot == 0) ? nullptr : &cast;
 }
 
-inline void bindUsualSelf(Call& call, const Binding& binding, Handle* handle) {
-    call.selfHandle = handle;
-    call.selfObject = static_cast<char*>(handle->object) + binding.lastOffset;
+/// A `self` that has passed usualCast, or none.
+struct UsualSelf {
+    Handle* handle;
+    const Cast* cast;
+};
+
+GB_INLINE void bindUsualSelf(Call& call, UsualSelf self) {
+    call.selfHandle = self.handle;
+    call.selfObject = self.cast->apply(self.handle->object);
 }
 
 /// Checks the value at index 1, and makes it the call's object.
 inline void bindSelf(Call& call, Binding& binding, Handle* handle) {
-    if (GB_LIKELY(isUsualSelf(handle, binding, call.flags))) return bindUsualSelf(call, binding, handle);
+    if (const Cast* cast = usualCast(handle, binding, call.flags)) return bindUsualSelf(call, {handle, cast});
     bindSelfSlowly(call, binding, handle);
 }
 
@@ -73,13 +86,14 @@ GB_INLINE int runCall(Call& call, Body body) {
     return results;
 }
 
-/// The whole of a call whose object and number of arguments have been checked. Each handle may be null.
-GB_INLINE int runChecked(lua_State* L, const Binding& binding, const Overload& overload, Handle* self, int base,
+/// The whole of a call whose object and number of arguments have been checked.
+template <class Stack>
+GB_INLINE int runChecked(lua_State* L, const Binding& binding, const Overload& overload, UsualSelf self, int base,
                          int count, Handle* firstArgument = nullptr) {
     Call call;
     beginCall(call, L, binding);
-    useOverload(call, overload, base, count);
-    if (self != nullptr) bindUsualSelf(call, binding, self);
+    useOverload(call, overload, base, count, Stack::kAccess);
+    if (self.handle != nullptr) bindUsualSelf(call, self);
     if (firstArgument != nullptr) {
         call.checkedIndex = base + 1;
         call.checkedHandle = firstArgument;

@@ -6,12 +6,13 @@
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "dispatch.h"
+#include "entries.h"
 #include "metatables.h"
 
 namespace genbindings::detail {
 namespace {
 
-constexpr unsigned kInheritedFlags = kIdForm | kLightForm | kExtensible | kTracked;
+constexpr unsigned kInheritedFlags = kIdForm | kLightForm | kExtensible | kTracked | kEndsFirst;
 
 std::ptrdiff_t offsetOf(const BaseInfo& base) {
     if (base.isVirtual) return 0;
@@ -23,6 +24,7 @@ std::ptrdiff_t offsetOf(const BaseInfo& base) {
 GB_COLD void linkAncestors(Class& cls, lua_State* L, const ClassInfo& info) {
     for (const BaseInfo& base : info.bases) declareClass(*cls.state, L, base.key);
     cls.casts.clear();
+    cls.recentCasts = {};
     cls.counted = nullptr;
     cls.ancestors.clear();
     for (const BaseInfo& base : info.bases) {
@@ -118,48 +120,6 @@ GB_COLD void inheritTraits(Class& cls) {
     if (cls.info->weigh != nullptr) cls.flags |= kHasWeight;
 }
 
-GB_COLD void dropLookup(Class& cls, lua_State* L) {
-    luaL_unref(L, LUA_REGISTRYINDEX, std::exchange(cls.lookup, LUA_NOREF));
-}
-
-/// Lets one table access find a method or a field. A class goes without if a script has stored a light userdata in it.
-GB_COLD void buildLookup(Class& cls, lua_State* L) {
-    dropLookup(cls, L);
-    if (cls.allFields.empty()) return;
-    lua_createtable(L, 0, 2 * static_cast<int>(cls.allFields.size() + cls.info->functions.count));
-    lua::pushRef(L, cls.members);
-    for (lua_pushnil(L); lua_next(L, -2) != 0; lua_rawset(L, -5)) {
-        if (lua_type(L, -1) == LUA_TLIGHTUSERDATA) return lua_pop(L, 4);
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
-    lua_pop(L, 1);
-    for (std::size_t i = 0; i < cls.allFields.size(); ++i) {  // NOLINT(modernize-loop-convert): Lua code may run
-        lua_pushlightuserdata(L, cls.allFields[i]);
-        lua_setfield(L, -2, cls.allFields[i]->key);
-    }
-    cls.lookup = luaL_ref(L, LUA_REGISTRYINDEX);
-}
-
-/// Copies the member whose key is on top of the stack to the class's lookup table, unless a field hides it.
-GB_COLD void updateLookup(Class& cls, lua_State* L) {
-    const int key = lua_gettop(L);
-    lua::pushRef(L, cls.members);
-    lua::pushRef(L, cls.lookup);
-    lua_pushvalue(L, key);
-    if (lua::rawGet(L, -2) != LUA_TLIGHTUSERDATA) {
-        lua_pushvalue(L, key);
-        lua_pushvalue(L, key);
-        if (lua::rawGet(L, key + 1) != LUA_TLIGHTUSERDATA) {
-            lua_rawset(L, key + 2);
-        } else {
-            dropLookup(cls, L);
-            fillMetatables(cls, L);
-        }
-    }
-    lua_settop(L, key);
-}
-
 GB_COLD void refresh(Class& cls, lua_State* L) {
     inheritTraits(cls);
     cls.fields.clear();
@@ -174,16 +134,17 @@ GB_COLD void refresh(Class& cls, lua_State* L) {
     }
     overlay(cls, L, cls);
     lua_rawseti(L, LUA_REGISTRYINDEX, cls.members);
-    buildLookup(cls, L);
     collectOperators(cls);
     fillMetatables(cls, L);
 }
 
-/// Looks the key on top of the stack up again, for one class.
+/// Looks the key on top of the stack up again, for one class. A field hides it.
 void refreshMember(Class& cls, lua_State* L) {
     const int key = lua_gettop(L);
-    const bool inherits = (cls.flags & kNoParents) == 0 &&
-                          (lua_type(L, key) != LUA_TSTRING || std::strcmp(lua_tostring(L, key), "new") != 0);
+    std::size_t length = 0;
+    const char* name = lua_type(L, key) == LUA_TSTRING ? lua_tolstring(L, key, &length) : "";
+    if (cls.field(name, length) != nullptr) return;
+    const bool inherits = (cls.flags & kNoParents) == 0 && std::strcmp(name, "new") != 0;
     lua::pushRef(L, cls.members);
     lua_pushvalue(L, key);
     lua_pushnil(L);
@@ -200,7 +161,6 @@ void refreshMember(Class& cls, lua_State* L) {
     }
     lua_rawset(L, -3);
     lua_pop(L, 1);
-    if (cls.lookup != LUA_NOREF) updateLookup(cls, L);
 }
 
 }  // namespace
@@ -210,11 +170,13 @@ GB_COLD FieldBinding* bindFields(State& state, lua_State* L, List<Field> fields,
     auto* first = static_cast<FieldBinding*>(permanentMemory(L, fields.count * sizeof(FieldBinding)));
     FieldBinding* next = first;
     for (const Field& field : fields) {
-        auto* bound = ::new (next++) FieldBinding{{&state, nullptr, 0, {}, owner, scope},
+        auto* bound = ::new (next++) FieldBinding{{&state, {}, owner, scope},
                                                   {field.name, field.get, 0, 0, field.getFlags},
                                                   {field.name, field.set, 1, 1, field.setFlags},
                                                   &field,
-                                                  intern(state, L, field.name)};
+                                                  intern(state, L, field.name),
+                                                  field.kind,
+                                                  state.nextCacheKey++};
         bound->binding.overloads.first = &bound->getter;
         bound->binding.overloads.count = 1;
     }
@@ -227,7 +189,7 @@ GB_COLD void bindFunctions(State& state, lua_State* L, List<Overload> overloads,
     auto* next = static_cast<Binding*>(permanentMemory(L, overloads.count * sizeof(Binding)));
     for (const Overload* overload = overloads.begin(); overload != overloads.end();) {
         const std::string_view name = nameIn(overload->signature);
-        auto* binding = ::new (next++) Binding{&state, nullptr, 0, {}, owner, scope};
+        auto* binding = ::new (next++) Binding{&state, {}, owner, scope};
         binding->overloads.first = overload;
         for (; overload != overloads.end() && nameIn(overload->signature) == name; ++overload) {
             ++binding->overloads.count;

@@ -7,9 +7,14 @@
 #include "../lifetime/collector.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
+#include "class_writes.h"
 #include "closing.h"
 #include "dispatch.h"
+#include "entries.h"
+#include "fields.h"
+#include "inspection.h"
 #include "members.h"
+#include "printing.h"
 #include "scope.h"
 
 namespace genbindings::detail {
@@ -35,38 +40,10 @@ FieldBinding* findField(const Class& cls, lua_State* L) {
     return cls.field(name, length);
 }
 
-/// `handle` need not have been checked for its tag.
-GB_INLINE int accessField(lua_State* L, FieldBinding& field, const Overload& accessor, Handle* handle, int base,
-                          int count) {
-    if (GB_LIKELY(isUsualSelf(handle, field.binding, accessor.flags))) {
-        return runChecked(L, field.binding, accessor, handle, base, count);
-    }
-    return runUnchecked(L, field.binding, accessor, handle, base, count);
-}
-
-/// For a class with fields and nothing else that is special. The upvalue is its Class::lookup.
-int indexFields(lua_State* L) {
-    if (GB_UNLIKELY(lua_gettop(L) != 2)) return indexAnyObject(L);
-    if (lua::rawGet(L, lua_upvalueindex(1)) != LUA_TLIGHTUSERDATA) return 1;
-    auto& field = *static_cast<FieldBinding*>(lua_touserdata(L, 2));
-    Handle* handle = toPossibleHandle(L, 1);
-    if (GB_UNLIKELY((field.getter.flags & kOnlyReads) == 0) || !isUsualSelf(handle, field.binding, 0)) {
-        return runUnchecked(L, field.binding, field.getter, handle, 1, 0);
-    }
-    Call call;  // NOLINT(cppcoreguidelines-pro-type-member-init): the getter looks at nothing else
-    call.L = L;
-    bindUsualSelf(call, field.binding, handle);
-    return field.getter.wrapper(call);
-}
-
-int assignFields(lua_State* L) {
-    Handle* handle = toHandle(L, 1);
-    if (GB_UNLIKELY(handle == nullptr)) return assignAnyObject(L);
-    std::size_t length = 0;
-    const char* name = lua_tolstring(L, 2, &length);
-    FieldBinding* field = handle->cls->field(name, length);
-    if (GB_UNLIKELY(field == nullptr) || GB_UNLIKELY(field->setter.wrapper == nullptr)) return assignAnyObject(L);
-    return accessField(L, *field, field->setter, handle, 2, 1);
+/// A script's own field would replace the method for all who have the object.
+GB_COLD void refuseHiding(const Class& cls, lua_State* L) {
+    if (pushDeclared(cls, L, 2) != nullptr && lua_isfunction(L, -1)) requireWritable(cls, L);
+    lua_pop(L, 1);
 }
 
 Choice chooseOperator(Call& call, const Handle* handle, std::size_t which, bool mustMatch) {
@@ -93,39 +70,8 @@ GB_INLINE int tryOperator(lua_State* L, Handle& owner, std::size_t which, Otherw
     });
 }
 
-int describeObject(lua_State* L, const Handle& handle) {
-    if (handle.alive()) {
-        lua_pushfstring(L, "%s: %p", handle.cls->name, handle.object);
-    } else {
-        lua_pushfstring(L, "%s: dead", handle.cls->name);
-    }
-    return 1;
-}
-
 int operatorEntry(lua_State* L) {
     return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(1))));
-}
-
-/// For a binary operator of which a class has one overload. Its upvalues are that binding and the operator.
-int soleOperatorEntry(lua_State* L) {
-    auto& binding = upvalue<Binding>(L);
-    Handle* left = toPossibleHandle(L, 1);
-    Handle* right = toHandle(L, 2);
-    const Overload& overload = *binding.overloads.first;
-    if (GB_UNLIKELY(left == nullptr) || GB_UNLIKELY(left->tag != kHandleTag) ||
-        GB_UNLIKELY(left->cls != binding.owner) || GB_UNLIKELY(right != nullptr && right->cls != left->cls) ||
-        GB_UNLIKELY(lua_gettop(L) != 2) || GB_UNLIKELY((overload.flags & kSelfEscapes) != 0 && left->slot == 0)) {
-        return runOperator(L, static_cast<std::size_t>(lua_tointeger(L, lua_upvalueindex(2))));
-    }
-    const int base = (overload.flags & kMethod) != 0 ? 1 : 0;
-    Call call;
-    beginCall(call, L, binding);
-    useOverload(call, overload, base, 2 - base);
-    call.selfHandle = base != 0 ? left : nullptr;
-    call.selfObject = left->object;
-    call.checkedIndex = 2;
-    call.checkedHandle = right;
-    return runCall(call, [&] { return overload.wrapper(call); });
 }
 
 int refuseOperands(Call& call, const Class& cls, std::size_t which) {
@@ -140,6 +86,8 @@ int indexClass(lua_State* L) {
     lua_settop(L, 2);
     FieldBinding* field = findField(cls, L);
     if (field != nullptr && (field->getter.flags & kMethod) == 0) return getField(L, *field, nullptr);
+    if (field != nullptr && pushDeclared(cls, L, 2) != nullptr) return 1;  // the getter that a property is named after
+    lua_settop(L, 2);
     lua::pushRef(L, cls.members);
     lua_insert(L, 2);
     lua_rawget(L, 2);
@@ -152,16 +100,12 @@ int assignClass(lua_State* L) {
     FieldBinding* field = findField(cls, L);
     if (field != nullptr && (field->getter.flags & kMethod) == 0) return setField(L, *field, nullptr);
     if (field != nullptr) raise(L, "'", field->key, "' is a field of the objects of ", cls.name);
-    setMember(cls, L);
+    requireWritable(cls, L);
+    assignMember(cls, L);
     return 0;
 }
 
 int refuseConstruction(lua_State* L) { raise(L, upvalue<Class>(L).name, " has no constructor that Lua can call"); }
-
-int nextEntry(lua_State* L) {
-    lua_settop(L, 2);
-    return lua_next(L, lua_upvalueindex(1)) != 0 ? 2 : 0;
-}
 
 /// Walks a copy that has the static variables too.
 GB_COLD int classPairs(lua_State* L) {
@@ -170,18 +114,17 @@ GB_COLD int classPairs(lua_State* L) {
     lua::pushRef(L, cls.table);
     lua_newtable(L);
     lua::pushRef(L, cls.members);
-    for (lua_pushnil(L); lua_next(L, 3) != 0; lua_rawset(L, 2)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
+    popEntriesInto(L, 2);
     for (std::size_t i = 0; i < cls.allFields.size(); ++i) {  // NOLINT(modernize-loop-convert): Lua code may run
         if ((cls.allFields[i]->getter.flags & kMethod) != 0) continue;
         const char* key = cls.allFields[i]->key;
         lua_getfield(L, 1, key);
         lua_setfield(L, 2, key);
     }
-    lua_settop(L, 2);
-    lua_pushcclosure(L, nextEntry, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, 2);
+    appendKeys(L);
+    pushWalk(L);
     return 1;
 }
 
@@ -207,7 +150,7 @@ GB_COLD void pushOperator(Class& cls, lua_State* L, std::size_t which) {
         if (binding->overloads.count == 1 && operands == 2 && (overload.flags & kAwait) == 0) {
             lua_pushlightuserdata(L, binding);
             lua_pushinteger(L, static_cast<lua_Integer>(which));
-            return lua_pushcclosure(L, soleOperatorEntry, 2);
+            return lua_pushcclosure(L, entryForSoleOperator(*binding), 2);
         }
     }
     pushShared(*cls.state, L, which);
@@ -215,17 +158,9 @@ GB_COLD void pushOperator(Class& cls, lua_State* L, std::size_t which) {
 
 GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua::pushRef(L, ref);
-    const bool special = (cls.flags & kExtensible) != 0 || cls.hasOperator(kGetElement);
-    if (!special && cls.allFields.empty()) {
-        lua::pushRef(L, cls.members);
-    } else if (special || cls.lookup == LUA_NOREF) {
-        lua_pushcfunction(L, indexAnyObject);
-    } else {
-        lua::pushRef(L, cls.lookup);
-        lua_pushcclosure(L, indexFields, 1);
-    }
+    pushIndexer(L, cls);
     lua_setfield(L, -2, "__index");
-    lua_pushcfunction(L, special ? assignAnyObject : assignFields);
+    pushAssigner(L, cls);
     lua_setfield(L, -2, "__newindex");
     if constexpr (LUA_VERSION_NUM >= 504) {
         lua_pushcfunction(L, closeObject);
@@ -236,17 +171,31 @@ GB_COLD void fillObjectMetatable(Class& cls, lua_State* L, int ref) {
     lua::pushRef(L, cls.table);
     lua_setfield(L, -2, "__metatable");  // a script that removed __gc would leave a record dangling
     for (std::size_t which = 0; which <= kPairs; ++which) {
-        if (!cls.hasOperator(which) && which != kToString) continue;
+        if (!cls.hasOperator(which) && which != kToString && which != kPairs) continue;
         pushOperator(cls, L, which);
         lua_setfield(L, -2, kOperatorNames[which]);
     }
+    addScriptMetamethods(cls, L);
     lua_pop(L, 1);
+}
+
+/// Whether a property has taken the name of a method, which then only the class's table gives.
+GB_COLD bool hidesGetter(const Class& cls, lua_State* L) {
+    bool hides = false;
+    for (std::size_t i = 0; i < cls.allFields.size() && !hides; ++i) {
+        if ((cls.allFields[i]->getter.flags & kProperty) == 0) continue;
+        lua_pushstring(L, cls.allFields[i]->key);
+        hides = pushDeclared(cls, L, lua_gettop(L)) != nullptr;
+        lua_pop(L, 2);
+    }
+    return hides;
 }
 
 GB_COLD void fillClassMetatable(Class& cls, lua_State* L) {
     lua::pushRef(L, cls.table);
     lua_createtable(L, 0, 4);
-    (cls.flags & kHasStatics) != 0 ? pushClosure(L, indexClass, &cls) : lua::pushRef(L, cls.members);
+    (cls.flags & kHasStatics) != 0 || hidesGetter(cls, L) ? pushClosure(L, indexClass, &cls)
+                                                          : lua::pushRef(L, cls.members);
     lua_setfield(L, -2, "__index");
     pushClosure(L, assignClass, &cls);
     lua_setfield(L, -2, "__newindex");
@@ -258,6 +207,10 @@ GB_COLD void fillClassMetatable(Class& cls, lua_State* L) {
         pushClosure(L, refuseConstruction, &cls);
     }
     lua_setfield(L, -2, "__call");
+    if (isFrozen(cls)) {
+        lua_pushboolean(L, 0);
+        lua_setfield(L, -2, "__metatable");
+    }
     lua_setmetatable(L, -2);
     lua_pop(L, 1);
 }
@@ -266,7 +219,9 @@ GB_COLD void fillClassMetatable(Class& cls, lua_State* L) {
 GB_COLD void installLightMetatable(lua_State* L) {
     lua_pushlightuserdata(L, nullptr);
     if (lua_getmetatable(L, -1) != 0) return lua_pop(L, 2);
-    lua_createtable(L, 0, 2);
+    lua_createtable(L, 0, 3);
+    lua_pushboolean(L, 0);
+    lua_setfield(L, -2, "__metatable");
     lua_pushcfunction(L, indexAnyObject);
     lua_setfield(L, -2, "__index");
     lua_pushcfunction(L, assignAnyObject);
@@ -283,15 +238,6 @@ GB_COLD void pushObjectMetatable(lua_State* L) {
 }
 
 }  // namespace
-
-int getField(lua_State* L, FieldBinding& field, Handle* handle) {
-    return runUnchecked(L, field.binding, field.getter, handle, lua_gettop(L), 0);
-}
-
-int setField(lua_State* L, FieldBinding& field, Handle* handle) {
-    if (field.setter.wrapper == nullptr) raise(L, field.binding.scope, ".", field.key, " is read-only");
-    return runUnchecked(L, field.binding, field.setter, handle, lua_gettop(L) - 1, 1);
-}
 
 int indexAnyObject(lua_State* L) {
     lua_settop(L, 2);
@@ -325,6 +271,7 @@ int assignAnyObject(lua_State* L) {
     if (!extensible)
         raise(L, cls.name, " has no field '", keyText(L, 2), "'; to add your own, list it under extensible_classes");
     if (!handle->alive()) raise(L, "cannot set '", keyText(L, 2), "' on a dead ", cls.name);
+    if (GB_UNLIKELY(cls.frozen)) refuseHiding(cls, L);
     if (!pushPeerIfAny(L, *handle, 1)) guarded(L, [](Call& call) { pushPeer(call, 1); });
     lua_insert(L, 2);
     lua_settable(L, 2);
@@ -335,11 +282,12 @@ int runOperator(lua_State* L, std::size_t which) {
     if (which >= kFirstUnary && which != kCallOperator) lua_settop(L, 1);  // Lua repeats a lone operand
     Handle* owner = toHandle(L, 1);
     if (GB_UNLIKELY(owner == nullptr || !owner->cls->hasOperator(which))) {
-        if (which == kToString && owner != nullptr) return describeObject(L, *owner);
+        if (which == kToString && owner != nullptr) return printObject(L);
+        if (which == kPairs && owner != nullptr) return pairsOfFields(L);
         owner = which < kFirstUnary ? toHandle(L, 2) : nullptr;
         if (owner == nullptr || !owner->cls->hasOperator(which)) raise(L, "no operand has ", kOperatorNames[which]);
     }
-    if (which == kToString && !owner->alive()) return describeObject(L, *owner);
+    if (which == kToString && !owner->alive()) return printObject(L);
     return tryOperator(L, *owner, which, [&](Call& call) {
         return which == kEquals ? call.push(false) : refuseOperands(call, *owner->cls, which);
     });
@@ -352,11 +300,12 @@ GB_COLD void createClassTables(Class& cls, lua_State* L) {
     lua::pushRef(L, cls.table);
     cls.state->classByTable.insert(lua_topointer(L, -1), &cls);
     pushObjectMetatable(L);
-    lua_pushcfunction(L, finalizeHandle);
+    lua_pushcfunction(L, finalizerFor(*cls.state));
     lua_setfield(L, -2, "__gc");
     cls.metatable = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pop(L, 1);
     fillObjectMetatable(cls, L, cls.metatable);
+    if (isFrozen(cls)) fillClassMetatable(cls, L);
 }
 
 GB_COLD void createValueMetatable(Class& cls, lua_State* L) {

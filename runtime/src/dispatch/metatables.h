@@ -1,13 +1,10 @@
-// The metatables of objects and classes, and the field access and operators behind them.
+// The metatables of objects and classes, and the operators behind them.
 #pragma once
 
 #include "../core/classes.h"
+#include "fields.h"
 
 namespace genbindings::detail {
-
-/// Each is the whole of a Lua call, with the object at index 1 and the new value on top.
-int getField(lua_State* L, FieldBinding& field, Handle* handle);
-int setField(lua_State* L, FieldBinding& field, Handle* handle);
 
 /// `object[key]` and `object[key] = value` for any form of object.
 int indexAnyObject(lua_State* L);

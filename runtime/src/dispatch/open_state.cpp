@@ -3,13 +3,14 @@
 #include "../core/classes.h"
 #include "../core/link.h"
 #include "../core/protect.h"
+#include "../core/slots.h"
 #include "../lifetime/collector.h"
 #include "metatables.h"
 
 namespace genbindings::detail {
 namespace {
 
-constexpr const char* kStateName = "genbindings.state.3";
+constexpr const char* kStateName = "genbindings.state.4";
 const char stateKey = 0;  // each shared object has its own, so the name is what they share
 
 lua_State* keepThread(lua_State* L) {
@@ -38,6 +39,7 @@ GB_COLD int closeState(lua_State* L) {
     state.identity.clear();
     discard(state.classes);
     discard(state.chunks);
+    for (BlockPool& pool : state.pools) pool.clear();
     discard(state.released);
     discard(state.anyHolder);
     discard(state.freeRefs);
@@ -56,6 +58,7 @@ GB_COLD void pushNewState(lua_State* L) {
     pushClosure(L, closeState, state);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
+    if constexpr (kMayReadSlots) state->slotAccess = layoutHolds<ThisLayout>(L) ? kReadsSlots : 0;
     state->handles = newTableRef(L, "v");
     state->anchors = newTableRef(L);
     state->names = newTableRef(L);

@@ -24,7 +24,7 @@ GB_DIRECT void Scope::enter(State& owner, lua_State* thread) {
     selfHandle = nullptr;
     path = nullptr;
     base = count = 0;
-    flags = kHoldsObjects | kArgumentsEscape;
+    flags = kHoldsObjects | kArgumentsEscape | owner.slotAccess;
     operandMask = 0;
     checkedIndex = 0;
     created = nullptr;

@@ -1,5 +1,6 @@
 #include "views.h"
 
+#include "../convert/tables.h"
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
@@ -10,7 +11,9 @@
 #include "../lifetime/relocation.h"
 #include "../lifetime/view_keeping.h"
 #include "dispatch.h"
+#include "entries.h"
 #include "genbindings/views.h"
+#include "genbindings/walks.h"
 #include "members.h"
 #include "scope.h"
 
@@ -65,7 +68,7 @@ void requireIdle(Call& call, const View& view, const void* part) {
     const auto isAffected = [&](const Handle* handle) {
         const Record* record = call.state->recordOf(handle);
         if (record == &view.record) return true;
-        while (record != nullptr && record->parent != &view.record) record = record->parent;
+        while (record != nullptr && record->parent() != &view.record) record = record->parent();
         const Loan* loan = record != nullptr ? loanOf(*record) : nullptr;
         if (loan == nullptr || loan->place == nullptr) return false;
         if (part == nullptr) return (view.place.shape->flags & kContiguous) != 0;
@@ -76,16 +79,34 @@ void requireIdle(Call& call, const View& view, const void* part) {
     }
 }
 
+/// `table.remove(view, position)` shifts the elements before it takes the last one away.
+bool isShifting(lua_State* L) {
+    lua_Debug caller;
+    if (lua_getstack(L, 1, &caller) == 0 || lua_getinfo(L, "S", &caller) == 0 || *caller.what != 'C') return false;
+    if (lua_getlocal(L, &caller, 2) == nullptr) return false;
+    const bool hasPosition = lua_type(L, -1) == LUA_TNUMBER;
+    lua_pop(L, 1);
+    return hasPosition;
+}
+
+bool breaksWalk(const Call& call, const View& view, unsigned change) {
+    if (change == kOverwrites) return view.ops.kind == ViewKind::List && isShifting(call.L);
+    return change == kAppends ? view.ops.jumps : change != kMoves;
+}
+
 /// Runs the write, and tells the handles of the parts.
 template <class Write>
 void changeView(Call& call, const View& view, unsigned change, Write write) {
     State& state = *call.state;
+    if (call.outer != nullptr && isWalked(call, view.container) && breaksWalk(call, view, change)) {
+        requireUnwalked(call, view.container, view.place.name);
+    }
     const RecordId id = idOf(view.record);
     const Outline before = outlineOf(call, view.record);
     write();
     if (state.find(id) == nullptr) return;  // an element's destructor has ended it
     if (view.place.name != nullptr && state.watchers != 0) {
-        stampHolders(state, view.record.parent, {view.place.name, nullptr, 0, false, {}}, change);
+        stampHolders(state, view.record.parent(), {view.place.name, nullptr, 0, false, {}}, change);
     }
     settleChange(call, view.record, before, change);
     if (state.find(id) != nullptr) releaseAbsent(state, view.record);
@@ -225,6 +246,41 @@ int iterateView(Call& call) {
     return 1;
 }
 
+/// For elements that cannot be copied, which stay borrowed. The view is at index 1.
+void copyElementwise(lua_State* L) {
+    luaL_getmetafield(L, 1, "__pairs");
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    lua_newtable(L);
+    for (;; lua_rawset(L, 3)) {
+        lua_pushvalue(L, 2);
+        lua_call(L, 0, 2);
+        if (lua_isnil(L, -2)) return lua_settop(L, 3);
+        if (viewAt(L, -1) == nullptr) continue;
+        lua_pushcfunction(L, copyView);
+        lua_insert(L, -2);
+        lua_call(L, 1, 1);
+    }
+}
+
+/// Copies that last have to keep what they point to. Those for an argument are covered by its own effects.
+int copyContentsOf(lua_State* L, bool last) {
+    lua_settop(L, 1);
+    guarded(L, [last](Call& call) {
+        if (const Handle* handle = toHandle(call.L, 1); handle != nullptr && (handle->cls->flags & kTableForm) != 0) {
+            call.takeSelf(handle->cls->key, 0);
+            return pushAsTable(call, *handle->cls, call.selfObject);
+        }
+        call.takeSelf(typeKey<Container>, 0);
+        const View view = viewOf(call);
+        if (view.ops.copy == nullptr) return;
+        call.protect([&] { view.ops.copy(call, view.container); });
+        if (last) keepInCopies(call, view.record);
+    });
+    if (lua_gettop(L) == 1) copyElementwise(L);
+    return 1;
+}
+
 /// A null element would leave a hole, which is no list.
 int viewAsArgument(lua_State* L) {
     const Handle& handle = *toHandle(L, 1);
@@ -235,7 +291,7 @@ int viewAsArgument(lua_State* L) {
         forgetOldContents(state);
         return 1;
     }
-    copyView(L);
+    copyContentsOf(L, false);
     const ViewOps* ops = viewAt(L, 1);
     const std::size_t size = ops != nullptr && ops->kind != ViewKind::Map ? ops->size(toHandle(L, 1)->object) : 0;
     for (lua_Integer position = 1; position <= static_cast<lua_Integer>(size); ++position) {
@@ -274,23 +330,6 @@ GB_COLD void describeViews(State& state, lua_State* L) {
     state.viewAsArgument = viewAsArgument;
 }
 
-/// For elements that cannot be copied, which stay borrowed. The view is at index 1.
-void copyElementwise(lua_State* L) {
-    luaL_getmetafield(L, 1, "__pairs");
-    lua_pushvalue(L, 1);
-    lua_call(L, 1, 1);
-    lua_newtable(L);
-    for (;; lua_rawset(L, 3)) {
-        lua_pushvalue(L, 2);
-        lua_call(L, 0, 2);
-        if (lua_isnil(L, -2)) return lua_settop(L, 3);
-        if (viewAt(L, -1) == nullptr) continue;
-        lua_pushcfunction(L, copyView);
-        lua_insert(L, -2);
-        lua_call(L, 1, 1);
-    }
-}
-
 }  // namespace
 
 const ViewOps* viewAt(lua_State* L, int index) {
@@ -300,16 +339,7 @@ const ViewOps* viewAt(lua_State* L, int index) {
     return place != nullptr ? place->view : nullptr;
 }
 
-int copyView(lua_State* L) {
-    lua_settop(L, 1);
-    guarded(L, [](Call& call) {
-        call.takeSelf(typeKey<Container>, 0);
-        const View view = viewOf(call);
-        if (view.ops.copy != nullptr) call.protect([&] { view.ops.copy(call, view.container); });
-    });
-    if (lua_gettop(L) == 1) copyElementwise(L);
-    return 1;
-}
+int copyView(lua_State* L) { return copyContentsOf(L, true); }
 
 Record* pushView(Call& call, void* container, const ViewOps& ops, unsigned how, const char* name) {
     if (GB_UNLIKELY(call.state->viewClass == nullptr)) call.protect([&] { describeViews(*call.state, call.L); });
@@ -341,6 +371,7 @@ void* viewedContainer(Call& call, int position, TypeKey type) {
 /// A view whose field is assigned from another one may be assigned next, and then stands for what it had.
 void prepareAssignment(Call& call, void* container, TypeKey type) {
     State& state = *call.state;
+    requireUnwalked(call, container, nullptr);
     if (viewAt(call.L, call.stackIndex(1)) == nullptr) return;
     requireView(call, call.stackIndex(1));
     forgetOldContents(state);

@@ -4,14 +4,19 @@
 #include "../core/classes.h"
 #include "../core/errors.h"
 #include "../core/handles.h"
+#include "../dispatch/class_writes.h"
 #include "../dispatch/closing.h"
+#include "../dispatch/inspection.h"
 #include "../dispatch/metatables.h"
 #include "../dispatch/open_state.h"
+#include "../dispatch/printing.h"
 #include "../dispatch/scope.h"
 #include "../lifetime/identity.h"
 #include "../lifetime/objects.h"
 #include "../lifetime/records.h"
+#include "freezing.h"
 #include "genbindings/genbindings.h"
+#include "questions.h"
 #include "table_functions.h"
 
 namespace genbindings::detail {
@@ -77,22 +82,12 @@ GB_COLD int listFields(lua_State* L) {
     return 1;
 }
 
-int pairsOf(lua_State* L) {
-    if (toHandle(L, 1) != nullptr) return runOperator(L, kPairs);
-    lua_settop(L, 1);
-    if (luaL_getmetafield(L, 1, "__pairs") != 0) {
-        lua_insert(L, 1);
-        lua_call(L, 1, 3);
-        return 3;
-    }
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_pushcfunction(L, [](lua_State* thread) {
-        luaL_checktype(thread, 1, LUA_TTABLE);
-        lua_settop(thread, 2);
-        return lua_next(thread, 1) != 0 ? 2 : 0;
-    });
-    lua_insert(L, 1);
-    return 2;
+GB_COLD int extendAndWatch(lua_State* L) {
+    lua_settop(L, 2);
+    refuseFrozenName(L, 2);
+    extendClass(L);
+    watchSubclass(*extendedClass(stateOf(L), L, -1), L);
+    return 1;
 }
 
 }  // namespace
@@ -109,10 +104,19 @@ GB_COLD void openLibrary(lua_State* L) {
     }
     lua_getfield(L, -1, "genbindings");
     if (!lua_istable(L, -1)) {
-        const luaL_Reg functions[] = {
-            {"type", typeOf},        {"is_a", isA},          {"is_alive", isAlive},   {"destroy", destroyObject},
-            {"extend", extendClass}, {"fields", listFields}, {"get", indexAnyObject}, {"set", assignAnyObject},
-            {"pairs", pairsOf}};
+        const luaL_Reg functions[] = {{"type", typeOf},
+                                      {"is_a", isA},
+                                      {"is_alive", isAlive},
+                                      {"destroy", destroyObject},
+                                      {"extend", extendAndWatch},
+                                      {"fields", listFields},
+                                      {"get", indexAnyObject},
+                                      {"set", assignAnyObject},
+                                      {"pairs", pairsOfAnything},
+                                      {"dump", dumpValue},
+                                      {"enum_name", nameOfEnumerator},
+                                      {"stats", listStatistics},
+                                      {"keepers", listKeepers}};
         lua_newtable(L);
         for (const luaL_Reg& function : functions) {
             lua_pushcfunction(L, function.func);
@@ -120,6 +124,9 @@ GB_COLD void openLibrary(lua_State* L) {
         }
         lua_pushlightuserdata(L, nullptr);
         lua_setfield(L, -2, "null");
+        lua_pushvalue(L, -1);
+        lua_pushcclosure(L, freezeModule, 1);
+        lua_setfield(L, -2, "freeze");
         addTableFunctions(L);
         lua_setfield(L, -3, "genbindings");
     }

@@ -1,123 +1,59 @@
 // Builds a module's tables from its description, and lets hand-written functions join them.
-#include "module.h"
-
 #include <cstring>
 
 #include "../core/classes.h"
 #include "../core/system.h"
+#include "../dispatch/class_writes.h"
 #include "../dispatch/dispatch.h"
+#include "../dispatch/entries.h"
+#include "../dispatch/inspection.h"
 #include "../dispatch/members.h"
-#include "../dispatch/metatables.h"
 #include "../dispatch/open_state.h"
 #include "../dispatch/scope.h"
+#include "freezing.h"
 #include "genbindings/genbindings.h"
+#include "guards.h"
 #include "library.h"
 
 namespace genbindings {
 namespace detail {
 namespace {
 
+/// Lua 5.1 would find nothing to walk in a table that refuses writes. For a userdata, its `pairs` raises instead.
+GB_COLD void pushNewEnum(lua_State* L) {
+    lua::kIs51 ? static_cast<void>(lua_newuserdata(L, 0)) : lua_newtable(L);
+    closeTable(L, lua_gettop(L), "': an enum is constant (for scripts that change one, set writable_constants)");
+}
+
+GB_COLD bool isTableOrEnum(lua_State* L, int index) {
+    lua_pushvalue(L, index);
+    const bool isEnum = popEnum(L) != nullptr;
+    return lua_istable(L, index) || (isEnum && lua_type(L, index) == LUA_TUSERDATA);
+}
+
 /// Replaces the table on top of the stack by the one at a dotted path in it, which is made if need be.
-GB_COLD void descend(State& state, lua_State* L, std::string_view path) {
+GB_COLD void descend(State& state, lua_State* L, std::string_view path, bool toConstantEnum = false) {
+    const int table = lua_gettop(L);
     while (!path.empty()) {
         const std::string_view name = path.substr(0, path.find('.'));
         path.remove_prefix(std::min(path.size(), name.size() + 1));
-        const Class* cls = classOfTable(state, L, -1);
-        cls != nullptr ? lua::pushRef(L, cls->own) : lua_pushvalue(L, -1);  // not an inherited one, nor a strict global
         lua_pushlstring(L, name.data(), name.size());
-        if (lua::rawGet(L, -2) != LUA_TTABLE) {
+        fetch(state, L, table);
+        if (!isTableOrEnum(L, table + 1)) {
             lua_pop(L, 1);
-            lua_newtable(L);
+            toConstantEnum&& path.empty() ? pushNewEnum(L) : lua_newtable(L);
             lua_pushlstring(L, name.data(), name.size());
             lua_pushvalue(L, -2);
-            store(state, L, -5);
+            store(state, L, table);
         }
-        lua_replace(L, -3);
-        lua_pop(L, 1);
+        addPart(L, table);
+        lua_replace(L, table);
     }
-}
-
-// A table with live variables has these metamethods. Upvalue 1 maps names to variables; 2 is the former metamethod.
-
-FieldBinding* findVariable(lua_State* L) {
-    lua_pushvalue(L, 2);
-    lua_rawget(L, lua_upvalueindex(1));
-    auto* variable = static_cast<FieldBinding*>(lua_touserdata(L, -1));
-    lua_pop(L, 1);
-    return variable;
-}
-
-int indexVariables(lua_State* L) {
-    lua_settop(L, 2);
-    if (FieldBinding* variable = findVariable(L)) return getField(L, *variable, nullptr);
-    lua_pushvalue(L, lua_upvalueindex(2));
-    if (lua_isnil(L, -1)) return 1;
-    lua_insert(L, lua_isfunction(L, -1) ? 1 : 2);
-    lua_isfunction(L, 1) ? lua_call(L, 2, 1) : static_cast<void>(lua_gettable(L, 2));
-    return 1;
-}
-
-int assignVariables(lua_State* L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 3);
-    if (FieldBinding* variable = findVariable(L)) return setField(L, *variable, nullptr);
-    if (lua_isnil(L, lua_upvalueindex(2))) {
-        lua_rawset(L, 1);
-    } else if (lua_isfunction(L, lua_upvalueindex(2))) {
-        lua_pushvalue(L, lua_upvalueindex(2));
-        lua_insert(L, 1);
-        lua_call(L, 3, 0);
-    } else {
-        lua_settable(L, lua_upvalueindex(2));
-    }
-    return 0;
-}
-
-/// Like `next` over the table at index 1, and then over its variables.
-int nextWithVariables(lua_State* L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 2);
-    if (findVariable(L) == nullptr) {
-        if (lua_next(L, 1) != 0) return 2;
-        lua_pushnil(L);
-    }
-    if (lua_next(L, lua_upvalueindex(1)) == 0) return 0;
-    lua_pushvalue(L, 2);
-    lua_gettable(L, 1);
-    lua_replace(L, 3);
-    return 2;
-}
-
-int pairsWithVariables(lua_State* L) {
-    lua_settop(L, 1);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushcclosure(L, nextWithVariables, 1);
-    lua_insert(L, 1);
-    return 2;
-}
-
-/// Pushes the map of variables of the table on top of the stack.
-GB_COLD void pushVariables(lua_State* L) {
-    constexpr const char* kVariables = "genbindings variables";
-    if (luaL_getmetafield(L, -1, kVariables) != 0) return;
-    if (lua_getmetatable(L, -1) == 0) lua_newtable(L);
-    lua_newtable(L);
-    const luaL_Reg metamethods[] = {
-        {"__index", indexVariables}, {"__newindex", assignVariables}, {"__pairs", pairsWithVariables}};
-    for (const luaL_Reg& metamethod : metamethods) {
-        lua_pushvalue(L, -1);
-        lua_getfield(L, -3, metamethod.name);
-        lua_pushcclosure(L, metamethod.func, 2);
-        lua_setfield(L, -3, metamethod.name);
-    }
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -3, kVariables);
-    lua_insert(L, -2);
-    lua_setmetatable(L, -3);
 }
 
 /// One that a double cannot hold becomes a variable that raises when it is read.
-GB_COLD void installConstant(State& state, lua_State* L, const Constant& constant) {
+GB_COLD void installConstant(State& state, lua_State* L, const Constant& constant, bool isWritable) {
+    const int table = lua_gettop(L);
     const bool wrapped = constant.isLarge && !lua::kHasIntegers;
     const auto large = static_cast<lua_Number>(static_cast<std::uint64_t>(constant.value));
     const bool exact =
@@ -126,38 +62,33 @@ GB_COLD void installConstant(State& state, lua_State* L, const Constant& constan
     if (exact) {
         lua_pushstring(L, constant.name);
         wrapped ? lua_pushnumber(L, large) : lua::pushInteger(L, constant.value);
-        return store(state, L, -3);
+        return isWritable ? store(state, L, table) : storeConstant(state, L, table);
     }
-    if (classOfTable(state, L, -1) != nullptr) return;  // it is still in its enum's own table
+    if (classOfTable(state, L, table) != nullptr) return;  // it is still in its enum's own table
     auto& fields = *static_cast<Field(*)[1]>(permanentMemory(L, sizeof(Field)));
     fields[0] = {constant.name, "integer", [](Call& call) { return call.push(INT64_MAX); }, nullptr, 0, 0};
-    FieldBinding* variable = bindFields(state, L, fields, nullptr, "");
-    pushVariables(L);
-    lua_pushlightuserdata(L, variable);
-    lua_setfield(L, -2, constant.name);
-    lua_pop(L, 1);
+    addVariable(L, table, *bindFields(state, L, fields, nullptr, ""));
 }
 
-GB_COLD void installTable(State& state, lua_State* L, const TableInfo& info) {
+GB_COLD void installTable(State& state, lua_State* L, const TableInfo& info, bool writableConstants) {
     lua_pushvalue(L, -1);
-    descend(state, L, info.path);
-    const auto add = [](lua_State* thread, Binding& binding, void*) {
+    descend(state, L, info.path, info.enumType != nullptr && !writableConstants);
+    int table = lua_gettop(L);
+    if (info.enumType != nullptr) registerEnum(L, info);
+    const auto add = [](lua_State* thread, Binding& binding, void* target) {
         lua_pushvalue(thread, -2);
         lua_pushvalue(thread, -2);
-        store(*binding.state, thread, -5);
+        store(*binding.state, thread, *static_cast<int*>(target));
     };
-    bindFunctions(state, L, info.functions, nullptr, info.name, add, nullptr);
+    bindFunctions(state, L, info.functions, nullptr, info.name, add, &table);
+    lua::pushGlobals(L);
+    const bool areGlobals = lua_rawequal(L, table, -1) != 0;  // whose metatable is the scripts' to set
+    lua_pop(L, 1);
     for (const Constant& constant : info.constants) {
-        if (constant.name != nullptr) installConstant(state, L, constant);
+        if (constant.name != nullptr) installConstant(state, L, constant, writableConstants || areGlobals);
     }
-    if (FieldBinding* variables = bindFields(state, L, info.variables, nullptr, info.name)) {
-        pushVariables(L);
-        for (std::size_t i = 0; i < info.variables.count; ++i) {
-            lua_pushlightuserdata(L, variables + i);
-            lua_setfield(L, -2, variables[i].key);
-        }
-        lua_pop(L, 1);
-    }
+    FieldBinding* variables = bindFields(state, L, info.variables, nullptr, info.name);
+    for (std::size_t i = 0; i < info.variables.count; ++i) addVariable(L, table, variables[i]);
     lua_pop(L, 1);
 }
 
@@ -175,7 +106,9 @@ GB_COLD bool placeClass(State& state, lua_State* L, const ClassInfo& info, std::
         descend(state, L, path.substr(0, nameStart));
         lua_pushlstring(L, path.data() + nameStart, path.size() - nameStart);
         lua::pushRef(L, declareClass(state, L, info.key).table);
-        store(state, L, -3);
+        const int table = lua_gettop(L) - 2;
+        addPart(L, table);
+        store(state, L, table);
         lua_pop(L, 1);
     }
     return deeper;
@@ -186,6 +119,7 @@ GB_COLD void install(State& state, lua_State* L, const ModuleInfo& module) {
     platform::keepLoaded(&module);  // Lua would unload it before the last objects that need its code are gone
     state.unwindsCallers = state.unwindsCallers && module.unwindsCallers;
     openLibrary(L);
+    addPart(L, lua_gettop(L));
     for (const ModulePart* part : module.parts) {
         for (const ClassInfo* info : part->classes) describeClass(state, L, *info);
     }
@@ -197,7 +131,7 @@ GB_COLD void install(State& state, lua_State* L, const ModuleInfo& module) {
         }
     }
     for (const ModulePart* part : module.parts) {
-        for (const TableInfo& table : part->tables) installTable(state, L, table);
+        for (const TableInfo& table : part->tables) installTable(state, L, table, module.writableConstants);
     }
 }
 
@@ -208,28 +142,39 @@ struct HandWritten {
     Wrapper body;
 };
 
-void pushHandWritten(State& state, lua_State* L, Class* owner, const char* name, Wrapper body, unsigned flags) {
+HandWritten* makeHandWritten(State& state, lua_State* L, Class* owner, const char* name, Wrapper body, unsigned flags) {
     const std::size_t length = std::strlen(name);
-    void* memory = lua_newuserdata(L, sizeof(HandWritten) + length + sizeof "()");
+    void* memory = permanentMemory(L, sizeof(HandWritten) + length + sizeof "()");
     char* signature = static_cast<char*>(memory) + sizeof(HandWritten);
     std::memcpy(std::copy_n(name, length, signature), "()", sizeof "()");
     const Wrapper run = [](Call& call) {
         return runHandWritten(call, reinterpret_cast<const HandWritten*>(call.binding)->body);
     };
     const auto allFlags = static_cast<std::uint16_t>(flags | kSelfEscapes | kArgumentsEscape | kHoldsObjects);
-    auto* function = ::new (memory) HandWritten{
-        {&state, nullptr, 0, {}, owner, owner != nullptr ? owner->name : ""}, {signature, run, 0, 255, allFlags}, body};
+    auto* function = ::new (memory)
+        HandWritten{{&state, {}, owner, owner != nullptr ? owner->name : ""}, {signature, run, 0, 255, allFlags}, body};
     function->binding.overloads.first = &function->overload;
     function->binding.overloads.count = 1;
-    lua_pushcclosure(L, entryFor(function->binding), 1);
+    return function;
+}
+
+/// Its binding lasts like any other, so a function that is pushed again shares the first one's.
+void pushHandWritten(State& state, lua_State* L, Class* owner, const char* name, Wrapper body, unsigned flags) {
+    luaL_checkstack(L, 5, nullptr);
+    pushWeakRegister(L, "genbindings hand-written");
+    lua_pushfstring(L, "%s %p %p %d", name, reinterpret_cast<void*>(body), owner, static_cast<int>(flags));
+    lua_pushvalue(L, -1);
+    lua_rawget(L, -3);
+    auto* function = static_cast<HandWritten*>(lua_touserdata(L, -1));
+    lua_pop(L, 1);
+    if (function == nullptr) function = makeHandWritten(state, L, owner, name, body, flags);
+    lua_pushlightuserdata(L, function);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+    pushClosure(L, entryFor(function->binding), &function->binding);
 }
 
 }  // namespace
-
-void store(State& state, lua_State* L, int table) {
-    Class* cls = classOfTable(state, L, table);
-    cls != nullptr ? setMember(*cls, L) : lua_rawset(L, table);
-}
 
 GB_COLD void addFunction(lua_State* L, TypeKey key, const char* name, Wrapper body, unsigned flags) {
     guarded(L, [&](Call& call) {
@@ -237,7 +182,7 @@ GB_COLD void addFunction(lua_State* L, TypeKey key, const char* name, Wrapper bo
             Class& cls = declareClass(*call.state, L, key);
             lua_pushstring(L, name);
             pushHandWritten(*call.state, L, &cls, name, body, flags);
-            setMember(cls, L);
+            assignMember(cls, L);
         });
     });
 }

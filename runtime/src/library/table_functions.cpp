@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "../core/errors.h"
+#include "../dispatch/inspection.h"
 #include "../dispatch/views.h"
 
 namespace genbindings::detail {
@@ -168,13 +169,14 @@ int elementsOf(lua_State* L) {
 
 /// A table is copied too, so that a script works with `copied_containers` and without.
 int copyContents(lua_State* L) {
-    if (lua_type(L, 1) != LUA_TTABLE) return copyView(L);
     lua_settop(L, 1);
+    lua_pushvalue(L, 1);
+    if (popEnum(L) == nullptr && !lua_istable(L, 1)) return copyView(L);
     lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, 1) != 0; lua_rawset(L, 2)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
+    forEachPair(L, 1, [L] {
+        lua_rawset(L, 2);
+        return true;
+    });
     return 1;
 }
 

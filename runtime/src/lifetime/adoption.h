@@ -15,6 +15,10 @@ void checkNoCircle(Call& call, int index, Record& record, Record& adopter);
 void checkDeletion(Call& call, int index, Record& record, const Effect& effect, std::uint32_t leaving);
 void checkNotOwned(Call& call, int index, const Record& record, const char* remedy);
 
+/// The plain name of the member that is known to own the object, or "".
+std::string_view owningMember(const Record& record);
+/// Whether that member lies in the holder, rather than in an object that the holder owns.
+bool isHeldDirectly(const Record& record, const Record& holder);
 /// Whether the holder has lent the object out of that place, where it has been seen, and has not adopted it.
 bool isLentFrom(const Record& part, const Record& holder, const char* place);
 /// Returns the owning edge, in the adopter's root. Without an adopter, the object is simply C++'s.

@@ -2,6 +2,7 @@
 
 #include "../core/errors.h"
 #include "../core/handles.h"
+#include "census.h"
 #include "genbindings/ownership.h"
 #include "objects.h"
 #include "ownership.h"
@@ -59,7 +60,7 @@ bool mayEmptyBox(Call& call, int index) {
     const Record& record = recordOfArgument(call, index);
     const char* problem = record.watched ? kInUseProblem : whoNeeds(*call.state, record);
     if (sharedElsewhere(record)) problem = "its ownership is shared";
-    if (problem != nullptr) call.refuse(index, join({"cannot move the ", record.handle->cls->name, ": ", problem}));
+    if (problem != nullptr) call.refuse(index, refusalAbout(record, "move", problem));
     if ((call.flags & kRehearsing) == 0) return true;
     refuseSecondMove(call, index, record);
     return false;
@@ -67,7 +68,7 @@ bool mayEmptyBox(Call& call, int index) {
 
 void dropEmptyBox(Call& call, int index) {
     Record& record = recordOfArgument(call, index);
-    record.destroy(std::exchange(record.owned, nullptr));
+    record.destroy()(std::exchange(record.details->owned, nullptr));
     record.ownership = Ownership::Heap;
     handToCpp(*call.state, record);
 }

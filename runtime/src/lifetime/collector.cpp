@@ -2,6 +2,8 @@
 
 #include "../core/link.h"
 #include "../core/protect.h"
+#include "../core/slots.h"
+#include "edge_walk.h"
 #include "listeners.h"
 #include "records.h"
 
@@ -11,12 +13,13 @@ namespace {
 bool hasLuaHalf(const Record& record) { return record.hasPeer || keepsAnything(record); }
 
 /// Whether a borrower's finalizer is still to come. If Lua has skipped it for lack of memory, its handle is freed
-/// memory, so the owner waits rather than touch it.
+/// memory, so the owner waits rather than touch it. One that is cached lasts as long as its parent's.
 GB_COLD bool awaitsBorrower(State& state, const Record& owner) {
-    for (const Record* borrower = owner.firstChild; borrower != nullptr;) {
-        if (!isReachable(state, *borrower)) return true;
-        const Record* next = borrower->firstChild;
-        for (; next == nullptr && borrower != &owner; borrower = borrower->parent) next = borrower->nextSibling;
+    for (const Record* borrower = owner.firstChild(); borrower != nullptr;) {
+        if (borrower->details->cached == 0 && !isReachable(state, *borrower)) return true;
+        const Record* next = borrower->firstChild();
+        for (; next == nullptr && borrower != &owner; borrower = borrower->parent())
+            next = borrower->details->nextSibling;
         borrower = next;
     }
     return false;
@@ -26,8 +29,8 @@ GB_COLD bool awaitsBorrower(State& state, const Record& owner) {
 inline bool isNeeded(const State& state, const Record& record) {
     if (state.closing) return false;
     if (record.lingering || record.spared || record.wasSpared) return true;
-    if (GB_UNLIKELY(record.firstChild != nullptr) && awaitsBorrower(*record.handle->cls->state, record)) return true;
-    if (state.deferring > 0 && (record.destroy != nullptr || keepsAnything(record))) return true;
+    if (GB_UNLIKELY(record.firstChild() != nullptr) && awaitsBorrower(*record.handle->cls->state, record)) return true;
+    if (state.deferring > 0 && (record.destroy() != nullptr || keepsAnything(record))) return true;
     if (record.ownership >= Ownership::Shared && hasLuaHalf(record) && sharedElsewhere(record)) return true;
     return state.current != nullptr && inUse(state, record);
 }
@@ -41,50 +44,6 @@ GB_COLD void noticeClosing(State& state, lua_State* L, const Record& record) {
     }
 }
 
-/// A depth-first walk along edges, which marks what it reaches.
-class Walk {
-public:
-    explicit Walk(State& state) : state_(state) {}
-
-    /// Lists each record after all that it keeps. True if one has a listener, or keeps one that is `early`.
-    GB_COLD bool from(Record& start, std::vector<RecordId>* finished) {
-        bool early = false;
-        for (enter(start); !path_.empty();) {
-            auto& [record, next] = path_.back();
-            if (record->ties == nullptr || next == record->ties->edges.end()) {
-                early = early || hasListeners(*record);
-                if (finished != nullptr) finished->push_back(idOf(*record));
-                path_.pop_back();
-            } else if (const Edge& edge = record->ties->edges[next++]; edge.kind != EdgeKind::Free) {
-                for (const RecordId id : {edge.owner, edge.part}) {
-                    Record* kept = state_.find(id);
-                    if (kept == nullptr || !kept->ownsOrAdopted()) continue;
-                    early = early || kept->early;
-                    enter(*kept);
-                }
-            }
-        }
-        return early;
-    }
-
-private:
-    /// What is adopted is reached through its adopter, which so comes before all that it keeps.
-    void enter(Record& kept) {
-        if (kept.marked) return;
-        Record* record = &kept;
-        while (record->adopted) {
-            Record* adopter = state_.find(record->ties->adopter);
-            if (adopter == nullptr || adopter->marked) break;
-            record = adopter;
-        }
-        record->marked = true;
-        path_.emplace_back(record, 0);
-    }
-
-    State& state_;
-    std::vector<std::pair<Record*, std::uint32_t>> path_;
-};
-
 bool isGarbage(const State& state, const Record& record) {
     return record.finalized && (record.ownsOrAdopted() || !(record.orphan || record.subclassed)) &&
            !isNeeded(state, record);
@@ -93,10 +52,10 @@ bool isGarbage(const State& state, const Record& record) {
 /// Each keeper stands after all that it keeps. What leads to a listener is `early`, since that may need the rest.
 GB_COLD std::vector<RecordId> garbageInOrder(State& state) {
     std::vector<RecordId> order;
-    Walk walk(state);
+    EdgeWalk walk(state, &order);
     forEachRecord(state, [&](Record& record) {
         const std::size_t first = order.size();
-        if (!isGarbage(state, record) || !walk.from(record, &order)) return;
+        if (!isGarbage(state, record) || !walk.from(record)) return;
         for (std::size_t i = first; i < order.size(); ++i) state.find(order[i])->early = true;
     });
     return order;
@@ -106,8 +65,9 @@ GB_COLD std::vector<RecordId> garbageInOrder(State& state) {
 GB_COLD void replaceLostHandles(State& state, Handle& standIn) {
     forEachRecord(state, [&](Record& record) {
         if (isReachable(state, record)) return;
+        state.identity.leaveBucket(record);
         record.handle = &standIn;
-        if (record.ownership == Ownership::Inline) record.destroy = nullptr;  // it was in the handle's memory
+        if (record.ownership == Ownership::Inline) record.destroy() = nullptr;  // it was in the handle's memory
         if (record.owns()) record.ownership = Ownership::Heap;
     });
 }
@@ -143,11 +103,51 @@ GB_NOINLINE bool lookOutForListeners(State& state, lua_State* L, const Handle& h
     return true;
 }
 
+GB_NOINLINE int finalizeTied(State& state, lua_State* L, Record& record) {
+    if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, 1, record) || lua::finalizeAgain(L, 1))) {
+        if (state.deferring > 0) {
+            queueReleased(state, record);
+            catchUp(state);
+        }
+        armSweep(state);
+        return 0;
+    }
+    if (GB_UNLIKELY(record.ownership == Ownership::Counted) && (keepsAnything(record) || record.subclassed)) {
+        resurrect(state, L, 1, record);  // it may live on in C++
+    }
+    releaseRecord(state, record, Death::Finalized);
+    return 0;
+}
+
+template <class Stack>
+int finalizeHandle(lua_State* L) {
+    Handle* handle = ifTagged(Stack(L).possibleHandle(1));
+    if (handle == nullptr) return 0;
+    if (handle->slot == 0) {
+        if (handle->alive()) handle->kill(Death::Finalized);
+        return 0;
+    }
+    State& state = *handle->cls->state;
+    if (GB_UNLIKELY(state.listening) && !lookOutForListeners(state, L, *handle)) return 0;
+    Record& record = state.record(handle->slot);
+    if (record.anchored) return 0;  // the state is closing, and will see to it last
+    if (GB_UNLIKELY(record.hasTable)) noteDeadTable(state);
+    if (GB_UNLIKELY(state.link->hasCallbacks) && record.destroy() != nullptr) {
+        claimThread(*state.link);
+        noticeClosing(state, L, record);
+    }
+    if (GB_LIKELY(isLone(record) && state.current == nullptr && state.deferring == 0 && !record.spared)) {
+        destroyLoneRecord(state, record);
+        return 0;
+    }
+    return finalizeTied(state, L, record);
+}
+
 }  // namespace
 
 GB_DIRECT bool mustWait(const State& state, const Record& record) {
-    if (record.ties != nullptr && record.ties->adoptees != 0) return true;
-    return (record.keepers != 0 && record.ownsOrAdopted()) || isNeeded(state, record);
+    if (record.ties() != nullptr && record.ties()->adoptees != 0) return true;
+    return (record.keepers() != 0 && record.ownsOrAdopted()) || isNeeded(state, record);
 }
 
 GB_COLD bool resurrect(State& state, lua_State* L, int index, Record& record) {
@@ -157,22 +157,28 @@ GB_COLD bool resurrect(State& state, lua_State* L, int index, Record& record) {
         lua_rawseti(L, -2, static_cast<int>(record.slot));
         lua_pop(L, 1);
     };
-    lua::pushRef(L, state.anchors);
-    const bool reserved = lua::rawGetIndex(L, -1, record.slot) != LUA_TNIL;
-    lua_pop(L, 2);
+    const bool reserved = record.anchorReserved;
     if (reserved) anchor(index);  // without a protected call, which itself needs memory
     record.anchored = reserved || tryLua(state, L, index, [&] { anchor(1); });
-    record.finalized = record.anchored;
+    record.finalized = record.anchorReserved = record.anchored;
     return record.anchored;
 }
 
 GB_COLD bool markNeeded(State& state) noexcept {
-    forEachRecord(state, [](Record& record) { record.marked = record.early = false; });
+    bool mayBeKept = false;
+    forEachRecord(state, [&](Record& record) {
+        record.marked = !isGarbage(state, record);
+        record.early = false;
+        if (record.marked) return;
+        mayBeKept = mayBeKept || record.keepers() != 0 || (record.hasTies && record.ties()->adoptees != 0);
+    });
+    if (!mayBeKept) return true;  // no walk could reach any garbage
+    forEachRecord(state, [](Record& record) { record.marked = false; });
     try {
-        Walk walk(state);
+        EdgeWalk walk(state, nullptr);
         forEachRecord(state, [&](Record& record) {
             const bool keeps = record.adopted ? !record.orphan : keepsAnything(record);
-            if (keeps && !isGarbage(state, record)) walk.from(record, nullptr);
+            if (keeps && !isGarbage(state, record)) walk.from(record);
         });
     } catch (const std::bad_alloc&) {
         return false;
@@ -218,39 +224,8 @@ void catchUp(State& state) noexcept {
     }
 }
 
-int finalizeHandle(lua_State* L) {
-    Handle* handle = toHandle(L, 1);
-    if (handle == nullptr) return 0;
-    if (handle->slot == 0) {
-        if (handle->alive()) handle->kill(Death::Finalized);
-        return 0;
-    }
-    State& state = *handle->cls->state;
-    if (GB_UNLIKELY(state.listening) && !lookOutForListeners(state, L, *handle)) return 0;
-    Record& record = state.record(handle->slot);
-    if (record.anchored) return 0;  // the state is closing, and will see to it last
-    if (GB_UNLIKELY(record.hasTable)) noteDeadTable(state);
-    if (GB_UNLIKELY(state.link->hasCallbacks) && record.destroy != nullptr) {
-        claimThread(*state.link);
-        noticeClosing(state, L, record);
-    }
-    if (GB_LIKELY(isLone(record) && state.current == nullptr && state.deferring == 0 && !record.spared)) {
-        destroyLoneRecord(state, record);
-        return 0;
-    }
-    if (GB_UNLIKELY(mustWait(state, record)) && (resurrect(state, L, 1, record) || lua::finalizeAgain(L, 1))) {
-        if (state.deferring > 0) {
-            queueReleased(state, record);
-            catchUp(state);
-        }
-        armSweep(state);
-        return 0;
-    }
-    if (GB_UNLIKELY(record.ownership == Ownership::Counted) && (keepsAnything(record) || record.subclassed)) {
-        resurrect(state, L, 1, record);  // it may live on in C++
-    }
-    releaseRecord(state, record, Death::Finalized);
-    return 0;
+lua_CFunction finalizerFor(const State& state) {
+    return readsSlots(state) ? finalizeHandle<DirectStack> : finalizeHandle<ApiStack>;
 }
 
 /// Leaves a piece of garbage whose finalizer sweeps.

@@ -5,7 +5,7 @@
 
 namespace genbindings::detail {
 
-int finalizeHandle(lua_State* L);
+lua_CFunction finalizerFor(const State& state);
 bool mustWait(const State& state, const Record& record);
 /// Anchors the handle at an index, whose weak entry is gone.
 bool resurrect(State& state, lua_State* L, int index, Record& record);

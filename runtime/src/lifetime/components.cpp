@@ -13,7 +13,7 @@ namespace {
 
 /// Null if the component is gone, which a look-up may also say by throwing.
 void* lookFor(const Record& record, const Finder& finder) noexcept {
-    const Handle* holder = record.parent != nullptr ? record.parent->handle : nullptr;
+    const Handle* holder = record.parent() != nullptr ? record.parent()->handle : nullptr;
     const Ancestor* base = holder != nullptr ? holder->cls->ancestor(finder.holder) : nullptr;
     if (base == nullptr && *finder.holder != *typeKey<void>) return nullptr;
     try {

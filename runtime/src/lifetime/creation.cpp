@@ -36,24 +36,23 @@ GB_INLINE void* allocateRecorded(Call& call, Class& cls, const Layout& layout, c
     allocating(call, [&record, &state, &cls, L = call.L, size = layout.size, heap, alignment] {
         paceCollector(state, L, size);
         Handle& handle = pushUserdata(L, cls, heap != nullptr ? 0 : size, alignment);
-        void* object = std::exchange(handle.object, nullptr);
-        record = &attachRecord(state, L, handle);
-        if (heap == nullptr) handle.object = object;
+        if (heap != nullptr) handle.object = nullptr;
+        record = heap != nullptr ? &attachRecord(state, L, handle) : &attachInlineRecord(state, L, handle);
     });
     call.created = record;
     call.lastLayout = &layout;
-    record->small = layout.small;
-    record->ownership = heap != nullptr ? Ownership::Heap : Ownership::Inline;
+    if (GB_UNLIKELY(layout.small)) record->small = true;
     if (heap != nullptr) {
-        record->handle->object = heap->allocate();
-        record->destroy = heap->deallocate;  // until the constructor has returned
+        record->ownership = Ownership::Heap;
+        record->handle->object = record->details->owned = heap->allocate();
+        record->destroy() = heap->deallocate;  // until the constructor has returned
     }
-    record->owned = record->handle->object;
+    void* object = record->handle->object;
     indexOwned(state, *record);
-    return record->owned;
+    return object;
 }
 
-GB_NOINLINE void* allocatePlainObject(Call& call, Class& cls, const Layout& layout) {
+GB_NOINLINE GB_FLATTEN void* allocatePlainObject(Call& call, Class& cls, const Layout& layout) {
     GB_ASSUME((call.flags & kAllocatesWithCare) == 0);
     return allocateRecorded(call, cls, layout, nullptr, alignof(Handle));
 }
@@ -101,23 +100,24 @@ void adoptCounted(State& state, Record& record) {
     const Class& cls = *record.handle->cls;
     const CountInfo& counting = countingOf(cls);
     void* counted = cls.counted->locate(record.handle->object);
-    record.owned = counted;
+    record.details->owned = counted;
     if (counting.handOver != nullptr) {
         record.ownership = Ownership::Borrowed;
-        record.destroy = nullptr;
-        if (cls.info->identify != nullptr) record.dynamicType = cls.info->identify(record.handle->object).type;
+        record.destroy() = nullptr;
+        if (cls.info->identify != nullptr)
+            detailsOf(record).dynamicType = cls.info->identify(record.handle->object).type;
         updateAnchor(state, record);
         return counting.handOver(counted);
     }
     record.ownership = Ownership::Counted;
-    record.destroy = counting.release;
+    record.destroy() = counting.release;
     if (counting.count != nullptr ? counting.count(counted) == 0 : !counting.startsAtOne) counting.retain(counted);
 }
 
 GB_NOINLINE void adoptSpecial(Call& call, Record& record) {
     const Class& cls = *record.handle->cls;
     const HeapInfo* heap = cls.info->heap;
-    if (heap != nullptr) record.destroy = heap->destroy;
+    if (heap != nullptr) record.destroy() = heap->destroy;
     if (cls.counted != nullptr) adoptCounted(*call.state, record);
     if ((cls.flags & kHasAliases) != 0) indexAliases(*call.state, record);
     if (heap != nullptr && heap->share != nullptr) convertToShared(*call.state, record);
@@ -125,21 +125,21 @@ GB_NOINLINE void adoptSpecial(Call& call, Record& record) {
     presentHandle(call, record);
 }
 
-GB_NOINLINE void indexAtKnownAddress(State& state, Record& record) {
+GB_NOINLINE void endStaleAt(State& state, Record& record) {
     void* address = record.handle->object;
     const auto isStale = [](const Record& other) { return !other.owns(); };
     while (auto* stale = state.identity.find<Record>(address, isStale)) {
         if (descendsFrom(stale, record)) break;
         destroyRecord(state, *stale, Death::Destroyed);
     }
-    state.identity.insert(address, &record);
 }
 
 }  // namespace
 
 GB_DIRECT void indexOwned(State& state, Record& record) {
     void* address = record.handle->object;
-    if (GB_UNLIKELY(!state.identity.insertIfNew(address, &record))) indexAtKnownAddress(state, record);
+    if (GB_UNLIKELY(state.identity.hasOutsider(address))) endStaleAt(state, record);
+    state.identity.insertOwned(address, record);
 }
 
 void presentHandle(Call& call, Record& record) {
@@ -161,7 +161,7 @@ void presentHandle(Call& call, Record& record) {
     }
     lua_pop(call.L, 1);
     if (form == kLightForm) return call.pushLightPointer(record.handle->object);
-    lua::pushInteger(call.L, static_cast<std::int64_t>(std::uint64_t{record.generation} << kIdSlotBits | record.slot));
+    pushId(call.L, record);
 }
 
 GB_COLD void abandonCreated(Call& call) noexcept {
@@ -186,7 +186,7 @@ GB_DIRECT int Call::adopt() {
     if (created != nullptr) {
         detail::Record& record = *std::exchange(created, nullptr);
         if (GB_UNLIKELY(record.handle == nullptr)) fail("the object was destroyed while it was being made");
-        record.destroy = lastLayout->destruct;
+        record.destroy() = lastLayout->destruct;
         if ((record.handle->cls->flags & (detail::kNeedsRecord | detail::kHasAliases | detail::kHasWeight)) != 0) {
             detail::adoptSpecial(*this, record);
         }

@@ -5,6 +5,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "objects.h"
 #include "ownership.h"
 #include "places.h"
 #include "records.h"
@@ -86,7 +87,9 @@ void settleNodes(Call& call, Record& lender, const Outline& before, const Ends& 
     if (now.size > old.size || (now.size == old.size && (change & kAppends) != 0)) {
         void* added =
             now.last != old.last ? now.last : (now.first != old.first && !isKeyed(shape) ? now.first : nullptr);
-        const std::uint64_t doubt = place.changes.freed > place.swept ? place.changes.freed : 0;
+        // A part that has been seen during the call may well be the one that was added.
+        const std::uint64_t doubt =
+            place.changes.freed > place.swept ? std::min(place.changes.freed, before.time + 1) : 0;
         if ((change & kAppends) != 0 || (change & kFrees) == 0) endPartsAt(state, id, added, shape.partSize, doubt);
     }
     settleAtArguments(call, id, before);
@@ -125,9 +128,53 @@ Disturbed& beginDisturbance(Call& call, int position, const Stamp& stamp, unsign
 void spareAdopted(Call& call, const Member& member, const Record& place) {
     for (int position = 1; position <= call.count && call.operandMask != 0; ++position) {
         Record* argument = call.state->recordOf(holderAt(call, position));
-        if (argument == nullptr || !argument->adopted || argument->parent != &place) continue;
+        if (argument == nullptr || !argument->adopted || argument->parent() != &place) continue;
         endLoan(*argument);
         lendArgument(call, member, position);
+    }
+}
+
+/// The part of the place that the object is, or that would take it along. Null if there is none.
+const Record* partAround(const Record* record, const Record& place) {
+    for (; record != nullptr; record = record->parent()) {
+        const Loan* loan = loanOf(*record);
+        const bool isPart = loan != nullptr && loan->place != nullptr;
+        if (record->parent() == &place) return isPart ? record : nullptr;
+        if (!isPart && !record->adopted && placeIn(*record) == nullptr && !isMember(*record)) break;
+    }
+    return nullptr;
+}
+
+/// Whether an argument is the part, or the first is its key in a map.
+bool isNamedBy(Call& call, const Record& place, const Record& part) {
+    for (int position = 1; position <= call.count; ++position) {
+        if (holderAt(call, position) == part.handle) return true;
+    }
+    const Shape& shape = *placeIn(place)->shape;
+    PartKey key;
+    if (!isKeyed(shape) || (shape.flags & kShifts) != 0 || !argumentAsKey(call, shape, 1, key)) return false;
+    if ((shape.flags & kNumberKeys) != 0 && key.number == 0) return false;  // a lone pointer has that key too
+    return numberOf(shape.find(place.handle->object, key)) == loanOf(part)->entry->first;
+}
+
+/// A change that only may free some part is given the benefit of the doubt, since it usually means another.
+bool endangers(Call& call, const Record& place, const Record& part, unsigned change) {
+    const unsigned flags = placeIn(place)->shape->flags;
+    if ((change & kClears) != 0 || ((change & kAppends) != 0 && (flags & kContiguous) != 0)) return true;
+    if ((change & (kMoves | kFrees)) != 0 && (flags & kShifts) != 0 && (flags & kIndexed) != 0) return true;
+    return (change & kFrees) != 0 && isNamedBy(call, place, part);
+}
+
+/// Refuses a callback's call that would pull a part from under the C++ function that has called it.
+void requirePartsIdle(Call& call, const Record& place, unsigned change) {
+    for (const Call* outer = call.outer; outer != nullptr; outer = outer->outer) {
+        if ((outer->flags & kInvocation) != 0) continue;  // a callback's own arguments are handles, which notice
+        anyOperand(*outer, [&](const Handle* handle) {
+            const Record* part = partAround(call.state->recordOf(handle), place);
+            if (part == nullptr || !endangers(call, place, *part, change)) return false;
+            refuseCall({"cannot move or free the ", part->handle->cls->name, ": ", kInUseProblem,
+                        "; do it after that call has returned"});
+        });
     }
 }
 
@@ -149,7 +196,7 @@ Outline outlineOf(Call& call, Record& lender) {
     if (place.parts.empty()) return {};
     noticeChanges(*call.state, lender);
     if (call.state->find(id) == nullptr) return {};
-    Outline outline{id, endsOf(lender), {}};
+    Outline outline{id, endsOf(lender), {}, call.state->clock};
     for (int position = 1; position <= Outline::kKeys && isKeyed(*place.shape); ++position) {
         if (PartKey key; argumentAsKey(call, *place.shape, position, key)) {
             outline.atArguments[static_cast<std::size_t>(position - 1)] = place.shape->find(lender.handle->object, key);
@@ -191,9 +238,9 @@ void stampHolders(State& state, Record* holder, const Stamp& stamp, unsigned cha
         if (state.anyHolder == nullptr) state.anyHolder = std::make_shared<Lending>();
         return addStamp(state.anyHolder->stamps, stamp, change, now);
     }
-    if (stamp.deep && holder->firstChild != nullptr) addStamp(lendingOf(*holder).stamps, stamp, change, now);
-    for (; holder != nullptr && state.watchers != 0 && *stamp.name != '\0'; holder = holder->parent) {
-        if (holder->firstChild != nullptr)
+    if (stamp.deep && holder->firstChild() != nullptr) addStamp(lendingOf(*holder).stamps, stamp, change, now);
+    for (; holder != nullptr && state.watchers != 0 && *stamp.name != '\0'; holder = holder->parent()) {
+        if (holder->firstChild() != nullptr)
             addStamp(lendingOf(*holder).stamps, {stamp.name, nullptr, 0, false, {}}, change, now);
     }
 }
@@ -205,7 +252,14 @@ void settleDisturbed(Call& call) noexcept {
     });
 }
 
+void requireDisturbable(Call& call, const Member& member, unsigned change) {
+    if (member.address == nullptr || member.shape->walk == nullptr) return;
+    if (const Record* place = findPlace(*call.state, member.address, *member.shape))
+        requirePartsIdle(call, *place, change);
+}
+
 void disturb(Call& call, const Member& member, unsigned change) {
+    if (call.outer != nullptr) requireDisturbable(call, member, change);
     const bool looks = member.address != nullptr && member.shape->walk != nullptr;
     Record* place = looks ? findPlace(*call.state, member.address, *member.shape) : nullptr;
     if (place != nullptr) spareAdopted(call, member, *place);

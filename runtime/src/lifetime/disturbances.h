@@ -14,6 +14,7 @@ struct Outline {
     RecordId place{};  // slot 0 if it had lent nothing
     Ends ends;
     std::array<void*, kKeys> atArguments{};  // the parts whose keys are the call's first arguments
+    std::uint64_t time = 0;
 };
 
 /// The key that the argument at a position would be in that place.

@@ -1,31 +1,36 @@
 #include "edges.h"
 
+#include <algorithm>
+
 namespace genbindings::detail {
 
 std::uint32_t Edges::insert(const Edge& edge, std::string_view key) {
     const std::uint32_t at = next();
     if (!key.empty() && at >= keys_.size()) keys_.resize(std::size_t{at} + 1);
     if (at < keys_.size()) keys_[at] = key;
-    if (at != end()) {
-        firstFree_ = std::exchange(edges_[at], edge).count;
-    } else {
-        if (edges_.size() == edges_.capacity()) indices_.reset();
-        if (edges_.empty()) edges_.reserve(kUsual);
-        edges_.push_back(edge);
-    }
-    ++used_;
-    linkEverywhere(at);
+    if (!hasRoom()) grow();
+    takeFree() = edge;
+    if (indices_ != nullptr) linkEverywhere(at);
     return at;
 }
 
+GB_NOINLINE void Edges::grow() {
+    const std::uint32_t capacity = std::max(2 * capacity_, kUsual);
+    std::unique_ptr<Edge[]> grown(new Edge[capacity]);
+    std::copy_n(edges_, end_, grown.get());
+    grown_ = std::move(grown);
+    edges_ = grown_.get();
+    capacity_ = capacity;
+    indices_.reset();
+}
+
 void Edges::erase(std::uint32_t index) noexcept {
-    if (--used_ == 0 && edges_.size() > kMostScanned) {
-        *this = Edges();
+    if (used_ == 1 && end_ > kMostScanned) {
+        *this = Edges(nullptr);
         return;
     }
-    unlinkEverywhere(index);
-    edges_[index].kind = EdgeKind::Free;
-    edges_[index].count = std::exchange(firstFree_, index);
+    if (indices_ != nullptr) unlinkEverywhere(index);
+    giveBack(index);
 }
 
 void Edges::setKeeper(std::uint32_t index, const void* keeper) noexcept {
@@ -65,8 +70,8 @@ const Edges::Index* Edges::indexFor(Group group) noexcept {
         if (indices_ == nullptr) indices_ = std::make_unique<Indices>();
         Index& index = (*indices_)[static_cast<std::size_t>(group)];
         if (!index.heads.empty()) return &index;
-        index.links.resize(edges_.capacity());
-        index.heads.resize(edges_.capacity(), kNoEdge);
+        index.links.resize(capacity_);
+        index.heads.resize(capacity_, kNoEdge);
         for (std::uint32_t at = 0; at < end(); ++at) {
             if (edges_[at].kind != EdgeKind::Free) link(index, group, at);
         }

@@ -22,12 +22,14 @@ struct EdgeName {
 
 struct Edge {
     EdgeName name;
-    RecordId owner;         // the root that must wait; slot 0 for a string or a listener
-    RecordId part;          // what is borrowed from that root, since Lua may come to own it
-    std::uint64_t serial;   // of the last call that stored it
-    std::uint32_t count;    // of occurrences, never too low; in a free edge, the next free one
-    std::uint32_t storing;  // how many of those come from calls that are still running
-    EdgeKind kind;
+    RecordId owner;              // the root that must wait; slot 0 for a string or a listener
+    RecordId part;               // what is borrowed from that root, since Lua may come to own it
+    std::uint64_t serial;        // of the last call that stored it
+    std::uint32_t count;         // of occurrences, never too low; in a free edge, the next free one
+    std::uint32_t storing : 28;  // how many of those come from calls that are still running
+    EdgeKind kind : 3;
+    bool bundled : 1;   // its holder's Bundling::bundle has it too
+    const Binding* by;  // of the call that made it, or null; see census.h
 };
 
 /// What the edges of a search have in common. All but Region share their keeper.
@@ -37,14 +39,32 @@ class Edges {
 public:
     static constexpr std::uint32_t kUsual = 3;
 
+    /// `room` is null, or has space for kUsual edges.
+    explicit Edges(Edge* room) : edges_(room), capacity_(room != nullptr ? kUsual : 0) {}
+
     bool empty() const { return used_ == 0; }
     /// Above every index. Some edges below it are free.
-    std::uint32_t end() const { return static_cast<std::uint32_t>(edges_.size()); }
+    std::uint32_t end() const { return end_; }
     /// The index that the next edge will get.
     std::uint32_t next() const { return firstFree_ != kNoEdge ? firstFree_ : end(); }
     Edge& operator[](std::uint32_t index) { return edges_[index]; }
     std::string_view keyOf(std::uint32_t index) const {
         return index < keys_.size() ? keys_[index] : std::string_view();
+    }
+
+    /// Whether they are few and have no keys, so that takeFree and giveBack can stand in for insert and erase.
+    bool areFew() const { return end_ <= kMostScanned && keys_.empty(); }
+    bool hasRoom() const { return used_ < capacity_; }
+    /// The next edge, for the caller to fill in. There must be room.
+    Edge& takeFree() noexcept {
+        ++used_;
+        if (firstFree_ == kNoEdge) return *::new (edges_ + end_++) Edge;
+        return edges_[std::exchange(firstFree_, edges_[firstFree_].count)];
+    }
+    void giveBack(std::uint32_t index) noexcept {
+        --used_;
+        edges_[index].kind = EdgeKind::Free;
+        edges_[index].count = std::exchange(firstFree_, index);
     }
 
     std::uint32_t insert(const Edge& edge, std::string_view key);
@@ -54,7 +74,7 @@ public:
     /// `visit` gets each index. It may erase or move that edge, and must change no other.
     template <class Visit>
     void forEach(Group group, const EdgeName& name, std::string_view key, Visit visit) {
-        const Index* index = edges_.size() > kMostScanned ? indexFor(group) : nullptr;
+        const Index* index = end_ > kMostScanned ? indexFor(group) : nullptr;
         std::uint32_t at = index != nullptr ? index->heads[bucket(*index, group, name, key)] : 0;
         while (at < end()) {
             const std::uint32_t current = std::exchange(at, index != nullptr ? index->links[at].next : at + 1);
@@ -69,7 +89,7 @@ public:
         const auto visitIfWithin = [&](std::uint32_t at) {
             if (reinterpret_cast<std::uintptr_t>(edges_[at].name.keeper) - first < size) visit(at);
         };
-        if (size / kRegionSize >= edges_.size()) {
+        if (size / kRegionSize >= end_) {
             for (std::uint32_t at = 0; at < end(); ++at) {
                 if (edges_[at].kind != EdgeKind::Free) visitIfWithin(at);
             }
@@ -96,6 +116,7 @@ private:
     };
     using Indices = std::array<Index, static_cast<std::size_t>(Group::Exact) + 1>;
 
+    void grow();
     bool belongs(std::uint32_t at, Group group, const EdgeName& name, std::string_view key) const;
     static std::size_t bucket(const Index& index, Group group, const EdgeName& name, std::string_view key);
     /// Null for lack of memory.
@@ -104,11 +125,14 @@ private:
     void linkEverywhere(std::uint32_t at) noexcept;
     void unlinkEverywhere(std::uint32_t at) noexcept;
 
-    std::vector<Edge> edges_;
-    std::vector<std::string> keys_;  // as far as any edge has one
-    std::unique_ptr<Indices> indices_;
+    Edge* edges_;
+    std::uint32_t end_ = 0;
+    std::uint32_t capacity_;
     std::uint32_t firstFree_ = kNoEdge;
     std::uint32_t used_ = 0;
+    std::vector<std::string> keys_;  // as far as any edge has one
+    std::unique_ptr<Indices> indices_;
+    std::unique_ptr<Edge[]> grown_;  // once there is no room for them
 };
 
 }  // namespace genbindings::detail

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "adoption.h"
+#include "bundles.h"
 #include "genbindings/lasting.h"
+#include "genbindings/view_elements.h"
 #include "keys.h"
 #include "operands.h"
 #include "ownership.h"
@@ -40,7 +42,7 @@ void inheritView(Call& call, const Record& view) {
     const int index = lua_gettop(call.L);
     Handle* made = toHandle(call.L, index);
     if (!view.small || made == nullptr || made->cls != view.handle->cls) return;
-    const RecordId owner = idOf(*view.parent);
+    const RecordId owner = idOf(*view.parent());
     Record& copy = recordAt(call, *made, index);
     protectWith(call, index, [&] {
         if (Record* parent = call.state->find(owner)) setParent(*call.state, call.L, copy, *parent);
@@ -88,7 +90,9 @@ public:
             if (effect.kind >= Kind::Adopt) changeOwner(effect);
         }
         for (const Effect& effect : effects_) {
-            if (effect.kind <= Kind::Replace) forEachValue(effect.value, [&](int index) { store(effect, index); });
+            if (effect.kind > Kind::Replace) continue;
+            forEachValue(effect.value, [&](int index) { store(effect, index); });
+            if (effect.value > kSelf) storeCopied(effect);
         }
     }
 
@@ -109,6 +113,11 @@ private:
         forEachValue(position, [&](int index) {
             if (Handle* handle = liveHandleAt(call_, index)) visit(recordAt(call_, *handle, index), index);
         });
+    }
+
+    bool deletes() const {
+        return std::any_of(effects_.begin(), effects_.end(),
+                           [](const Effect& one) { return one.kind == Kind::Delete; });
     }
 
     bool isState(int holder) const {
@@ -148,6 +157,9 @@ private:
 
     void noteRemoval(const Effect& effect, const void* kept) {
         const auto noteFor = [&](const Keeper& keeper) {
+            const Record* holder = state_.find(keeper.holder);
+            const bool hasBundles = holder->ties() != nullptr && holder->ties()->hasBundles;
+            if (GB_UNLIKELY(hasBundles) && (kept != nullptr || deletes())) unbundle(call_, keeper.holder);
             const Spot spot = spotOf(effect);
             if (effect.keys.positions[0] != 0 && spot.key.size == 0) return;
             const Kind kind = effect.kind == Kind::Replace ? Kind::Clear : effect.kind;
@@ -170,13 +182,27 @@ private:
             return checkDeletion(call_, index, record, effect, edgesLeaving(state_, *mark_, record));
         }
         if (effect.value == kResult && !record.owns()) return;  // it is only being shown
-        checkAdoption(call_, index, record, effect, isBeingDisowned(state_, *mark_, record));
+        if (namesOwner(Kind::Stay, effect, record)) return;
+        const bool leaves = isBeingDisowned(state_, *mark_, record) || namesOwner(Kind::Origin, effect, record);
+        checkAdoption(call_, index, record, effect, leaves);
         forEachObject(effect.holder, [&](Record& adopter, int) { checkNoCircle(call_, index, record, adopter); });
+    }
+
+    /// Whether an effect of that kind, beside the adoption, names the member that owns the record.
+    bool namesOwner(Kind kind, const Effect& adoption, const Record& record) {
+        bool found = false;
+        for (const Effect& one : effects_) {
+            if (one.kind != kind || one.value != adoption.value || owningMember(record) != one.text) continue;
+            found = found || one.holder == kState;
+            forEachObject(one.holder, [&](Record& holder, int) { found = found || isHeldDirectly(record, holder); });
+        }
+        return found;
     }
 
     void changeOwner(const Effect& effect) {
         if (effect.kind == Kind::Adopt) {
             forEachObject(effect.value, [&](Record& record, int) {
+                if (namesOwner(Kind::Stay, effect, record)) return;
                 if (effect.value != kResult || (!record.adopted && loanOf(record) == nullptr)) adopt(effect, record);
             });
         } else if (effect.kind == Kind::Disown) {
@@ -188,6 +214,8 @@ private:
                 if (record.ownership == Ownership::Shared) giveUp(record);
                 destroyAtEnd(call_, record);
             });
+        } else if (effect.kind == Kind::Wander) {
+            forEachObject(effect.value, [](Record& record, int) { tiesOf(record).wanders = true; });
         } else if (effect.kind == Kind::Escape) {
             forEachValue(effect.value, [&](int index) {
                 Record* record = state_.recordOf(liveHandleAt(call_, index));
@@ -213,7 +241,10 @@ private:
     void store(const Effect& effect, int index) {
         Handle* handle = liveHandleAt(call_, index);
         if (handle != nullptr && effect.kind == Kind::Copy && isArgument(effect, index)) {
-            return storeContents(effect, *handle);
+            Record* record = state_.recordOf(handle);
+            if (record == nullptr) return;
+            if (effect.holder == kSelf && record->owns() && record->parent() != nullptr) inheritView(call_, *record);
+            return storeContents(effect, *record);
         }
         Kept kept{};
         if (handle != nullptr) {
@@ -233,19 +264,67 @@ private:
         return effect.value <= kSelf || index == call_.stackIndex(effect.value);
     }
 
+    void storeCopied(const Effect& effect) {
+        anyNote<Copied>(call_, NoteKind::Copied, [&](const Copied& copied) {
+            Record* original = state_.find(copied.original);
+            if (original == nullptr || copied.argumentIndex != call_.stackIndex(effect.value)) return false;
+            const Place* place = placeIn(*original);  // a view's pointers are kept one by one, as they are read
+            if (place == nullptr || (place->view != nullptr && !place->view->valuePoints))
+                storeContents(effect, *original);
+            return false;
+        });
+    }
+
     /// The copy of an object points to whatever the original points to.
-    void storeContents(const Effect& effect, const Handle& original) {
-        Record* record = state_.recordOf(&original);
-        if (record == nullptr) return;
-        if (effect.holder == kSelf && record->owns() && record->parent != nullptr) inheritView(call_, *record);
-        const RecordId source = idOf(rootOf(*record));
-        const std::vector<std::uint32_t> inside = edgesInside(rootOf(*record), original);
-        const Ties* ties = rootOf(*record).ties;
-        const Kept whole = ties != nullptr && ties->unsettled && mayShift(*record) ? keptOf(rootOf(*record)) : Kept{};
-        if (inside.empty() && whole.address == nullptr) return;
+    void storeContents(const Effect& effect, Record& original) {
+        const RecordId id = idOf(original);
+        if (Record* source = untracedSource(effect, original)) shareEdges(effect, *source, Contents::kForAll);
+        if (state_.find(id) == nullptr) return;
+        shareEdges(effect, original, std::max<std::size_t>(original.handle->cls->size, 1));
+        // What was stored in a part through an object around it has that object as its keeper.
+        for (Record* part = state_.find(id); part != nullptr && !part->owns() && part->parent() != nullptr;) {
+            Record& outer = *part->parent();
+            if (writesWithin(outer)) return;
+            const RecordId outerId = idOf(outer);
+            if (outer.handle->object != part->handle->object) shareEdges(effect, outer, Contents::kForParts);
+            part = state_.find(outerId);
+        }
+    }
+
+    /// The root among whose edges those of the original cannot be told: for an element that a script gets a copy of
+    /// through its container, or that has been taken out of one and is copied elsewhere.
+    Record* untracedSource(const Effect& effect, Record& original) const {
+        if (placeIn(original) != nullptr) return effect.holder == kResult ? &rootOf(original) : nullptr;
+        if (!original.owns() || original.parent() == nullptr) return nullptr;
+        Record& former = rootOf(*original.parent());
+        Record* self = state_.recordOf(call_.selfHandle);
+        const bool staysThere = effect.holder == kSelf && self != nullptr && &rootOf(*self) == &former;
+        return keepsAnything(former) && former.ties()->unsettled && !staysThere ? &former : nullptr;
+    }
+
+    /// Whether the call writes to that live container, or to one inside it. What it keeps serves all its elements.
+    bool writesWithin(const Record& container) const {
+        const Record* self = state_.recordOf(call_.selfHandle);
+        if (self == nullptr || placeIn(*self) == nullptr) return false;
+        return placeIn(container) != nullptr && descendsFrom(self, container);
+    }
+
+    void shareEdges(const Effect& effect, Record& record, std::size_t size) {
+        Record& root = rootOf(record);
+        if (!keepsAnything(root)) return;
+        const RecordId source = idOf(root);
+        // There is no telling which edges are those of a container's elements.
+        const bool isVague = (root.ties()->unsettled && mayShift(record)) ||
+                             (size != Contents::kForParts && placeIn(record) != nullptr && effect.holder != kResult);
+        const Kept whole = isVague ? keptOf(root) : Kept{};
+        Contents contents(call_, source, size != Contents::kForAll ? record.handle->object : nullptr, size);
+        contents.gather();
+        if (contents.empty() && whole.address == nullptr) return;
         forEachKeeper(effect, [&](const Keeper& keeper, const Spot& spot) {
-            count(keeper, storeEdge(call_, keeper, spot, whole, kindFor(effect)), kAnyNumber);
-            for (const std::uint32_t edge : inside) {
+            for (const Kept& kept : {whole, contents.bundleFor(keeper.holder)}) {
+                count(keeper, storeEdge(call_, keeper, spot, kept, kindFor(effect)), kAnyNumber);
+            }
+            for (const std::uint32_t edge : contents.rest()) {
                 count(keeper, copyEdge(call_, source, edge, keeper, spot, kindFor(effect)), kAnyNumber);
             }
         });
@@ -266,7 +345,7 @@ private:
         if (isState(effect.holder)) return visit(keeperInState(*effect.text != '\0'), spot);
         forEachObject(effect.holder, [&](Record& record, int) {
             // While an element has its handle, the runtime sees where it goes.
-            if (!record.heldByOwner && !record.ownsOrAdopted() && record.parent != nullptr && mayShift(record)) {
+            if (!record.heldByOwner && !record.ownsOrAdopted() && record.parent() != nullptr && mayShift(record)) {
                 call_.protect([&] { holdByOwner(state_, call_.L, record); });
             }
             visit(keeperOf(record), spot);
@@ -276,7 +355,7 @@ private:
     void count(const Keeper& keeper, std::uint32_t at, std::uint32_t occurrences) {
         if (at == kNoEdge) return;
         Record& holder = *state_.find(keeper.holder);
-        Edge& edge = holder.ties->edges[at];
+        Edge& edge = holder.ties()->edges[at];
         edge.count += std::min(occurrences, kAnyNumber - edge.count);
         edge.serial = std::max(edge.serial, mark_->serial);
         note({Kind::Add, keeper.holder, edge.name, {0, 0}, at});
@@ -304,11 +383,7 @@ void addToArgument(Call& call, int position) {
 }  // namespace detail
 
 void apply(Call& call, List<Effect> effects) {
-    const Effect* lone = effects.count == 1 ? effects.first : nullptr;
-    if (lone != nullptr && lone->kind == Effect::Kind::Replace && lone->holder == kSelf &&
-        lone->keys.positions[0] == 0 && detail::replaceAsUsual(call, *lone)) {
-        return;
-    }
+    if (effects.count == 1 && detail::applyAsUsual(call, *effects.first)) return;
     detail::Batch batch(call, effects, 0);
     batch.noteRemovals();
     batch.check();

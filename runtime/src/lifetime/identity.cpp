@@ -10,6 +10,7 @@
 #include "adoption.h"
 #include "creation.h"
 #include "genbindings/genbindings.h"
+#include "genbindings/view_elements.h"
 #include "objects.h"
 #include "ownership.h"
 #include "places.h"
@@ -29,13 +30,20 @@ struct Target {
 /// Whether the record's object has a part of that type at that address. It reads nothing of the object.
 GB_NOINLINE const Ancestor* partAt(const Record& record, void* address, TypeKey key) {
     const Ancestor* part = record.handle->cls->ancestor(key);
+    if (part != nullptr) record.handle->cls->rememberCast(key, *part);
     return part != nullptr && (part->isVirtual || part->locate(record.handle->object) == address) ? part : nullptr;
+}
+
+/// Like partAt, but it may miss one.
+GB_INLINE bool isKnownAs(const Handle& handle, void* address, TypeKey key) {
+    if (handle.cls->key == key) return handle.object == address;
+    const Cast& cast = handle.cls->recentCast(key);
+    return cast.key == key && cast.apply(handle.object) == address;
 }
 
 inline Record* findRecord(const State& state, void* address, TypeKey key) {
     return state.identity.find<Record>(address, [&](const Record& found) {
-        return (found.handle->cls->key == key && found.handle->object == address) ||
-               partAt(found, address, key) != nullptr;
+        return GB_LIKELY(isKnownAs(*found.handle, address, key)) || partAt(found, address, key) != nullptr;
     });
 }
 
@@ -86,7 +94,7 @@ Target mostDerived(Class& cls, void* object) {
 }
 
 bool isReplaced(const Record& record, ClassToken type) {
-    return record.dynamicType.contradicts(type) && !record.owns() && !record.subclassed;
+    return record.dynamicType().contradicts(type) && !record.owns() && !record.subclassed;
 }
 
 /// A handle made when the object was known only as one of its bases.
@@ -111,6 +119,10 @@ bool isOutdated(const Record& record) {
 
 /// Forgets handles of objects that evidently used to be here, and finds the object's own.
 Record* findCurrent(State& state, const Target& target) {
+    const auto isAny = [](const Record&) { return true; };
+    if ((target.cls->flags & kHasAliases) == 0 && state.identity.find<Record>(target.object, isAny) == nullptr) {
+        return nullptr;
+    }
     const auto isStale = [&](const Record& found) {
         return isReplaced(found, target.dynamicType) &&
                (found.handle->object == target.object || partAt(found, target.object, target.cls->key) != nullptr);
@@ -145,21 +157,38 @@ Record* containerOf(const Call& call, void* object, const Record* except) {
 Record* lifetimeRoot(Record* record) {
     while (record != nullptr && !record->ownsOrAdopted() && !record->scoped && !record->subclassed &&
            loanOf(*record) == nullptr) {
-        record = record->parent;
+        record = record->parent();
     }
     return record;
+}
+
+struct Owner {
+    Record* record;
+    bool contains;
+};
+
+/// What a borrowed result has yet to be tied to, if anything.
+Owner missingOwner(const Call& call, const Record& record, unsigned how, Record* source) {
+    if (record.ownsOrAdopted() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return {};
+    Record* container = containerOf(call, record.handle->object, &record);
+    const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;
+    Record* owner = container != nullptr || independent ? container : lifetimeRoot(source);
+    if (owner == nullptr || descendsFrom(record.parent(), *owner) || descendsFrom(owner, record)) return {};
+    if (loanOf(record) != nullptr && record.parent() == nullptr) return {};
+    return {owner, container != nullptr};
 }
 
 void index(State& state, Record& record, const Target& target) {
     record.handle->cls = target.cls;
     record.handle->object = target.object;
-    record.dynamicType = target.dynamicType;
+    detailsOf(record).dynamicType = target.dynamicType;
     state.identity.insert(target.object, &record);
     if ((target.cls->flags & kHasAliases) != 0) indexAliases(state, record);
 }
 
 /// Makes the handle on top of the stack take over from one that is dead or finalized.
 GB_COLD void reattach(State& state, lua_State* L, Record& record, Handle& handle) {
+    state.identity.separate(record);
     pushHandle(state, L, record);
     lua::pushUserValue(L, -1);
     lua::setUserValue(L, -3);
@@ -177,8 +206,9 @@ GB_COLD void reattach(State& state, lua_State* L, Record& record, Handle& handle
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, static_cast<int>(record.slot));
     lua_pop(L, 1);
-    record.anchored = true;
+    record.anchored = record.anchorReserved = true;
     record.orphan = record.finalized = false;
+    if (record.hasDetails) record.details->cached = 0;
     if (record.adopted) holdNewHandle(state, L, record);
     updateAnchor(state, record);
 }
@@ -196,17 +226,17 @@ Record& createRecord(Call& call, Handle& handle, const Target& target, unsigned 
     index(state, record, target);
     record.scoped = (how & kScoped) != 0;
     if (dying != nullptr && dying->ownership == Ownership::Shared) {
-        giveShare(call, record, std::shared_ptr<void>(*static_cast<std::shared_ptr<void>*>(dying->owned)),
+        giveShare(call, record, std::shared_ptr<void>(*static_cast<std::shared_ptr<void>*>(dying->details->owned)),
                   dying->boxed);
     } else if (dying != nullptr && dying->owns() && dying->ownership != Ownership::Counted) {
         setParent(state, call.L, record, *dying);
     } else if (target.cls->counted != nullptr && countingOf(*target.cls).retain != nullptr && !record.scoped &&
                containerOf(call, target.object, &record) == nullptr) {
         const CountInfo& counting = countingOf(*target.cls);
-        record.owned = target.cls->counted->locate(target.object);
-        counting.retain(record.owned);
+        record.details->owned = target.cls->counted->locate(target.object);
+        counting.retain(record.details->owned);
         record.ownership = Ownership::Counted;
-        record.destroy = counting.release;
+        record.destroy() = counting.release;
     } else if (const ClassInfo* info = target.cls->info;
                info != nullptr && info->findShare != nullptr && !record.scoped) {
         std::shared_ptr<void> share;
@@ -250,10 +280,29 @@ void expireScoped(Call& call, void* id, bool /*succeeded*/) {
     if (record != nullptr && record->scoped) abandonRecord(*call.state, *record, Death::Expired);
 }
 
+/// Pushes the handle of a borrowed object if nothing about it has changed, which takes no allocation.
+bool pushUnchanged(Call& call, Record& record, const Target& target, unsigned how) {
+    const Handle& handle = *record.handle;
+    if (record.owns() || record.finalized || (handle.tag & ~kConstHandle) != kHandleTag) return false;
+    if (handle.cls != target.cls || handle.object != target.object || !(record.dynamicType() == target.dynamicType))
+        return false;
+    if (missingOwner(call, record, how, call.state->recordOf(call.selfHandle)).record != nullptr) return false;
+    if (pushHandle(*call.state, call.L, record)) return true;
+    lua_pop(call.L, 1);
+    return false;
+}
+
+Record* finishPush(Call& call, Record& record, unsigned how) {
+    if ((how & kMutable) != 0) record.handle->tag &= ~kConstHandle;
+    if ((call.flags & kInvocation) != 0 && call.outer != nullptr) lendOffered(call, record);
+    presentHandle(call, record);
+    return &record;
+}
+
 GB_NOINLINE Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsigned how) {
     State& state = *call.state;
     Class& cls = classFor(call, key);
-    if ((cls.flags & kTableForm) != 0) {
+    if ((cls.flags & kTableForm) != 0 && (how & kInPlace) == 0) {
         const bool isLent =
             (call.flags & (kInvocation | kInTable)) == kInvocation && (how & (kMutable | kUnrooted)) == kMutable;
         isLent ? lendAsTable(call, cls, object) : pushAsTable(call, cls, object);
@@ -263,7 +312,8 @@ GB_NOINLINE Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsi
         call.fail("the result refers to a copy made from an argument; pass an object rather than a table");
     }
     const Target target = mostDerived(cls, object);
-    const Record* known = findRecord(state, object, key);
+    Record* known = findRecord(state, object, key);
+    if (known != nullptr && pushUnchanged(call, *known, target, how)) return finishPush(call, *known, how);
     if (known != nullptr && isOutdated(*known)) return pushObjectSlowly(call, object, key, how);
     RecordId* scope = nullptr;
     if (known == nullptr || known->orphan) {
@@ -274,7 +324,7 @@ GB_NOINLINE Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsi
     }
     if (known != nullptr && known->owns()) call.flags |= kHoldsObjects;  // so that its finalizer has to wait
     if (known != nullptr && isReplaced(*known, target.dynamicType)) {
-        destroyRecord(state, const_cast<Record&>(*known), Death::Destroyed);
+        destroyRecord(state, *known, Death::Destroyed);
         return pushObjectSlowly(call, object, key, how);
     }
     Record* record = nullptr;
@@ -282,28 +332,20 @@ GB_NOINLINE Record* pushObjectSlowly(Call& call, void* object, TypeKey key, unsi
         record = &pushTarget(call, target, scope != nullptr ? how : how & ~kScoped);
         if (scope != nullptr) *scope = idOf(*record);
         if (scope != nullptr && known != nullptr) record->scoped = !record->ownsOrAdopted();
-        if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
         tieToOwner(call, *record, how, state.recordOf(call.selfHandle));
     });
-    if ((call.flags & kInvocation) != 0 && call.outer != nullptr) lendOffered(call, *record);
-    presentHandle(call, *record);
-    return record;
+    return finishPush(call, *record, how);
 }
 
 }  // namespace
 
 void tieToOwner(Call& call, Record& record, unsigned how, Record* source) {
-    if (record.ownsOrAdopted() || record.subclassed || (how & (kUnrooted | kScoped)) != 0) return;
     State& state = *call.state;
-    Record* container = containerOf(call, record.handle->object, &record);
-    const bool independent = (record.handle->cls->flags & kTracked) != 0 || record.handle->cls->counted != nullptr;
-    Record* owner = container != nullptr || independent ? container : lifetimeRoot(source);
-    if (owner == nullptr || descendsFrom(record.parent, *owner) || descendsFrom(owner, record)) return;
-    if (loanOf(record) != nullptr && record.parent == nullptr) return;
-    if ((container != nullptr && loanOf(record) == nullptr) ||
-        (record.parent == nullptr && !record.scoped && !record.anchored)) {
+    const auto [owner, contains] = missingOwner(call, record, how, source);
+    if (owner == nullptr) return;
+    if ((contains && loanOf(record) == nullptr) || (record.parent() == nullptr && !record.scoped && !record.anchored)) {
         if (!record.heldByOwner) setParent(state, call.L, record, *owner);
-    } else if (record.parent != nullptr) {  // either may be its real owner
+    } else if (record.parent() != nullptr) {  // either may be its real owner
         pushTableOf(state, call.L, record, -1);
         pushHandle(state, call.L, *owner);
         lua_rawseti(call.L, -2, kOtherOwnerKey);
@@ -344,10 +386,8 @@ GB_DIRECT detail::Record* Call::pushObject(void* object, TypeKey key, unsigned h
 GB_DIRECT int Call::returnObject(void* object, TypeKey key, unsigned how) {
     // Lua takes a call's result from the top of the stack, so the table that holds the handle may stay below it.
     if (GB_LIKELY((flags & (detail::kDefersText | detail::kProtected | detail::kDestroying)) == detail::kDefersText)) {
-        const auto isExact = [&](const detail::Record& found) {
-            return found.handle->cls->key == key && found.handle->object == object;
-        };
-        const auto* record = state->identity.find<detail::Record>(object, isExact);
+        const auto isIt = [&](const detail::Record& found) { return detail::isKnownAs(*found.handle, object, key); };
+        const auto* record = state->identity.find<detail::Record>(object, isIt);
         if (record != nullptr && record->owns() && !record->finalized && !record->exposed &&
             !record->handle->isConst()) {
             lua::pushRef(L, record->anchored ? state->anchors : state->handles);
@@ -376,8 +416,8 @@ int Call::view(int position, int results) {
         detail::Record* owner = &detail::recordAt(*this, *source, position == 0 ? 1 : stackIndex(position));
         // A small view passes on its own owner, or walking a list would build a chain.
         const detail::Record& given = *owner;
-        const bool passesOn = given.small && given.parent != nullptr;
-        if (passesOn) owner = given.parent;
+        const bool passesOn = given.small && given.parent() != nullptr;
+        if (passesOn) owner = given.parent();
         if (!passesOn || detail::loanOf(given) == nullptr) owner = detail::lifetimeRoot(owner);
         if (owner == nullptr) return;
         detail::Record& record = detail::recordAt(*this, handle, index);

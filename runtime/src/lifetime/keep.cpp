@@ -10,7 +10,6 @@
 namespace genbindings::detail {
 namespace {
 
-int keyOfEdge(std::uint32_t edge) { return kFirstEdgeKey + static_cast<int>(edge); }
 int keyOfPart(std::uint32_t edge) { return -keyOfEdge(edge); }
 
 bool isSame(RecordId one, RecordId other) { return one.slot == other.slot && one.generation == other.generation; }
@@ -44,19 +43,19 @@ bool hasEntry(lua_State* L, int table, int key) {
 
 /// Whether the holder's next edge can be stored without a Lua allocation.
 bool hasRoom(State& state, Record& holder, const Kept& kept) {
-    const std::uint32_t next = holder.ties->edges.next();
-    if (next >= holder.ties->reservedEdges) return false;
+    const std::uint32_t next = holder.ties()->edges.next();
+    if (next >= holder.ties()->reservedEdges) return false;
+    for (const RecordId id : {kept.owner, kept.part}) {
+        Record* record = state.find(id);
+        if (record == nullptr) continue;
+        detailsOf(*record);
+        if (!canBeKept(*record)) return false;
+    }
+    if (kept.part.slot == 0) return true;
     lua_State* spare = state.spare;
     bool room = true;
-    for (const RecordId id : {kept.owner, kept.part}) {
-        const Record* record = state.find(id);
-        if (record == nullptr || record->keepers != 0) continue;
-        lua::pushRef(spare, state.anchors);
-        room = room && hasEntry(spare, -1, static_cast<int>(id.slot));
-    }
-    if (kept.part.slot != 0 && pushHandle(state, spare, holder)) {
-        lua::pushUserValue(spare, -1);
-        room = room && hasEntry(spare, -1, keyOfPart(next));
+    if (pushTableOnSpare(state, holder)) {
+        room = hasEntry(spare, -1, keyOfPart(next));
     }
     lua_settop(spare, 0);
     return room;
@@ -72,20 +71,19 @@ GB_NOINLINE bool makeRoom(Call& call, RecordId holderId, const Kept& kept) {
         holder = state.find(holderId);
         reached = holder != nullptr && lua_gettop(L) == 2;
         const auto reserve = [L](int key) {
-            if (hasEntry(L, 2, key)) return;
             lua_pushboolean(L, 0);
             lua_rawseti(L, 2, key);
         };
         if (reached) {
-            Ties& ties = *holder->ties;
+            Ties& ties = *holder->ties();
             const std::uint32_t next = ties.edges.next();
             while (ties.reservedEdges < std::max(next + 1 + next / 2, Edges::kUsual)) {
                 reserve(keyOfEdge(ties.reservedEdges));
                 ++ties.reservedEdges;
             }
-            if (kept.part.slot != 0) reserve(keyOfPart(ties.edges.next()));
+            if (kept.part.slot != 0) reserve(keyOfPart(next));
             for (const RecordId id : {kept.owner, kept.part}) {
-                if (const Record* record = state.find(id)) reserveAnchor(state, L, *record);
+                if (Record* record = state.find(id)) reserveAnchor(state, L, *record);
             }
         }
         lua_settop(L, 0);
@@ -94,23 +92,32 @@ GB_NOINLINE bool makeRoom(Call& call, RecordId holderId, const Kept& kept) {
 }
 
 /// Counts one more keeper of the record, and puts its handle into the table on top of the spare stack.
-RecordId holdRecord(State& state, RecordId id, int key) {
+RecordId holdRecord(State& state, Record& holder, RecordId id, int key) {
     Record* record = state.find(id);
     if (record == nullptr) return {0, 0};
-    ++record->keepers;
+    ++record->details->keepers;
+    if (GB_UNLIKELY(holder.bundle)) record->details->bundled = 1;
+    if (GB_UNLIKELY(record->bundle)) holder.ties()->hasBundles = true;
     pushHandle(state, state.spare, *record) ? lua_rawseti(state.spare, -2, key) : lua_pop(state.spare, 1);
     return id;
+}
+
+/// Goes before an edge is inserted. Once the list outgrows the edges, starting afresh is no more work.
+void noteLoose(Ties& ties) {
+    if (ties.bundling->loose.size() <= ties.edges.end()) return ties.bundling->loose.push_back(ties.edges.next());
+    ties.bundling = nullptr;
 }
 
 std::uint32_t addEdge(Call& call, Record& holder, const EdgeName& name, KeySpan key, const Kept& kept, EdgeKind kind) {
     State& state = *call.state;
     lua_State* spare = state.spare;
-    Ties& ties = *holder.ties;
-    const std::uint32_t at = ties.edges.insert({name, {0, 0}, {0, 0}, 0, 0, 0, kind}, state.ledger->key(key));
-    if (pushHandle(state, spare, holder)) {
-        lua::pushUserValue(spare, -1);
-        ties.edges[at].owner = holdRecord(state, kept.owner, keyOfEdge(at));
-        ties.edges[at].part = holdRecord(state, kept.part, keyOfPart(at));
+    Ties& ties = *holder.ties();
+    if (GB_UNLIKELY(ties.bundling != nullptr)) noteLoose(ties);
+    const std::uint32_t at =
+        ties.edges.insert(Edge{name, {0, 0}, {0, 0}, 0, 0, 0, kind, false, call.binding}, state.ledger->key(key));
+    if (pushTableOnSpare(state, holder)) {
+        ties.edges[at].owner = holdRecord(state, holder, kept.owner, keyOfEdge(at));
+        ties.edges[at].part = holdRecord(state, holder, kept.part, keyOfPart(at));
         if (kept.index != 0) {
             lua_pushvalue(call.L, kept.index);
             lua_xmove(call.L, spare, 1);
@@ -123,11 +130,6 @@ std::uint32_t addEdge(Call& call, Record& holder, const EdgeName& name, KeySpan 
     return at;
 }
 
-void dropKeeper(State& state, RecordId id) noexcept {
-    Record* kept = state.find(id);
-    if (kept != nullptr && --kept->keepers == 0 && kept->finalized) queueReleased(state, *kept);
-}
-
 void endLingering(Call& call, void* /*note*/, bool /*succeeded*/) {
     State& state = *call.state;
     std::vector<Lingerer>& lingerers = state.ledger->lingerers;
@@ -138,9 +140,9 @@ void endLingering(Call& call, void* /*note*/, bool /*succeeded*/) {
         if (record == nullptr) continue;
         if (at == kNoEdge) {
             record->lingering = record->watched = false;
-            if (record->finalized) queueReleased(state, *record);
+            if (record->finalized || record->bundle) queueReleased(state, *record);
             updateAnchor(state, *record);
-        } else if (Edges& edges = record->ties->edges; at < edges.end() && edges[at].kind != EdgeKind::Free) {
+        } else if (Edges& edges = record->ties()->edges; at < edges.end() && edges[at].kind != EdgeKind::Free) {
             if (edges[at].count == 0) eraseEdge(state, *record, at);
             settleHolder(state, *record);
         }
@@ -177,7 +179,7 @@ GB_DIRECT std::uint32_t storeEdge(Call& call, const Keeper& keeper, const Spot& 
     Record* holder = state.find(keeper.holder);
     if (kept.address == nullptr || holder == nullptr || isSame(kept.owner, keeper.holder)) return kNoEdge;
     const EdgeName name{keeper.object, spot.place, kept.address};
-    for (Edges& edges = tiesOf(*holder).edges;;) {
+    for (Edges& edges = tiesOf(*holder, true).edges;;) {
         if (const std::uint32_t at = findEdge(edges, name, state.ledger->key(spot.key), kept, kind); at != kNoEdge) {
             if (kind == EdgeKind::Latest) edges[at].kind = kind;
             return at;
@@ -190,8 +192,8 @@ GB_DIRECT std::uint32_t storeEdge(Call& call, const Keeper& keeper, const Spot& 
 std::uint32_t copyEdge(Call& call, RecordId source, std::uint32_t edge, const Keeper& keeper, const Spot& spot,
                        EdgeKind kind) {
     Record* holder = call.state->find(source);
-    if (holder == nullptr || edge >= holder->ties->edges.end()) return kNoEdge;
-    const Edge original = holder->ties->edges[edge];
+    if (holder == nullptr || edge >= holder->ties()->edges.end()) return kNoEdge;
+    const Edge original = holder->ties()->edges[edge];
     if (original.kind == EdgeKind::Free) return kNoEdge;
     Kept kept{original.name.kept, original.owner, original.part, 0};
     if (original.owner.slot != 0) return storeEdge(call, keeper, spot, kept, kind);
@@ -205,7 +207,7 @@ std::uint32_t copyEdge(Call& call, RecordId source, std::uint32_t edge, const Ke
 std::vector<std::uint32_t> edgesInside(Record& holder, const Handle& object) {
     std::vector<std::uint32_t> inside;
     if (!keepsAnything(holder)) return inside;
-    Edges& edges = holder.ties->edges;
+    Edges& edges = holder.ties()->edges;
     edges.forEachWithin(object.object, std::max<std::size_t>(object.cls->size, 1), [&](std::uint32_t at) {
         if (edges[at].kind != EdgeKind::Listener) inside.push_back(at);
     });
@@ -218,43 +220,46 @@ void takeOverEdges(Call& call, RecordId oldRoot, Record& record) {
     if (source == nullptr || source == &record || !isReachable(state, *source)) return;
     const RecordId id = idOf(record);
     for (const std::uint32_t from : edgesInside(*source, *record.handle)) {
-        if (state.find(oldRoot) == nullptr || from >= source->ties->edges.end()) break;
-        const Edge edge = source->ties->edges[from];
+        if (state.find(oldRoot) == nullptr || from >= source->ties()->edges.end()) break;
+        const Edge edge = source->ties()->edges[from];
         std::string& keys = state.ledger->keys;
         const auto start = static_cast<std::uint32_t>(keys.size());
-        keys += source->ties->edges.keyOf(from);
+        keys += source->ties()->edges.keyOf(from);
         const Spot spot{edge.name.place, {start, static_cast<std::uint32_t>(keys.size()) - start}};
         const std::uint32_t to = copyEdge(call, oldRoot, from, {edge.name.keeper, id}, spot, edge.kind);
         keys.resize(start);
         if (to == kNoEdge || state.find(oldRoot) == nullptr) continue;
-        record.ties->edges[to].count = std::max(edge.count, 1U);
+        record.ties()->edges[to].count = std::max(edge.count, 1U);
+        record.ties()->edges[to].by = edge.by;
         if (Record* adoptee = edge.kind == EdgeKind::Owning ? state.find(edge.owner) : nullptr) {
-            adoptee->ties->adopter = id;
-            adoptee->ties->adoptingEdge = to;
+            adoptee->ties()->adopter = id;
+            adoptee->ties()->adoptingEdge = to;
         }
         eraseEdge(state, *source, from);
     }
 }
 
 GB_DIRECT bool pushKept(State& state, lua_State* L, const Record& holder, std::uint32_t edge) {
-    if (!pushHandle(state, L, holder)) return false;
+    if (GB_UNLIKELY(!pushHandleOverTable(state, L, holder))) {
+        lua_replace(L, -2);
+        return false;
+    }
     lua::pushUserValue(L, -1);
     lua_rawgeti(L, -1, keyOfEdge(edge));
-    lua_replace(L, -3);
-    lua_pop(L, 1);
+    lua::copy(L, -1, -4);
+    lua_pop(L, 3);
     return true;
 }
 
 GB_DIRECT void eraseEdge(State& state, Record& holder, std::uint32_t edge) noexcept {
-    Ties& ties = *holder.ties;
+    Ties& ties = *holder.ties();
     const Edge erased = ties.edges[edge];
     if (erased.kind == EdgeKind::Listener) {
         --ties.listeners;
         detachListener(state, holder, *static_cast<Slot*>(const_cast<void*>(erased.name.kept)));
     }
     lua_State* spare = state.spare;
-    if (pushHandle(state, spare, holder)) {
-        lua::pushUserValue(spare, -1);
+    if (pushTableOnSpare(state, holder)) {
         lua_pushboolean(spare, 0);  // rather than nil, so that the entry can be used again without allocating
         lua_rawseti(spare, -2, keyOfEdge(edge));
         if (erased.part.slot != 0) {
@@ -263,20 +268,21 @@ GB_DIRECT void eraseEdge(State& state, Record& holder, std::uint32_t edge) noexc
         }
     }
     lua_settop(spare, 0);
+    if (GB_UNLIKELY(erased.bundled)) ties.bundling = nullptr;
     ties.edges.erase(edge);
     dropKeeper(state, erased.owner);
     dropKeeper(state, erased.part);
     if (erased.kind != EdgeKind::Owning) return;
     --ties.adoptees;
     Record* adoptee = state.find(erased.owner);
-    if (adoptee != nullptr && adoptee->adopted && adoptee->ties->adopter.slot == holder.slot &&
-        adoptee->ties->adoptingEdge == edge) {
+    if (adoptee != nullptr && adoptee->adopted && adoptee->ties()->adopter.slot == holder.slot &&
+        adoptee->ties()->adoptingEdge == edge) {
         endAdoptee(state, *adoptee);
     }
 }
 
 GB_DIRECT void releaseEdge(State& state, Record& holder, std::uint32_t edge) noexcept {
-    Edge& released = holder.ties->edges[edge];
+    Edge& released = holder.ties()->edges[edge];
     if (GB_LIKELY(state.callbackDepth == 0) || released.kind == EdgeKind::Owning) return eraseEdge(state, holder, edge);
     Record* kept = state.find(released.owner);
     try {
@@ -306,19 +312,20 @@ GB_DIRECT void settleHolder(State& state, Record& holder) noexcept {
 
 void releaseKeptBy(State& state, Record& holder, const void* start, std::size_t size) noexcept {
     if (!keepsAnything(holder)) return;
-    holder.ties->edges.forEachWithin(start, size, [&](std::uint32_t at) { eraseEdge(state, holder, at); });
+    holder.ties()->edges.forEachWithin(start, size, [&](std::uint32_t at) { eraseEdge(state, holder, at); });
     settleHolder(state, holder);
     destroyReleased(state);
 }
 
 void moveKeepers(Record& holder, const void* start, std::size_t size, const void* to) noexcept {
     if (!keepsAnything(holder)) return;
-    Edges& edges = holder.ties->edges;
+    Edges& edges = holder.ties()->edges;
     edges.forEachWithin(start, size, [&](std::uint32_t at) {
+        holder.ties()->bundling = nullptr;
         if (to == nullptr && hasUnsettledTwin(edges, at)) return eraseEdge(*holder.handle->cls->state, holder, at);
         const std::uintptr_t offset = numberOf(edges[at].name.keeper) - numberOf(start);
         edges.setKeeper(at, to != nullptr ? static_cast<const char*>(to) + offset : nullptr);
-        holder.ties->unsettled = holder.ties->unsettled || to == nullptr;
+        holder.ties()->unsettled = holder.ties()->unsettled || to == nullptr;
     });
 }
 

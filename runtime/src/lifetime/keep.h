@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ledger.h"
+#include "records.h"
 
 namespace genbindings::detail {
 
@@ -25,6 +26,11 @@ struct Kept {
     int index;
 };
 
+inline int keyOfEdge(std::uint32_t edge) { return kFirstEdgeKey + static_cast<int>(edge); }
+
+/// Whether the record has room to count a keeper, and to be anchored while it waits for one.
+inline bool canBeKept(const Record& record) { return record.hasDetails && record.anchorReserved; }
+
 const char* placeNamed(Ledger& ledger, const char* literal);
 Keeper keeperOf(Record& record);
 Kept keptOf(Record& record);
@@ -40,6 +46,11 @@ void takeOverEdges(Call& call, RecordId oldRoot, Record& record);
 
 // These never raise.
 
+inline void dropKeeper(State& state, RecordId id) noexcept {
+    Record* kept = state.find(id);
+    if (kept == nullptr || --kept->details->keepers != 0) return;
+    if (GB_UNLIKELY(kept->finalized || kept->bundle)) queueReleased(state, *kept);
+}
 /// Pushes what an edge holds, or nil and false if the collector has let go of the holder. Needs three slots.
 bool pushKept(State& state, lua_State* L, const Record& holder, std::uint32_t edge);
 /// Runs no Lua code and no destructor. settleHolder and destroyReleased must follow.

@@ -30,6 +30,14 @@ struct Lingerer {
     std::uint32_t edge;
 };
 
+/// With a copy of what each cycle asks about the callback, whose own memory is far away.
+struct Listed {
+    Slot* callback;
+    std::uint32_t holder;
+    bool hung;
+    bool noticed;  // its holder's death has been dealt with
+};
+
 struct Ledger {
     // Equal names are one place, which goes by the address of the first. They are literals, and so last.
     std::unordered_set<std::string_view> places;
@@ -40,10 +48,11 @@ struct Ledger {
     std::uint64_t serial = 0;
     std::vector<Lingerer> lingerers;
     RecordId stateKeeper{0, 0};
+    std::size_t stepsOwed = 0;  // see rechecks.cpp
 
     // See listeners.cpp.
-    std::vector<Slot*> listeners;
-    int holders = LUA_NOREF;            // weak keys: the handles that have had a listener
+    std::vector<Listed> listeners;
+    int holders = LUA_NOREF;            // weak keys: a handle that has had a listener -> its slot
     int sentinelMetatable = LUA_NOREF;  // of the garbage that shows when a cycle has ended
     int traced = LUA_NOREF;             // weak keys: what this cycle's traces have seen; or false
     bool holderWaits = false;           // one that has died in this cycle

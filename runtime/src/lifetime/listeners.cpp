@@ -8,29 +8,36 @@
 #include "genbindings/listener.h"
 #include "keep.h"
 #include "operands.h"
+#include "pacing.h"
 #include "records.h"
 
 namespace genbindings::detail {
 namespace {
 
-constexpr int kSentinelKey = 0;  // in State::handles, where no record has that slot
-
 int usesOf(const Slot& callback) { return callback.uses.load(std::memory_order_acquire); }
 bool isHung(const Slot& callback) { return callback.hung.load(std::memory_order_relaxed); }
-Record* holderOf(const State& state, const Slot& callback) {
+template <class SlotOrListed>
+Record* holderOf(const State& state, const SlotOrListed& callback) {
     return callback.holder != 0 ? &state.record(callback.holder) : nullptr;
 }
 
-/// `visit` may run Lua code, which may drop callbacks.
+/// `visit` may run Lua code, which may drop callbacks, and so move the entry.
 template <class Visit>
 void forEachListener(Ledger& ledger, Visit visit) {
     for (std::size_t i = ledger.listeners.size(); i-- > 0;) {
-        if (i < ledger.listeners.size()) visit(*ledger.listeners[i]);
+        if (i < ledger.listeners.size()) visit(ledger.listeners[i]);
     }
 }
 
+Listed& entryOf(const State& state, const Slot& callback) { return state.ledger->listeners[callback.listed - 1]; }
+
+void setHung(const State& state, Slot& callback, bool hung) {
+    callback.hung.store(hung, std::memory_order_relaxed);
+    entryOf(state, callback).hung = hung;
+}
+
 void unlist(Ledger& ledger, Slot& callback) noexcept {
-    (ledger.listeners[callback.listed - 1] = ledger.listeners.back())->listed = callback.listed;
+    (ledger.listeners[callback.listed - 1] = ledger.listeners.back()).callback->listed = callback.listed;
     ledger.listeners.pop_back();
     callback.listed = 0;
 }
@@ -40,7 +47,7 @@ void leaveRegistry(State& state, Slot& callback) noexcept {
     const Record* holder = isHung(callback) ? nullptr : holderOf(state, callback);
     if (holder == nullptr || holder->finalized || holder->handle == nullptr || !isReachable(state, *holder)) return;
     callback.settled.store(true, std::memory_order_relaxed);
-    callback.hung.store(true, std::memory_order_relaxed);
+    setHung(state, callback, true);
     lua_pushboolean(state.spare, 0);
     lua_rawseti(state.spare, LUA_REGISTRYINDEX, callback.ref);
 }
@@ -48,7 +55,7 @@ void leaveRegistry(State& state, Slot& callback) noexcept {
 void enterRegistry(State& state, const Record& holder, Slot& callback) noexcept {
     if (pushKept(state, state.spare, holder, callback.edge)) {
         lua_rawseti(state.spare, LUA_REGISTRYINDEX, callback.ref);
-        callback.hung.store(false, std::memory_order_relaxed);
+        setHung(state, callback, false);
     }
     lua_settop(state.spare, 0);
 }
@@ -62,12 +69,15 @@ void onCopied(State& state, Slot& callback) noexcept {
 /// Weak keys outlast weak values, so a holder can still be found while its finalizer is due.
 void anchorDeadHolders(State& state) noexcept {
     lua_State* spare = state.spare;
+    lua::pushRef(spare, state.handles);
     lua::pushRef(spare, state.ledger->holders);
-    for (lua_pushnil(spare); lua_next(spare, 1) != 0; lua_settop(spare, 2)) {
-        Record* record = state.recordOf(toHandle(spare, 2));
-        if (record != nullptr && hasListeners(*record) && !isReachable(state, *record)) {
+    for (lua_pushnil(spare); lua_next(spare, 2) != 0; lua_settop(spare, 3)) {
+        lua_rawget(spare, 1);  // the value is the slot that the handle had, and spares a look at each
+        if (lua_rawequal(spare, 3, 4) != 0) continue;
+        Record* record = state.recordOf(toHandle(spare, 3));
+        if (record != nullptr && !record->anchored && hasListeners(*record)) {
             noteDeadTable(state);
-            resurrect(state, spare, 2, *record);  // its anchor is reserved, so nothing is allocated
+            resurrect(state, spare, 3, *record);  // its anchor is reserved, so nothing is allocated
         }
     }
     lua_settop(spare, 0);
@@ -92,20 +102,7 @@ int finalizeSentinel(lua_State* L) {
 
 /// Needs Lua errors to be allowed.
 void leaveSentinel(State& state, lua_State* L) {
-    lua::pushRef(L, state.handles);
-    lua_newuserdata(L, 1);
-    lua::pushRef(L, state.ledger->sentinelMetatable);
-    lua_setmetatable(L, -2);
-    lua_rawseti(L, -2, kSentinelKey);
-    lua_pushnil(L);  // over it, since LuaJIT may take a dead stack slot for a live one
-    lua_pop(L, 2);
-}
-
-bool cycleHasEnded(State& state) {
-    lua::pushRef(state.spare, state.handles);
-    const bool ended = lua::rawGetIndex(state.spare, -1, kSentinelKey) == LUA_TNIL;
-    lua_pop(state.spare, 2);
-    return ended;
+    leaveWitness(state, L, Witness::OfListeners, state.ledger->sentinelMetatable);
 }
 
 /// Needs Lua errors to be allowed.
@@ -130,7 +127,7 @@ void startListening(State& state, lua_State* L) {
 /// Whether the runtime will see the object's end.
 bool canHoldListeners(Record& record) {
     const Record* link = &record;
-    while (!link->ownsOrAdopted() && isMember(*link)) link = link->parent;
+    while (!link->ownsOrAdopted() && isMember(*link)) link = link->parent();
     return link->ownsOrAdopted() && !link->finalized && !hasUnseenHolders(*link);
 }
 
@@ -146,7 +143,7 @@ void hangFrom(Call& call, Record& record, const Reference& function) {
             if (!state.listening) startListening(state, L);
             lua::pushRef(L, ledger.holders);
             if (pushHandle(state, L, rootOf(record))) {
-                lua_pushboolean(L, 1);
+                lua_pushinteger(L, static_cast<int>(keeper.holder.slot));
                 lua_rawset(L, 1);
             }
             lua_settop(L, 0);
@@ -160,10 +157,10 @@ void hangFrom(Call& call, Record& record, const Reference& function) {
     lua_pop(call.L, 1);
     if (callback.edge == kNoEdge) return;
     callback.holder = keeper.holder.slot;
-    ledger.listeners.push_back(&callback);
+    ledger.listeners.push_back({&callback, callback.holder, false, false});
     callback.listed = static_cast<std::uint32_t>(ledger.listeners.size());
     Record& holder = state.record(callback.holder);
-    holder.ties->edges[callback.edge].count = 1;
+    holder.ties()->edges[callback.edge].count = 1;
     updateAnchor(state, holder);
 }
 
@@ -172,8 +169,8 @@ void ageSpared(State& state) noexcept {
     state.sparesAll = state.ledger->holderWaits = false;
     if (std::exchange(state.ledger->holdersDue, false)) {  // they are no younger than what they captured
         state.ledger->sparing = true;
-        forEachListener(*state.ledger, [&](Slot& callback) {
-            if (const Record* holder = holderOf(state, callback)) callback.noticed = holder->finalized;
+        forEachListener(*state.ledger, [&](Listed& entry) {
+            if (const Record* holder = holderOf(state, entry)) entry.noticed = holder->finalized;
         });
     }
     if (!std::exchange(state.ledger->sparing, false)) return;
@@ -186,11 +183,11 @@ void ageSpared(State& state) noexcept {
 
 std::vector<RecordId> newlyDeadHolders(State& state) {
     std::vector<RecordId> dead;
-    forEachListener(*state.ledger, [&](Slot& callback) {
-        const Record* holder = holderOf(state, callback);
-        if (holder == nullptr || std::exchange(callback.noticed, holder->finalized) || !holder->finalized) return;
+    forEachListener(*state.ledger, [&](Listed& entry) {
+        const Record* holder = holderOf(state, entry);
+        if (holder == nullptr || std::exchange(entry.noticed, holder->finalized) || !holder->finalized) return;
         dead.push_back(idOf(*holder));
-        if (isHung(callback) && usesOf(callback) > 1) spareCaptured(state, callback);
+        if (entry.hung && usesOf(*entry.callback) > 1) spareCaptured(state, *entry.callback);
     });
     return dead;
 }
@@ -219,22 +216,22 @@ GB_DIRECT void pushCallback(State& state, lua_State* L, const Slot& callback) no
 void detachListener(State& state, Record& holder, Slot& callback) noexcept {
     const bool survives = isHung(callback) && usesOf(callback) > 0;
     if (survives) enterRegistry(state, holder, callback);
-    callback.hung.store(false, std::memory_order_relaxed);
-    callback.holder = 0;
+    setHung(state, callback, false);
+    callback.holder = entryOf(state, callback).holder = 0;
     if (!survives || !holder.finalized) return unlist(*state.ledger, callback);
-    callback.noticed = false;
+    entryOf(state, callback).noticed = false;
     state.ledger->traceDue = state.ledger->sparing = true;
 }
 
 GB_COLD void traceDetached(State& state) noexcept {
     state.ledger->traceDue = false;
-    forEachListener(*state.ledger, [&](Slot& callback) {
-        if (callback.holder == 0 && !std::exchange(callback.noticed, true)) spareCaptured(state, callback);
+    forEachListener(*state.ledger, [&](Listed& entry) {
+        if (entry.holder == 0 && !std::exchange(entry.noticed, true)) spareCaptured(state, *entry.callback);
     });
 }
 
 void noticeCycle(State& state) noexcept {
-    if (state.closing || !cycleHasEnded(state)) return;
+    if (state.closing || !cycleHasPassed(state, state.spare, Witness::OfListeners)) return;
     Ledger& ledger = *state.ledger;
     state.listening = !ledger.listeners.empty() || ledger.sparing || ledger.reviewDue || state.deferring > 0;
     if (state.listening) tryLua(state, state.mainThread, kPassNothing, [&] { leaveSentinel(state, state.mainThread); });
@@ -242,8 +239,8 @@ void noticeCycle(State& state) noexcept {
     ageSpared(state);
     freeDropped(*state.link);
     endDeadHolders(state);
-    forEachListener(ledger, [&](Slot& callback) {
-        if (usesOf(callback) == 1) leaveRegistry(state, callback);  // other threads have dropped their copies
+    forEachListener(ledger, [&](Listed& entry) {  // other threads may have dropped their copies
+        if (!entry.hung && usesOf(*entry.callback) == 1) leaveRegistry(state, *entry.callback);
     });
     if (ledger.reviewDue) catchUp(state);
 }
@@ -279,25 +276,25 @@ void endDeadHolders(State& state) noexcept {
 GB_COLD void reviewSpared(State& state) noexcept {
     Ledger& ledger = *state.ledger;
     ledger.reviewDue = false;
-    forEachListener(ledger, [&](Slot& callback) {
-        const Record* holder = holderOf(state, callback);
-        if (holder == nullptr || (holder->finalized && isHung(callback) && usesOf(callback) > 1)) {
-            spareCaptured(state, callback);
+    forEachListener(ledger, [&](Listed& entry) {
+        const Record* holder = holderOf(state, entry);
+        if (holder == nullptr || (holder->finalized && entry.hung && usesOf(*entry.callback) > 1)) {
+            spareCaptured(state, *entry.callback);
         }
     });
     forEachRecord(state, [](Record& record) { record.wasSpared = false; });
     for (bool found = true; found;) {
         if (!markNeeded(state)) return;
         found = false;
-        forEachListener(ledger, [&](Slot& callback) {
-            const Record* holder = holderOf(state, callback);
+        forEachListener(ledger, [&](Listed& entry) {
+            const Record* holder = holderOf(state, entry);
             if (holder != nullptr && holder->finalized && holder->marked && !holder->spared) {
-                found = spareCaptured(state, callback) || found;
+                found = spareCaptured(state, *entry.callback) || found;
             }
         });
     }
-    forEachListener(ledger, [&](Slot& callback) {
-        if (callback.holder == 0 && !ledger.traceFound) unlist(ledger, callback);
+    forEachListener(ledger, [&](Listed& entry) {
+        if (entry.holder == 0 && !ledger.traceFound) unlist(ledger, *entry.callback);
     });
     destroyGarbage(state);
 }

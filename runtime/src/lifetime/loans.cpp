@@ -55,8 +55,8 @@ void gatherStamps(Changes& into, const std::vector<Stamp>& stamps, const char* n
 Changes changesAbove(const State& state, const Record& record, const char* name, bool isPlace) {
     Changes changes;
     if (state.anyHolder != nullptr) gatherStamps(changes, state.anyHolder->stamps, name, nullptr, false);
-    for (const Record* child = &record; child->parent != nullptr; child = child->parent) {
-        const Ties* ties = child->parent->ties;
+    for (const Record* child = &record; child->parent() != nullptr; child = child->parent()) {
+        const Ties* ties = child->parent()->ties();
         if (ties == nullptr || ties->lending == nullptr) continue;
         const bool direct = child == &record && !isPlace;
         gatherStamps(changes, ties->lending->stamps, name, direct ? nullptr : child->handle->object, !direct);
@@ -73,16 +73,17 @@ bool escapesNotice(const State& state, const Record& record, const Loan& loan) {
 
 /// Another object may have been made at the same address within one call.
 bool keepsItsClass(const Record& record, const Loan& loan) {
-    if (!record.dynamicType || !loan.found) return true;
+    if (!record.dynamicType() || !loan.found) return true;
     const Ancestor* part = record.handle->cls->ancestor(loan.place->shape->part);
     if (part == nullptr || part->cls->info == nullptr || part->cls->info->identify == nullptr) return true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return !part->cls->info->identify(reinterpret_cast<void*>(loan.entry->first)).type.contradicts(record.dynamicType);
+    return !part->cls->info->identify(reinterpret_cast<void*>(loan.entry->first))
+                .type.contradicts(record.dynamicType());
 }
 
 bool isInItsPlace(State& state, Record& record, Loan& loan) {
     const RecordId id = idOf(record);
-    Record& lender = *record.parent;
+    Record& lender = *record.parent();
     const Place& place = *loan.place;
     noticeChanges(state, lender);
     if (state.find(id) == nullptr || loan.place != &place) return false;
@@ -98,6 +99,35 @@ bool isInItsPlace(State& state, Record& record, Loan& loan) {
     return state.find(id) != nullptr && loan.place == &place;
 }
 
+/// Hands the parts that have moved on to the place's heir over to that.
+GB_COLD void bequeath(State& state, const Record& lender) noexcept {
+    PartsByAddress& parts = placeIn(lender)->parts;
+    Record* heir = state.find(placeIn(lender)->heir);
+    if (heir == nullptr || !heir->handle->alive() || heir->parent() != lender.parent()) return;
+    Place& place = *placeIn(*heir);
+    const auto take = [&](const PartKey& key, void* address) {
+        for (auto entry = parts.lower_bound(numberOf(address)); entry != parts.end();) {
+            Record& part = *entry->second;
+            Loan& loan = *loanOf(part);
+            if (!liesIn(loan, address) || !pushHandle(state, state.spare, part)) break;
+            loan.entry = place.parts.insert(parts.extract(entry++));
+            loan.place = nullptr;                        // or a new parent would end the loan
+            setParent(state, state.spare, part, *heir);  // it has had one, so nothing is allocated
+            lua_settop(state.spare, 0);
+            loan.place = &place;
+            loan.located = false;
+            loan.seen = ++state.clock;
+            locate(loan, key);
+        }
+        lua_settop(state.spare, 0);
+        return !parts.empty();
+    };
+    try {
+        walkParts(*heir, false, take);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the rest will raise
+    }
+}
+
 /// The record's own loan, once its lenders have been confirmed.
 bool confirmLoan(State& state, RecordId id) {
     Record* record = state.find(id);
@@ -105,6 +135,7 @@ bool confirmLoan(State& state, RecordId id) {
     Loan* loan = loanOf(*record);
     if (loan == nullptr) return true;
     if (loan->place != nullptr && loan->place->duplicate.source.slot == id.slot) loan->place->duplicate = {};
+    const Place* place = loan->place;
     if (loan->follower != nullptr) {
         if (catchUp(state, *record)) return true;
     } else if (loan->place != nullptr ? isInItsPlace(state, *record, *loan) && keepsItsClass(*record, *loan)
@@ -112,13 +143,16 @@ bool confirmLoan(State& state, RecordId id) {
         loan->seen = state.clock;
         return true;
     }
-    if (state.find(id) != nullptr && record->handle->alive()) endPart(state, *record);
+    if (state.find(id) == nullptr || !record->handle->alive()) return false;
+    if (place != nullptr && loan->place == place) bequeath(state, *record->parent());
+    if (loan->place != nullptr && loan->place != place) return true;
+    endPart(state, *record);
     return false;
 }
 
 GB_COLD bool confirmFarLenders(State& state, const Record& nearest) {
     std::vector<RecordId> lenders;
-    for (const Record* record = &nearest; record != nullptr && isLent(*record); record = record->parent) {
+    for (const Record* record = &nearest; record != nullptr && isLent(*record); record = record->parent()) {
         if (const Loan* loan = loanOf(*record); loan != nullptr && loan->seen == state.clock) break;
         lenders.push_back(idOf(*record));
     }
@@ -129,7 +163,7 @@ GB_COLD bool confirmFarLenders(State& state, const Record& nearest) {
 bool confirmChain(State& state, Record& record, int depth) {
     if (depth == kNearLenders) return confirmFarLenders(state, record);
     const RecordId id = idOf(record);
-    Record* parent = record.parent;
+    Record* parent = record.parent();
     return (parent == nullptr || !isLent(*parent) || confirmChain(state, *parent, depth + 1)) && confirmLoan(state, id);
 }
 
@@ -145,13 +179,17 @@ void unsettleKeepers(Record& part) noexcept {
 
 template <class Test>
 void endPartsIf(State& state, RecordId id, std::uintptr_t first, std::uintptr_t last, Test test) noexcept {
-    while (const Record* lender = state.find(id)) {
+    for (bool isFirst = true; const Record* lender = state.find(id); isFirst = false) {
         const PartsByAddress& parts = placeIn(*lender)->parts;
         auto entry = parts.lower_bound(first);
         while (entry != parts.end() && entry->first <= last && !test(*loanOf(*entry->second))) ++entry;
         if (entry == parts.end() || entry->first > last) return;
         first = entry->first;
-        endPart(state, *entry->second);
+        if (isFirst && placeIn(*lender)->heir.slot != 0) {
+            bequeath(state, *lender);
+        } else {
+            endPart(state, *entry->second);
+        }
     }
 }
 
@@ -170,19 +208,20 @@ Lending& lendingOf(Record& record) {
 }
 
 Loan* loanOf(const Record& record) {
-    Lending* lending = record.ties != nullptr ? record.ties->lending.get() : nullptr;
+    Lending* lending = record.ties() != nullptr ? record.ties()->lending.get() : nullptr;
     return lending != nullptr && lending->loan.isActive() ? &lending->loan : nullptr;
 }
 
 Place* placeIn(const Record& record) {
-    return record.ties != nullptr && record.ties->lending != nullptr ? record.ties->lending->place.get() : nullptr;
+    return record.ties() != nullptr && record.ties()->lending != nullptr ? record.ties()->lending->place.get()
+                                                                         : nullptr;
 }
 
 void markLent(Record& record) noexcept {
     for (Record* at = &record; at != nullptr;) {
-        Record* next = isLent(*at) ? nullptr : at->firstChild;
+        Record* next = isLent(*at) ? nullptr : at->firstChild();
         at->handle->tag |= kLentHandle;
-        for (; next == nullptr && at != &record; at = at->parent) next = at->nextSibling;
+        for (; next == nullptr && at != &record; at = at->parent()) next = at->details->nextSibling;
         at = next;
     }
 }
@@ -201,7 +240,7 @@ void endLoan(Record& record) noexcept {
 }
 
 bool mayShift(const Record& record) {
-    for (const Record* at = &record; at != nullptr && isLent(*at); at = at->parent) {
+    for (const Record* at = &record; at != nullptr && isLent(*at); at = at->parent()) {
         const Loan* loan = loanOf(*at);
         if (loan != nullptr && (loan->follower != nullptr || loanShifts(*loan))) return true;
     }

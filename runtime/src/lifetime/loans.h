@@ -67,6 +67,7 @@ struct Place {
     std::int64_t origin = 0;     // how many elements have left at the front, less those that have come
     std::int64_t recentKey = 0;  // the next part is often at this key or the next
     int running = 0;             // calls that disturb it
+    RecordId heir{};             // the place to which its parts may move on, which its Lua table holds
     Duplicate duplicate{};
     RecordId displaced{};  // the last element that a write has made the script's own
 };

@@ -5,6 +5,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "../core/slots.h"
 #include "creation.h"
 #include "genbindings/nulls.h"
 #include "records.h"
@@ -24,6 +25,14 @@ inline void holdOperand(Call& call, int index, Handle* handle) {
 void hold(Call& call, int index, Handle* handle) {
     call.path != nullptr || index >= CallData::kMaxOperands ? pin(call, index, handle, index)
                                                             : holdOperand(call, index, handle);
+}
+
+void noteIfKeeper(Call& call, int index, const Handle& handle, unsigned how) {
+    if ((how & (kConvertible | kMutable)) != kConvertible) return;  // it is being moved
+    const Record* original = call.state->recordOf(&handle);
+    const Record* keeper = original;
+    while (keeper != nullptr && !keepsAnything(*keeper)) keeper = keeper->parent();
+    if (keeper != nullptr) noteCopied(call, index, *original);
 }
 
 bool escapes(const Call& call, unsigned how) {
@@ -74,6 +83,12 @@ bool acceptsConversion(const Class& cls, unsigned how) {
         index, join({byId ? "the id of a live " : "", cls.name, byTable ? " or a table of its fields" : ""}).c_str());
 }
 
+/// Old scripts pass objects whose death the host has reported, and those count as nil.
+bool countsAsNull(const Call& call, Handle& handle, TypeKey key, unsigned how) {
+    return (call.flags & kLenient) != 0 && !handle.alive() && (handle.cls->flags & kTracked) != 0 &&
+           (how & (kNullable | kTakesNull)) != 0 && handle.cls->ancestor(key) != nullptr;
+}
+
 GB_NOINLINE void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned how) {
     if ((how & kAnyNull) != 0 && call.isNull(index)) {
         if ((how & kNullable) == 0) call.passesNull(index, how, classFor(call, key).name);
@@ -86,9 +101,12 @@ GB_NOINLINE void* readObjectSlowly(Call& call, int index, TypeKey key, unsigned 
             hold(call, index, handle);
             if (handle->slot == 0 && escapes(call, how)) registerValue(call, index);
             if (handle->cls->counted != nullptr && handle->slot != 0) expectRetain(call, *handle);
+        } else {
+            noteIfKeeper(call, index, *handle, how);
         }
         return ancestor->locate(handle->object);
     }
+    if (handle != nullptr && countsAsNull(call, *handle, key, how)) return nullptr;
     Class& cls = classFor(call, key);
     if (acceptsConversion(cls, how)) {
         if (lua_type(call.L, index) == LUA_TTABLE && readsFromTable(cls)) return objectFromTable(call, cls, index);
@@ -107,18 +125,24 @@ inline bool isPlain(const Call& call, const Handle* handle, unsigned how) {
 GB_NOINLINE void* readPlainObject(Call& call, int index, TypeKey key, unsigned how, Handle& handle) {
     const Ancestor* ancestor = handle.cls->ancestor(key);
     if (ancestor == nullptr) return readObjectSlowly(call, index, key, how);
-    if ((how & kCopied) == 0) hold(call, index, &handle);
+    handle.cls->rememberCast(key, *ancestor);
+    (how & kCopied) == 0 ? hold(call, index, &handle) : noteIfKeeper(call, index, handle, how);
     return ancestor->locate(handle.object);
 }
 
 /// `handle` need not have been checked for its tag.
 GB_INLINE void* readHandle(Call& call, int index, TypeKey key, unsigned how, Handle* handle) {
     if (GB_UNLIKELY(!isPlain(call, handle, how))) return readObjectSlowly(call, index, key, how);
-    if (GB_UNLIKELY(handle->cls->key != key || call.path != nullptr || index >= CallData::kMaxOperands)) {
+    const Cast& cast = handle->cls->recentCast(key);
+    if (GB_UNLIKELY(cast.key != key || call.path != nullptr || index >= CallData::kMaxOperands)) {
         return readPlainObject(call, index, key, how, *handle);
     }
-    if ((how & kCopied) == 0) holdOperand(call, index, handle);
-    return handle->object;
+    if ((how & kCopied) == 0) {
+        holdOperand(call, index, handle);
+    } else if (handle->slot != 0) {
+        return readPlainObject(call, index, key, how, *handle);
+    }
+    return cast.apply(handle->object);
 }
 
 /// Out of line, so that an argument that is known already saves no registers.
@@ -154,8 +178,7 @@ Record& registerValue(Call& call, int index) {
     State& state = *call.state;
     protectWith(call, index, [&] {
         if (handle.slot != 0) return;  // a finalizer did it
-        Record& record = attachRecord(state, call.L, handle);
-        record.ownership = Ownership::Inline;
+        Record& record = attachInlineRecord(state, call.L, handle);
         record.small = true;
         indexOwned(state, record);
         if ((handle.cls->flags & kHasAliases) != 0) indexAliases(state, record);
@@ -168,9 +191,8 @@ Record& recordAt(Call& call, Handle& handle, int index) {
 }
 
 void pin(Call& call, int index, Handle* handle, int within) {
-    for (const Nested* nested = call.path; nested != nullptr; nested = nested->outer) within = nested->table;
     const auto unpin = [](Call& ended, void* held, bool) { releaseRef(*ended.state, static_cast<Pin*>(held)->ref); };
-    Pin& held = atEndOfCall(call, Pin{LUA_NOREF, within, nullptr}, unpin, NoteKind::Pin);
+    Pin& held = atEndOfCall(call, Pin{LUA_NOREF, argumentAround(call, within), nullptr}, unpin, NoteKind::Pin);
     held.ref = tryAcquireRef(*call.state, call.L, index);
     if (held.ref == LUA_NOREF) throw std::bad_alloc();
     held.handle = handle;
@@ -208,18 +230,22 @@ void pushPeer(Call& call, int index) {
 }  // namespace detail
 
 GB_DIRECT void* Call::object(int index, TypeKey key, unsigned how) {
-    if (index != checkedIndex) return detail::readFromStack(*this, index, key, how);
-    return detail::readHandle(*this, index, key, how, checkedHandle);
+    if (index == checkedIndex) return detail::readHandle(*this, index, key, how, checkedHandle);
+    if (!detail::readsSlots(*this)) return detail::readFromStack(*this, index, key, how);
+    return detail::readHandle(*this, index, key, how, detail::cellAt(*this, index).possibleHandle());
 }
 
 GB_DIRECT int Call::matchObject(int index, TypeKey key, unsigned how) {
-    detail::Handle* handle = index == checkedIndex ? checkedHandle : detail::toHandle(L, index);
+    detail::Handle* handle =
+        index == checkedIndex ? checkedHandle : detail::ifTagged(detail::possibleHandleAt(*this, index));
     if (GB_UNLIKELY(handle == nullptr)) return detail::matchOtherValue(*this, index, key, how);
     if ((flags & detail::kRanking) != 0 && index <= base + count) {
         checkedIndex = index;
         checkedHandle = handle;
     }
-    return detail::costOf(*handle, key, how);
+    const int cost = detail::costOf(*handle, key, how);
+    return GB_UNLIKELY(cost == kNoMatch) && detail::countsAsNull(*this, *handle, key, how) ? detail::kCostOfCoercion
+                                                                                           : cost;
 }
 
 GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
@@ -229,11 +255,13 @@ GB_DIRECT const char* Call::pinnedString(int index, std::size_t& size) {
 }
 
 GB_DIRECT const char* Call::cString(int index, unsigned how) {
-    const bool isString = lua_type(L, index) == LUA_TSTRING;
-    if (GB_UNLIKELY(!isString) && passesNull(index, how | detail::kText, "string")) return nullptr;
     std::size_t size = 0;
-    const char* data =
-        GB_LIKELY(isString && path == nullptr) ? lua_tolstring(L, index, &size) : pinnedString(index, size);
+    const char* data = detail::cellAt(*this, index).shortText(size);
+    if (data == nullptr || GB_UNLIKELY(path != nullptr)) {
+        const bool isString = lua_type(L, index) == LUA_TSTRING;
+        if (GB_UNLIKELY(!isString) && passesNull(index, how | detail::kText, "string")) return nullptr;
+        data = GB_LIKELY(isString && path == nullptr) ? lua_tolstring(L, index, &size) : pinnedString(index, size);
+    }
     if ((how & detail::kSized) == 0 && GB_UNLIKELY(std::strlen(data) != size)) detail::refuseNul(*this, index);
     return data;
 }

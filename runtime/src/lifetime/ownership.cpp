@@ -5,6 +5,7 @@
 #include "../core/handles.h"
 #include "../core/protect.h"
 #include "adoption.h"
+#include "census.h"
 #include "disturbances.h"
 #include "genbindings/ownership.h"
 #include "genbindings/subclass.h"
@@ -25,7 +26,7 @@ void deleteShare(void* share) { delete static_cast<Share*>(share); }
 Disposer* soleDisposer([[maybe_unused]] const Record& record) {
 #if GB_RTTI
     if (record.ownership != Ownership::Shared) return nullptr;
-    const Share& share = *static_cast<Share*>(record.owned);
+    const Share& share = *static_cast<Share*>(record.details->owned);
     return share.use_count() == 1 && share.get() == record.handle->object ? std::get_deleter<Disposer>(share) : nullptr;
 #else
     return nullptr;  // nothing else finds a deleter, so such an object stays shared
@@ -48,7 +49,7 @@ Record& requireDisposable(Call& call, int index, const char* verb) {
     } else {
         problem = record.watched ? kInUseProblem : whoNeeds(*call.state, record);
     }
-    if (problem != nullptr) call.refuse(index, join({"cannot ", verb, " the ", handle.cls->name, ": ", problem}));
+    if (problem != nullptr) call.refuse(index, refusalAbout(record, verb, problem));
     return record;
 }
 
@@ -90,20 +91,20 @@ bool destructionIsPermitted(const Call& call, const Record& record) {
 
 Box* boxOf(const Record& record) {
     const bool isBoxed = record.boxed && record.ownership == Ownership::Shared;
-    return isBoxed ? static_cast<Box*>(static_cast<Share*>(record.owned)->get()) : nullptr;
+    return isBoxed ? static_cast<Box*>(static_cast<Share*>(record.details->owned)->get()) : nullptr;
 }
 
 void holdShare(Record& record, std::unique_ptr<Share> share, bool isBox) {
     record.boxed = isBox;
     record.ownership = Ownership::Shared;
-    record.owned = share.release();
-    record.destroy = deleteShare;
+    record.details->owned = share.release();
+    record.destroy() = deleteShare;
 }
 
 void takeOwnership(State& state, Record& record, Ownership ownership, void* owned, void (*destroy)(void*)) {
     record.ownership = ownership;
-    record.owned = owned;
-    record.destroy = destroy;
+    record.details->owned = owned;
+    record.destroy() = destroy;
     record.scoped = record.inferred = false;
     leaveAdopter(state, record);
     endLoan(record);
@@ -122,12 +123,13 @@ void requireExactClass(Call& call, int index, const Handle& handle, TypeKey key)
 void giveUp(Record& record) {
     if (Disposer* disposer = soleDisposer(record)) {
         disposer->destroy = nullptr;
-        deleteShare(std::exchange(record.owned, nullptr));
+        deleteShare(std::exchange(record.details->owned, nullptr));
     }
     record.ownership = Ownership::Borrowed;
-    record.destroy = nullptr;
+    record.destroy() = nullptr;
     const ClassInfo* info = record.handle->cls->info;
-    if (info != nullptr && info->identify != nullptr) record.dynamicType = info->identify(record.handle->object).type;
+    if (info != nullptr && info->identify != nullptr)
+        detailsOf(record).dynamicType = info->identify(record.handle->object).type;
     if (info != nullptr && info->watch != nullptr)
         info->watch(record.handle->object, *record.handle->cls->state, record);
 }
@@ -172,8 +174,8 @@ void convertToShared(State& state, Record& record) {
     auto share = std::make_unique<Share>();
     const HeapInfo* heap = record.handle->cls->info != nullptr ? record.handle->cls->info->heap : nullptr;
     if (heap == nullptr || heap->share == nullptr || record.foreign) {
-        auto box = std::make_shared<Unique>(nullptr, record.destroy);
-        box->reset(record.owned);
+        auto box = std::make_shared<Unique>(nullptr, record.destroy());
+        box->reset(record.details->owned);
         *share = std::move(box);
     } else {
         try {
@@ -193,7 +195,7 @@ Share shareOf(Call& call, int index) {
     if (record.ownership == Ownership::Inline) refuseInline(call, index, *handle);
     if (record.ownership == Ownership::Heap) convertToShared(*call.state, record);
     if (record.ownership != Ownership::Shared) return nullptr;
-    Share share = *static_cast<Share*>(record.owned);
+    Share share = *static_cast<Share*>(record.details->owned);
     updateAnchor(*call.state, record);
     return share;
 }
@@ -207,7 +209,7 @@ void giveObject(Call& call, Record& record, void* object, void (*destroy)(void*)
     const RecordId oldRoot = idOf(rootOf(record));
     takeOwnership(*call.state, record, Ownership::Heap, object, destroy);
     record.inferred = inferred;
-    chargeFor(*call.state, weightOf(record));
+    chargeFor(*call.state, record.handle->cls->size + weightOf(record));
     takeOverEdges(call, oldRoot, record);
 }
 
@@ -221,7 +223,7 @@ void giveShare(Call& call, Record& record, Share&& share, bool isBox) {
     record.boxed = isBox;
     const RecordId oldRoot = idOf(rootOf(record));
     takeOwnership(*call.state, record, Ownership::Shared, new Share(std::move(share)), deleteShare);
-    if (!sharedElsewhere(record)) chargeFor(*call.state, weightOf(record));
+    if (!sharedElsewhere(record)) chargeFor(*call.state, record.handle->cls->size + weightOf(record));
     takeOverEdges(call, oldRoot, record);
 }
 
@@ -261,7 +263,7 @@ void Call::destroys(int position) {
     } else if (!detail::destructionIsPermitted(*this, record)) {
         problem = detail::whoNeeds(*state, record, this);
     }
-    if (problem != nullptr) refuse(index, detail::join({"cannot destroy the ", handle->cls->name, ": ", problem}));
+    if (problem != nullptr) refuse(index, detail::refusalAbout(record, "destroy", problem));
     detail::destroyAtEnd(*this, record);
 }
 

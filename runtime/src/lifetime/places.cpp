@@ -7,6 +7,8 @@
 #include "../core/handles.h"
 #include "../core/protect.h"
 #include "disturbances.h"
+#include "genbindings/lasting.h"
+#include "genbindings/rechecks.h"
 #include "identity.h"
 #include "objects.h"
 #include "ownership.h"
@@ -22,6 +24,7 @@ struct Lender : Member {
         if (address != nullptr && shape->walk == nullptr) address = nullptr;
     }
     unsigned how;
+    const Member* pointer = nullptr;  // to the object that has the member, if that is not the holder
 };
 
 struct Offered {
@@ -33,6 +36,7 @@ struct Offered {
 struct Received {
     Lender lender;
     int position;
+    bool insists;
 };
 
 Record* holderRecord(Call& call, int position) {
@@ -72,8 +76,8 @@ Record& createPlace(Call& call, Class& cls, void* member, const Shape& shape) {
 
 /// Makes `part` a borrower of `parent`, unless that would close a circle.
 bool adoptPart(Call& call, Record& part, Record& parent) {
-    if (part.parent == &parent) return true;
-    if (&part == &parent || (part.firstChild != nullptr && descendsFrom(&parent, part))) return false;
+    if (part.parent() == &parent) return true;
+    if (&part == &parent || (part.firstChild() != nullptr && descendsFrom(&parent, part))) return false;
     if (part.heldByOwner && &rootOf(part) != &rootOf(parent)) return false;
     const int top = lua_gettop(call.L);
     const bool reachable = pushHandle(*call.state, call.L, part);
@@ -124,10 +128,27 @@ bool holdsPart(const Call& call, const Lender& from, const Handle& handle) {
     return found;
 }
 
+void lendResult(Call& call, const Lender& from, int index);
+
+/// Pushes what a member points to, as a getter of that member would. Null if that gives no handle.
+Record* pushPointee(Call& call, const Member& pointer) {
+    call.reserveStack(2);
+    void* object = pointer.shape->find(pointer.address, {});
+    const auto isIt = [&](const Record& found) { return partOfType(*found.handle, pointer.shape->part) == object; };
+    const bool wasKnown = call.state->identity.find<Record>(object, isIt) != nullptr;
+    const Record* record = call.pushObject(object, pointer.shape->part, kInPlace | kUnrooted);
+    if (record == nullptr) return nullptr;
+    const RecordId id = idOf(*record);
+    if (*pointer.name != '\0') lendResult(call, {pointer, 0}, lua_gettop(call.L));
+    if (*pointer.name != '\0' || !wasKnown) borrows(call, 1, pointer.holder);
+    return call.state->find(id);
+}
+
 Record& pushLender(Call& call, const Lender& from) {
-    Record* holder = holderRecord(call, from.holder);
+    Record* holder = from.pointer != nullptr ? pushPointee(call, *from.pointer) : holderRecord(call, from.holder);
     Record& lender = *pushPlace(call, from.address, *from.shape, kUnrooted, from.name);
     if (holder != nullptr && loanOf(lender) == nullptr && adoptPart(call, lender, *holder)) lender.scoped = false;
+    if (from.pointer != nullptr) lua_remove(call.L, -2);
     return lender;
 }
 
@@ -191,7 +212,12 @@ void finishReceived(Call& call, void* note, bool /*succeeded*/) {
     if (received.lender.holder != kState && (holder == nullptr || !holder->alive())) return;
     const int top = lua_gettop(call.L);
     try {
+        const RecordId id = idOf(*argument);
         lendResult(call, received.lender, call.stackIndex(received.position));
+        Record* part = received.insists ? call.state->find(id) : nullptr;
+        Loan* loan = part != nullptr ? loanOf(*part) : nullptr;
+        if (loan != nullptr && loan->place != nullptr && !loan->found && !search(*part->parent(), *loan, true))
+            endPart(*call.state, *part);
     } catch (...) {
         reportError(*call.state, std::current_exception());
     }
@@ -238,7 +264,7 @@ Record* findPlace(State& state, const void* member, const Shape& shape) {
 
 void inheritLoan(Record& copy, const Record& original) {
     const Loan* loan = loanOf(original);
-    if (loan == nullptr || copy.parent != original.parent) return;
+    if (loan == nullptr || copy.parent() != original.parent()) return;
     for (const Watch& watch : loan->watched) watchName(copy, watch.name, watch.movable, loan->seen);
 }
 
@@ -262,10 +288,10 @@ Record* pushPlace(Call& call, void* box, const Shape& shape, unsigned how, const
     place.how |= how & (kKeepsNothing | kOwnsPointees);
     if ((how & kMutable) != 0) record->handle->tag &= ~kConstHandle;
     const bool isTied =
-        record->parent != nullptr && (record->parent->handle == call.selfHandle || loanOf(*record) != nullptr);
+        record->parent() != nullptr && (record->parent()->handle == call.selfHandle || loanOf(*record) != nullptr);
     if (!isTied && (how & (kUnrooted | kScoped)) == 0) {
         protectWith(call, -1, [&] { tieToOwner(call, *record, how, state.recordOf(call.selfHandle)); });
-        if (record->parent != nullptr) record->scoped = false;
+        if (record->parent() != nullptr) record->scoped = false;
     }
     return record;
 }
@@ -291,13 +317,51 @@ void lendElement(Call& call, Record& place, Record* part, const PartKey& key, bo
 }
 
 void* holderAs(Call& call, int holder, TypeKey key) {
-    Handle* handle = holderAt(call, holder);
-    const Ancestor* part = handle != nullptr && handle->alive() ? handle->cls->ancestor(key) : nullptr;
-    return part != nullptr ? part->locate(handle->object) : nullptr;
+    const Handle* handle = holderAt(call, holder);
+    return handle != nullptr ? partOfType(*handle, key) : nullptr;
 }
 
-int lend(Call& call, const Member& member, unsigned how, int results) {
-    return forEachResult(call, results, [&, from = Lender(member, how)](int index) { lendResult(call, from, index); });
+int lend(Call& call, const Member& member, unsigned how, int results, const Member* pointer) {
+    Lender from(member, how);
+    from.pointer = pointer;
+    return forEachResult(call, results, [&](int index) { lendResult(call, from, index); });
+}
+
+int lendFromArgument(Call& call, int results, const void* container, TypeKey type, TypeKey lasting) {
+    const auto isIt = [&](const Record& found) {
+        const Place* place = placeIn(found);
+        return found.handle->alive() &&
+               (place != nullptr ? *place->shape->type == *type : found.handle->cls->key == lasting);
+    };
+    return forEachResult(call, results, [&](int index) {
+        Record* part = call.state->recordOf(findHandle(call, index));
+        Record* lender = call.state->identity.find<Record>(container, isIt);
+        if (part == nullptr || lender == nullptr || part->ownsOrAdopted() || loanOf(*part) != nullptr) return;
+        const Place* place = placeIn(*lender);
+        if (place != nullptr && place->shape->walk != nullptr &&
+            holdsPart(call, {{kState, "", lender->handle->object, place->shape}, 0}, *part->handle)) {
+            return lendFromPlace(call, *lender, kMovable, *part);
+        }
+        protectWith(call, index, [&] { tieToOwner(call, *part, 0, lender); });
+    });
+}
+
+int tieToWhole(Call& call, int results, TypeKey whole, std::size_t size, std::size_t alignment) {
+    return forEachResult(call, results, [&](int index) {
+        Record* part = call.state->recordOf(findHandle(call, index));
+        if (part == nullptr || part->ownsOrAdopted() || isMember(*part)) return;
+        const auto* member = static_cast<const char*>(part->handle->object);
+        for (std::size_t offset = numberOf(member) % alignment; offset < size; offset += alignment) {
+            const char* start = member - offset;
+            const auto isIt = [&](const Record& found) {
+                return &found != part && partOfType(*found.handle, whole) == start;
+            };
+            if (Record* owner = call.state->identity.find<Record>(start, isIt)) {
+                adoptPart(call, *part, *owner);
+                return;
+            }
+        }
+    });
 }
 
 void offer(Call& call, const Member& member, unsigned how) {
@@ -327,11 +391,37 @@ void lendOffered(Call& call, Record& record) {
     });
 }
 
-void lendArgument(Call& call, const Member& member, int position) {
-    atEndOfCall(call, Received{{member, 0}, position}, finishReceived);
+void lendArgument(Call& call, const Member& member, int position, unsigned how) {
+    const Lender lender(member, 0);
+    if (Record* argument = (how & kOnce) != 0 ? call.state->recordOf(holderAt(call, position)) : nullptr) {
+        const bool wasReceived = std::exchange(tiesOf(*argument).received, true);
+        if (wasReceived && lender.address != nullptr && holdsPart(call, lender, *argument->handle))
+            call.refuse(call.stackIndex(position),
+                        join({"it is in ", member.name, " already, and would be deleted twice"}));
+    }
+    atEndOfCall(call, Received{lender, position, (how & kInsists) != 0}, finishReceived);
 }
 
 }  // namespace detail
+
+void bequeaths(Call& call, const detail::Member& member, const detail::Member& heir) {
+    const detail::Lender from(member, 0);
+    const detail::Lender to(heir, 0);
+    if (from.address == nullptr || to.address == nullptr) return;
+    const detail::RecordId successor = idOf(pushLender(call, to));
+    detail::Record& place = pushLender(call, from);
+    if (call.state->find(placeIn(place)->heir) == nullptr) {
+        detail::protectWith(call, -1, [&] {
+            pushTableOf(*call.state, call.L, place, 1);
+            if (const detail::Record* found = call.state->find(successor)) pushHandle(*call.state, call.L, *found);
+            if (lua_gettop(call.L) == 3) lua_rawseti(call.L, 2, detail::kPeerKey);
+            lua_settop(call.L, 1);
+        });
+        placeIn(place)->heir = successor;
+    }
+    detail::pin(call, lua_gettop(call.L), nullptr, 0);  // until it has lent its part
+    lua_pop(call.L, 2);
+}
 
 int borrows(Call& call, int results, int holder) {
     return detail::forEachResult(call, results, [&](int index) {

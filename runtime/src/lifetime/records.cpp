@@ -1,10 +1,7 @@
 #include "records.h"
 
-#include <cstring>
-
 #include "../core/classes.h"
 #include "../core/errors.h"
-#include "../core/handles.h"
 #include "../core/protect.h"
 #include "adoption.h"
 #include "collector.h"
@@ -15,67 +12,64 @@
 namespace genbindings::detail {
 namespace {
 
-constexpr std::uint32_t kLastSlot = (1U << kIdSlotBits) - 1;
-constexpr std::uint32_t kLastGeneration = (1U << (53 - kIdSlotBits)) - 1;  // so that an id fits a double
-
-GB_COLD void addSlot(State& state) {
-    if (state.closed) throw std::runtime_error("the Lua state is closing");
-    if (state.slotCount > kLastSlot) throw std::runtime_error("too many live objects");
-    if (state.slotCount / State::kRecordsPerChunk == state.chunks.size()) {
-        auto chunk = std::make_unique<Record[]>(State::kRecordsPerChunk);
-        state.chunks.push_back(chunk.get());
-        static_cast<void>(chunk.release());
-    }
-    Record& record = state.record(state.slotCount);
-    record.slot = state.slotCount++;
-    record.generation = 1;
-    state.freeRecords = &record;
-}
-
-GB_NOINLINE void deleteTies(Record& record) noexcept { delete record.ties; }
-
-inline void freeSlot(State& state, Record& record) noexcept {
-    if (GB_UNLIKELY(record.anchored)) setAnchor(state, record, false);
-    if (GB_UNLIKELY(record.ties != nullptr)) deleteTies(record);
-    const RecordId id = idOf(record);
-    static constexpr Record kFree{};  // copied, since GCC clears this many bytes with a slow string instruction
-    std::memcpy(&record, &kFree, sizeof record);
-    record.slot = id.slot;
-    record.generation = id.generation + 1;
-    if (id.generation == kLastGeneration) return;  // retired, or an old id would come back to life
-    record.nextSibling = state.freeRecords;
-    state.freeRecords = &record;
-}
-
 void unlink(Record& record) noexcept {
-    if (GB_UNLIKELY(record.ties != nullptr)) endLoan(record);
-    if (record.parent == nullptr) return;
-    (record.previousSibling != nullptr ? record.previousSibling->nextSibling : record.parent->firstChild) =
-        record.nextSibling;
-    if (record.nextSibling != nullptr) record.nextSibling->previousSibling = record.previousSibling;
-    record.parent = record.nextSibling = record.previousSibling = nullptr;
+    if (GB_UNLIKELY(record.ties() != nullptr)) endLoan(record);
+    if (record.parent() == nullptr) return;
+    Details& own = *record.details;
+    (own.previousSibling != nullptr ? own.previousSibling->details->nextSibling : own.parent->details->firstChild) =
+        own.nextSibling;
+    if (own.nextSibling != nullptr) own.nextSibling->details->previousSibling = own.previousSibling;
+    own.parent = own.nextSibling = own.previousSibling = nullptr;
+    own.cached = 0;
+}
+
+/// Whether the table on top of the stack is the one that holds the record.
+bool isHeldIn(lua_State* L, const Record& record) {
+    lua_rawgeti(L, -1, kHeldKey + static_cast<int>(record.details->heldAt));
+    const bool held = record.heldByOwner && lua_touserdata(L, -1) == record.handle;
+    lua_pop(L, 1);
+    return held;
 }
 
 GB_NOINLINE void leaveOwnersTable(State& state, Record& record) noexcept {
     lua_State* spare = state.spare;
-    if (const Record& root = rootOf(*record.parent); root.hasTable && pushHandle(state, spare, root)) {
-        lua::pushUserValue(spare, -1);
-        if (pushHandle(state, spare, record)) lua::eraseKey(spare, -2);
+    const Record& root = rootOf(*record.parent());
+    if (root.hasTable && pushTableOnSpare(state, root) && isHeldIn(spare, record)) {
+        const int position = static_cast<int>(record.details->heldAt);
+        lua_rawgeti(spare, -1, kHeldKey);
+        lua_rawseti(spare, -2, kHeldKey + position);
+        lua_pushinteger(spare, position);
+        lua_rawseti(spare, -2, kHeldKey);
     }
     lua_settop(spare, 0);
     record.heldByOwner = false;
+}
+
+/// Puts the handle on top of the stack into the table below it, and returns its position.
+int holdInTable(lua_State* L) {
+    const auto freeAfter = [L](int position) {
+        lua_rawgeti(L, -2, kHeldKey + position);
+        const int next = lua_isnil(L, -1) ? position + 1 : static_cast<int>(lua_tointeger(L, -1));
+        lua_pop(L, 1);
+        return next;
+    };
+    const int position = freeAfter(0);
+    lua_pushinteger(L, freeAfter(position));
+    lua_rawseti(L, -3, kHeldKey);
+    lua_rawseti(L, -2, kHeldKey + position);
+    return position;
 }
 
 /// Leaves first, without recursion: a chain of views can be long.
 GB_NOINLINE void endBorrowers(State& state, Record& record, Death death, bool objectLives) noexcept {
     const RecordId id = idOf(record);
     RecordId resume = id;
-    while (record.generation == id.generation && record.firstChild != nullptr) {
+    while (record.generation == id.generation && record.firstChild() != nullptr) {
         Record* leaf = state.find(resume);
         if (leaf == nullptr) leaf = &record;
         const auto reportsItsEnd = [&] { return leaf != &record && leaf->adopted && leaf->subclassed; };
-        while (leaf->firstChild != nullptr && !reportsItsEnd()) leaf = leaf->firstChild;
-        resume = leaf->parent != nullptr ? idOf(*leaf->parent) : id;
+        while (leaf->firstChild() != nullptr && !reportsItsEnd()) leaf = leaf->firstChild();
+        resume = leaf->parent() != nullptr ? idOf(*leaf->parent()) : id;
         if (reportsItsEnd()) {
             detachFromParent(state, *leaf);
         } else if (leaf->adopted || (objectLives && !leaf->owns())) {  // its adopter's destructor is yet to run
@@ -88,28 +82,38 @@ GB_NOINLINE void endBorrowers(State& state, Record& record, Death death, bool ob
 
 /// A destructor called back into Lua, and may have shown it the dying object.
 GB_COLD void forgetLateHandles(State& state, void* object) noexcept {
-    const auto isBorrowed = [](const Record& record) { return !record.owns() && record.parent == nullptr; };
+    const auto isBorrowed = [](const Record& record) { return !record.owns() && record.parent() == nullptr; };
     while (auto* late = state.identity.find<Record>(object, isBorrowed)) destroyRecord(state, *late, Death::Destroyed);
 }
 
-inline void runDestructor(State& state, Record& record, void* object) noexcept {
-    const auto destroy = std::exchange(record.destroy, nullptr);
-    const bool unique = record.ownership == Ownership::Inline || record.ownership == Ownership::Heap;
-    record.ownership = Ownership::Borrowed;
-    if (destroy == nullptr) return;
-    const UnwindBarrier barrier(state);
+inline void freeSlot(State& state, Record& record) noexcept {
+    if (GB_UNLIKELY(record.anchored)) setAnchor(state, record, false);
+    recycleRecord(state, record);
+}
+
+/// `object` is null if others may have a share in it.
+GB_INLINE void callDestructor(State& state, Destructor destroy, void* owned, void* object) noexcept {
     const unsigned invocations = state.invocations;
     try {
-        destroy(record.owned);
+        destroy(owned);
     } catch (...) {
         reportError(state, std::current_exception());
     }
     if (GB_UNLIKELY(state.listening) && state.ledger->traceDue) traceDetached(state);
-    if (GB_UNLIKELY(unique && invocations != state.invocations)) forgetLateHandles(state, object);
+    if (GB_UNLIKELY(invocations != state.invocations) && object != nullptr) forgetLateHandles(state, object);
+}
+
+void runDestructor(State& state, Record& record, void* object) noexcept {
+    const auto destroy = std::exchange(record.destroy(), nullptr);
+    const bool unique = record.ownership == Ownership::Inline || record.ownership == Ownership::Heap;
+    record.ownership = Ownership::Borrowed;
+    if (destroy == nullptr) return;
+    const UnwindBarrier barrier(state);
+    callDestructor(state, destroy, record.hasDetails ? record.details->owned : object, unique ? object : nullptr);
 }
 
 GB_COLD void releaseEdges(State& state, Record& record) noexcept {
-    Edges& edges = record.ties->edges;
+    Edges& edges = record.ties()->edges;
     for (std::uint32_t at = 0; at < edges.end(); ++at) {
         if (edges[at].kind != EdgeKind::Free) eraseEdge(state, record, at);
     }
@@ -128,46 +132,28 @@ GB_NOINLINE void setAnchor(State& state, Record& record, bool anchored) noexcept
     lua_rawseti(spare, -2, static_cast<int>(record.slot));
     lua_pop(spare, 1);
     record.anchored = anchored;
-}
-
-Ties& tiesOf(Record& record) {
-    if (record.ties == nullptr) record.ties = new Ties();
-    return *record.ties;
+    record.anchorReserved = true;
 }
 
 bool descendsFrom(const Record* record, const Record& ancestor) {
-    while (record != nullptr && record != &ancestor) record = record->parent;
+    while (record != nullptr && record != &ancestor) record = record->parent();
     return record != nullptr;
 }
 
 bool isMember(const Record& record) {
-    if (record.parent == nullptr) return false;
-    const Handle& whole = *record.parent->handle;
+    if (record.parent() == nullptr) return false;
+    const Handle& whole = *record.parent()->handle;
     return reinterpret_cast<std::uintptr_t>(record.handle->object) - reinterpret_cast<std::uintptr_t>(whole.object) <
            whole.cls->size;
 }
 
-GB_DIRECT Record& attachRecord(State& state, lua_State* L, Handle& handle) {
-    if (GB_UNLIKELY(state.freeRecords == nullptr)) addSlot(state);
-    Record& record = *state.freeRecords;
-    lua::pushRef(L, state.handles);
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, static_cast<int>(record.slot));  // the last step that can fail; it runs no finalizers
-    lua::pushRef(L, handle.cls->metatable);
-    lua_setmetatable(L, -3);
-    lua_pop(L, 1);
-    state.freeRecords = std::exchange(record.nextSibling, nullptr);
-    record.handle = &handle;
-    handle.slot = record.slot;
-    return record;
-}
-
-void reserveAnchor(State& state, lua_State* L, const Record& record) {
-    if (record.anchored) return;
+GB_NOINLINE void reserveAnchor(State& state, lua_State* L, Record& record) {
+    if (record.anchorReserved) return;
     lua::pushRef(L, state.anchors);
     lua_pushboolean(L, 0);
     lua_rawseti(L, -2, static_cast<int>(record.slot));
     lua_pop(L, 1);
+    record.anchorReserved = true;
 }
 
 void pushTableOf(State& state, lua_State* L, Record& record, int index, int edges) {
@@ -175,6 +161,10 @@ void pushTableOf(State& state, lua_State* L, Record& record, int index, int edge
     index = lua::absoluteIndex(L, index);
     reserveAnchor(state, L, record);
     lua_createtable(L, kPeerKey + edges, 0);
+    if (GB_UNLIKELY(record.hasTable)) {  // a script's finalizer has just given it one
+        lua_pop(L, 1);
+        return lua::pushUserValue(L, index);
+    }
     if (lua::kAnyUserValue) {  // until now the user value was the parent itself
         lua::pushUserValue(L, index);
         lua_rawseti(L, -2, kParentKey);
@@ -190,9 +180,8 @@ void holdByOwner(State& state, lua_State* L, Record& record) {
     const int top = lua_gettop(L);
     if (pushHandle(state, L, rootOf(record))) {
         pushTableOf(state, L, rootOf(record), -1);
-        if (state.find(id) != nullptr && pushHandle(state, L, record)) {
-            lua_pushboolean(L, 1);
-            lua_rawset(L, -3);
+        if (state.find(id) != nullptr && !isHeldIn(L, record) && pushHandle(state, L, record)) {
+            record.details->heldAt = static_cast<std::uint32_t>(holdInTable(L)) & ((1U << kIdSlotBits) - 1);
             record.heldByOwner = true;
         }
     }
@@ -204,6 +193,8 @@ void setParent(State& state, lua_State* L, Record& record, Record& parent) {
     const bool needsTable = record.hasTable || !lua::kAnyUserValue;
     if (needsTable) pushTableOf(state, L, record, -1);
     if (state.find(parentId) == nullptr) throw std::runtime_error("the result's owner was destroyed meanwhile");
+    Details& own = detailsOf(record);
+    Details& parents = detailsOf(parent);
     pushHandle(state, L, parent);
     if (needsTable) {
         lua_rawseti(L, -2, kParentKey);
@@ -212,14 +203,14 @@ void setParent(State& state, lua_State* L, Record& record, Record& parent) {
         lua::setUserValue(L, -2);
     }
     unlink(record);
-    record.parent = &parent;
-    record.nextSibling = std::exchange(parent.firstChild, &record);
-    if (record.nextSibling != nullptr) record.nextSibling->previousSibling = &record;
+    own.parent = &parent;
+    own.nextSibling = std::exchange(parents.firstChild, &record);
+    if (own.nextSibling != nullptr) own.nextSibling->details->previousSibling = &record;
     if ((parent.handle->tag & kLentHandle) != 0) markLent(record);
 }
 
 void detachFromParent(State& state, Record& record) noexcept {
-    if (record.parent == nullptr) return;
+    if (record.parent() == nullptr) return;
     lua_State* spare = state.spare;
     if (record.heldByOwner) leaveOwnersTable(state, record);
     unlink(record);
@@ -239,15 +230,21 @@ void detachFromParent(State& state, Record& record) noexcept {
 }
 
 GB_DIRECT bool pushHandle(State& state, lua_State* L, const Record& record) {
-    lua::pushRef(L, record.anchored ? state.anchors : state.handles);
-    const bool found = lua::rawGetIndex(L, -1, record.slot) == LUA_TUSERDATA;
+    const bool found = pushHandleOverTable(state, L, record);
     lua_replace(L, -2);
     return found;
 }
 
-bool isReachable(State& state, const Record& record) {
-    const bool reachable = pushHandle(state, state.spare, record);
-    lua_pop(state.spare, 1);
+GB_DIRECT bool pushTableOnSpare(State& state, const Record& record) {
+    if (!pushHandleOverTable(state, state.spare, record)) return false;
+    lua::pushUserValue(state.spare, -1);
+    return true;
+}
+
+GB_DIRECT bool isReachable(State& state, const Record& record) {
+    if (record.anchored) return true;
+    const bool reachable = pushHandleOverTable(state, state.spare, record);
+    lua_pop(state.spare, 2);
     return reachable;
 }
 
@@ -255,7 +252,7 @@ void indexAliases(State& state, Record& record) {
     void* object = record.handle->object;
     for (const Ancestor& ancestor : record.handle->cls->ancestors) {
         void* address = ancestor.locate(object);
-        if (state.identity.find<Record>(address, [&](const Record& other) { return &other == &record; }) == nullptr) {
+        if (!state.identity.has(address, record)) {
             tiesOf(record).aliases.push_back(address);
             state.identity.insert(address, &record);
         }
@@ -264,9 +261,9 @@ void indexAliases(State& state, Record& record) {
 
 GB_DIRECT void unindex(State& state, Record& record) noexcept {
     if (record.handle->object != nullptr) state.identity.erase(record.handle->object, &record);
-    if (record.ties == nullptr) return;
-    for (void* address : record.ties->aliases) state.identity.erase(address, &record);
-    record.ties->aliases.clear();
+    if (record.ties() == nullptr) return;
+    for (void* address : record.ties()->aliases) state.identity.erase(address, &record);
+    record.ties()->aliases.clear();
 }
 
 bool hasUnseenHolders(const Record& record) {
@@ -277,12 +274,12 @@ bool hasUnseenHolders(const Record& record) {
 
 bool sharedElsewhere(const Record& record) {
     if (record.ownership == Ownership::Shared) {
-        if (static_cast<std::shared_ptr<void>*>(record.owned)->use_count() > 1) return true;
+        if (static_cast<std::shared_ptr<void>*>(record.details->owned)->use_count() > 1) return true;
         const Box* box = boxOf(record);
         return box != nullptr && box->holders != nullptr && box->holders(*box) > 1;
     }
     if (record.ownership != Ownership::Counted) return false;
-    return !hasUnseenHolders(record) && countingOf(*record.handle->cls).count(record.owned) > 1;
+    return !hasUnseenHolders(record) && countingOf(*record.handle->cls).count(record.details->owned) > 1;
 }
 
 void updateAnchor(State& state, Record& record) noexcept {
@@ -331,7 +328,7 @@ void destroyReleased(State& state) noexcept {
         if (record == nullptr) continue;
         if (!record->ownsOrAdopted() && !record->handle->alive() && !record->orphan) {
             destroyRecord(state, *record, Death::Destroyed);  // see endAdoptee
-        } else if (record->finalized && record->owns() && !mustWait(state, *record)) {
+        } else if ((record->finalized || record->bundle) && record->owns() && !mustWait(state, *record)) {
             releaseRecord(state, *record, Death::Finalized);
         }
     }
@@ -343,14 +340,14 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
     const RecordId id = idOf(record);
     if (handle.alive()) handle.kill(death);
     unindex(state, record);
-    if (GB_UNLIKELY(record.firstChild != nullptr)) {
+    if (GB_UNLIKELY(record.firstChild() != nullptr)) {
         endBorrowers(state, record, death, false);
         if (state.find(id) == nullptr) return;  // a view's destructor ended it
     }
     if (GB_UNLIKELY(record.adopted)) leaveAdopter(state, record);
     // A script may hold on to the dead handle, which must not keep the owner alive.
     if (GB_UNLIKELY(death != Death::Finalized) && !record.owns()) detachFromParent(state, record);
-    if (GB_UNLIKELY(record.heldByOwner) && record.parent != nullptr) leaveOwnersTable(state, record);
+    if (GB_UNLIKELY(record.heldByOwner) && record.parent() != nullptr) leaveOwnersTable(state, record);
     unlink(record);
     // The record is out of reach from here on, but an anchor still holds the memory that the object may be in.
     record.handle = nullptr;
@@ -367,12 +364,13 @@ GB_DIRECT void destroyRecord(State& state, Record& record, Death death) noexcept
 }
 
 GB_DIRECT void destroyLoneRecord(State& state, Record& record) noexcept {
-    Handle& handle = *std::exchange(record.handle, nullptr);
+    Handle& handle = *record.handle;
+    const Destructor destroy = record.destroy();
+    state.identity.erase(handle.object, &record);
+    recycleRecord(state, record);
     handle.kill(Death::Finalized);
     handle.slot = 0;
-    state.identity.erase(handle.object, &record);
-    runDestructor(state, record, handle.object);
-    freeSlot(state, record);
+    if (destroy != nullptr) callDestructor(state, destroy, handle.object, handle.object);
 }
 
 GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
@@ -380,7 +378,7 @@ GB_COLD void abandonRecord(State& state, Record& record, Death death) noexcept {
     record.handle->kill(death);
     endBorrowers(state, record, death, true);
     if (state.find(id) == nullptr) return;
-    const bool holdsAdopter = record.adopted && record.keepers > 1;  // for those that keep it
+    const bool holdsAdopter = record.adopted && record.keepers() > 1;  // for those that keep it
     if (!keepsAnything(record) && !holdsAdopter) return destroyRecord(state, record, death);
     detachFromParent(state, record);
     record.orphan = true;
@@ -403,7 +401,7 @@ GB_DIRECT void releaseRecord(State& state, Record& record, Death death) noexcept
 }
 
 void forgetRecord(State& state, Record& record) noexcept {
-    if (record.ownership != Ownership::Shared) record.destroy = nullptr;
+    if (record.ownership != Ownership::Shared) record.destroy() = nullptr;
     destroyRecord(state, record, Death::Destroyed);
 }
 

@@ -19,8 +19,7 @@ struct Move {
 
 /// Whether its handle waits for its finalizer, and a new one stands for the object.
 bool isSuperseded(State& state, const Record& record) {
-    const auto isIt = [&](const Record& found) { return &found == &record; };
-    return state.identity.find<Record>(record.handle->object, isIt) == nullptr && !isReachable(state, record);
+    return !state.identity.has(record.handle->object, record) && !isReachable(state, record);
 }
 
 /// Also moves the handles of its members. Any other borrower is left behind, unless its place can look for it.
@@ -39,7 +38,7 @@ void relocate(State& state, Record& record, const Move& move, std::vector<Record
     }
     Place* place = placeIn(record);
     if (place != nullptr) place->changes.note(kOverwrites, ++state.clock);
-    for (Record* child = record.firstChild; child != nullptr; child = child->nextSibling) {
+    for (Record* child = record.firstChild(); child != nullptr; child = child->details->nextSibling) {
         const Loan* loan = loanOf(*child);
         if (!child->owns() && move.covers(child->handle->object)) {
             relocate(state, *child, move, leftBehind);
@@ -168,7 +167,8 @@ void notePlacement(Call& call, Record& lender, RecordId sourceId, void* part, co
         lendElement(call, lender, source, key, true);
     } else if (state.find(place.displaced) == source && source->ownership == Ownership::Heap &&
                whoNeeds(state, *source, &call) == nullptr && !keepsAnything(*source)) {
-        const std::unique_ptr<void, void (*)(void*)> value(source->owned, std::exchange(source->destroy, nullptr));
+        const std::unique_ptr<void, void (*)(void*)> value(source->details->owned,
+                                                           std::exchange(source->destroy(), nullptr));
         source->ownership = Ownership::Borrowed;
         relocateAll(state, {source}, {value.get(), place.shape->partSize, part});
         lendElement(call, lender, state.find(sourceId), key);

@@ -31,7 +31,7 @@ template <class Visit>
 void forEachLoss(State& state, const Pending& removal, std::uint64_t serial, Visit visit) {
     Record* holder = state.find(removal.holder);
     if (holder == nullptr || !keepsAnything(*holder)) return;
-    Edges& edges = holder->ties->edges;
+    Edges& edges = holder->ties()->edges;
     const auto forEachAffected = [&](auto take) {
         edges.forEach(groupOf(removal), removal.name, state.ledger->key(removal.key), [&](std::uint32_t at) {
             if (isAffected(edges[at], removal)) take(at, edges[at]);
@@ -62,7 +62,7 @@ void forEachLoss(State& state, const Pending& removal, std::uint64_t serial, Vis
 Record* disownedBy(State& state, const Pending& removal, std::uint64_t serial) {
     Record* holder = removal.kind == RemovalKind::Disown ? state.find(removal.holder) : nullptr;
     if (holder == nullptr || !keepsAnything(*holder)) return nullptr;
-    Edges& edges = holder->ties->edges;
+    Edges& edges = holder->ties()->edges;
     Record* found = nullptr;
     edges.forEach(Group::Kept, removal.name, {}, [&](std::uint32_t at) {
         const Edge& edge = edges[at];
@@ -83,13 +83,13 @@ void takeOut(State& state, const Mark& mark) noexcept {
         if (pending[i].kind == RemovalKind::Add) continue;
         forEachLoss(state, pending[i], mark.serial, [&](Record& holder, std::uint32_t at, std::uint32_t left) {
             if (left == 0) return releaseEdge(state, holder, at);
-            holder.ties->edges[at].count = left;
+            holder.ties()->edges[at].count = left;
         });
     }
 }
 
 void endStoring(Call& call, Record& holder, const Pending& stored) noexcept {
-    Edges& edges = holder.ties->edges;
+    Edges& edges = holder.ties()->edges;
     if (stored.edge >= edges.end()) return;
     Edge& edge = edges[stored.edge];
     if (edge.kind == EdgeKind::Free || edge.name.kept != stored.name.kept || edge.storing == 0) return;
@@ -124,9 +124,9 @@ std::uint32_t edgesLeaving(State& state, const Mark& mark, const Record& record)
     std::vector<const Edge*> leaving;
     const std::vector<Pending>& pending = state.ledger->pending;
     for (std::size_t i = mark.pending; i < pending.size(); ++i) {
-        if (record.adopted && pending[i].holder.slot == record.ties->adopter.slot) continue;
+        if (record.adopted && pending[i].holder.slot == record.ties()->adopter.slot) continue;
         forEachLoss(state, pending[i], mark.serial, [&](Record& holder, std::uint32_t at, std::uint32_t left) {
-            const Edge& edge = holder.ties->edges[at];
+            const Edge& edge = holder.ties()->edges[at];
             const bool leadsToIt = state.find(edge.owner) == &record || state.find(edge.part) == &record;
             if (left == 0 && leadsToIt && std::find(leaving.begin(), leaving.end(), &edge) == leaving.end()) {
                 leaving.push_back(&edge);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "keep.h"
+#include "objects.h"
 #include "places.h"
 #include "records.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 /// The object whose field the view is, if its edges are the field's own.
 Record* fieldHolder(const Record& view) {
-    Record* holder = placeIn(view)->keptAs != nullptr ? view.parent : nullptr;
+    Record* holder = placeIn(view)->keptAs != nullptr ? view.parent() : nullptr;
     const bool isInside = holder != nullptr &&
                           numberOf(view.handle->object) - numberOf(holder->handle->object) < holder->handle->cls->size;
     return isInside ? holder : nullptr;
@@ -50,6 +51,21 @@ void keepWritten(Call& call, Record& view) {
     }
 }
 
+void keepInCopies(Call& call, Record& view) {
+    if (placeIn(view)->view->valuePoints || !keepsAnything(rootOf(view))) return;
+    static constexpr Effect kEffects[] = {copies(kResult, kSelf)};
+    const int table = lua_gettop(call.L);
+    forEachHandleIn(call, table, table, [&](int index) {
+        const Handle& copy = *toHandle(call.L, index);
+        const Record* record = call.state->recordOf(&copy);
+        const bool isShared = record != nullptr && (!record->owns() || record->ownership >= Ownership::Shared);
+        if (isShared || (copy.cls->flags & kHoldsAddresses) == 0) return;
+        lua_pushvalue(call.L, index);
+        applyToResult(call, kEffects, 1);
+        lua_pop(call.L, 1);
+    });
+}
+
 void releaseAbsent(State& state, Record& view) {
     constexpr std::size_t kShort = 32;
     Place& place = *placeIn(view);
@@ -61,7 +77,7 @@ void releaseAbsent(State& state, Record& view) {
     if (!keepsAnything(root) || (size > kShort && 2 * ++place.writesSinceRelease < size)) return;
     place.writesSinceRelease = 0;
     const std::vector<std::uintptr_t> pointees = pointeesOf(view);
-    Edges& edges = root.ties->edges;
+    Edges& edges = root.ties()->edges;
     const EdgeName name{holder->handle->object, placeNamed(*state.ledger, place.keptAs), nullptr};
     edges.forEach(Group::Place, name, {}, [&](std::uint32_t at) {
         const Edge& edge = edges[at];

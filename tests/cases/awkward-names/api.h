@@ -64,7 +64,7 @@ enum Target { Screen, Layer };
 
 // C lets a tag and a variable have one name, as in `struct timezone` and `timezone`.
 namespace api {
-struct settings { int volume = 3; };
+struct settings { virtual ~settings() = default; int volume = 3; };
 inline struct settings settings;
 inline int version() { return 1; }
 }  // namespace api

@@ -12,6 +12,7 @@ extern "C" {
 }
 
 int register_all_manual(lua_State* L);
+int register_all_internals(lua_State* L);
 
 namespace {
 
@@ -19,6 +20,10 @@ void connectEngine(lua_State* L) {
     cocos2d::ScriptHooks& hooks = cocos2d::scriptHooks();
     hooks.objectDied = [L](cocos2d::Ref* object) { toluafix_remove_ccobject_by_refid(L, object->_luaID); };
     hooks.freeHandler = [L](int handler) { toluafix_remove_function_by_refid(L, handler); };
+    hooks.pushScript = [L] {
+        lua_pushliteral(L, "left over");
+        lua_getglobal(L, "script");
+    };
     hooks.runHandler = [L](int handler, cocos2d::Ref* sender, const char* event) {
         object_to_luaval<cocos2d::Ref>(L, "cc.Ref", sender);
         tolua_pushstring(L, event);
@@ -38,6 +43,7 @@ int main(int count, char** arguments) {
     lua_getglobal(L, "_G");
     register_all_mini(L);
     register_all_manual(L);
+    register_all_internals(L);
     register_all_mini_ui(L);
     register_all_game(L);
     lua_pop(L, 1);

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <utility>
 
 #include "scene.h"
@@ -85,6 +86,21 @@ void Node::addChild(Node* child, int tag) {
     addChild(child);
 }
 
+void Node::addChild(Node* child, const std::string& name) {
+    child->setName(name);
+    addChild(child);
+}
+
+void Node::removeChild(Node* child) {
+    if (std::count(children_.begin(), children_.end(), child) != 0) child->removeFromParent();
+}
+
+void Node::setHint(const char* hint) {
+    if (hint != nullptr) hint_ = hint;
+}
+
+int Node::measure(const char* text) { return static_cast<int>(std::strlen(text)); }
+
 void Node::removeFromParentAndCleanup(bool cleanup) {
     if (cleanup) actions_ = {};
     if (parent_ != nullptr) std::exchange(parent_, nullptr)->children_.eraseObject(this);
@@ -115,6 +131,10 @@ Action* Node::runAction(Action* action) {
     return action;
 }
 
+void Node::stopAction(Action* action) {
+    if (action != nullptr) actions_.eraseObject(action);
+}
+
 void Node::visit() {
     for (Action* action : Vector<Action*>(actions_)) {
         const bool done = action->step(this);
@@ -142,6 +162,11 @@ Sprite* Sprite::create(const std::string& file) {
     auto* sprite = autoreleased(new Sprite());
     sprite->file_ = file;
     return sprite;
+}
+
+void* ComponentLua::getScriptObject() const {
+    scriptHooks().pushScript();
+    return nullptr;
 }
 
 Director::Director() : scene_(new Node()) {}

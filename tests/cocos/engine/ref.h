@@ -36,6 +36,7 @@ struct ScriptHooks {
     std::function<void(Ref*)> objectDied;
     std::function<int(int handler, Ref* sender, const char* event)> runHandler;
     std::function<void(int handler)> freeHandler;
+    std::function<void()> pushScript;
 };
 ScriptHooks& scriptHooks();
 

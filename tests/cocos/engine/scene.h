@@ -63,6 +63,8 @@ public:
 
     void addChild(Node* child);
     void addChild(Node* child, int tag);
+    void addChild(Node* child, const std::string& name);
+    void removeChild(Node* child);
     void removeFromParent() { removeFromParentAndCleanup(true); }
     void removeFromParentAndCleanup(bool cleanup);
     const Node* getParent() const { return parent_; }
@@ -96,7 +98,17 @@ public:
     static std::string kindOf(const Size&) { return "Size"; }
     static std::string kindOf(const Rect&) { return "Rect"; }
 
+    static std::string slotOf(int) { return "number"; }
+    static std::string slotOf(const std::string&) { return "name"; }
+    static std::string slotOf(const Node*) { return "node"; }
+    void setHint(const char* hint);
+    std::string getHint() const { return hint_; }
+    static int measure(const char* text);
+    static std::string styleOf(const std::string& font = "plain", bool bold = true) { return font + (bold ? "!" : ""); }
+
     Action* runAction(Action* action);
+    void stopAction(Action* action);
+    int countActions() const { return static_cast<int>(actions_.size()); }
     void visit();
     void setScriptHandler(int handler);
     /// What the script's handler returns.
@@ -116,6 +128,7 @@ private:
     int handler_ = 0;
     bool visible_ = true;
     std::string name_;
+    std::string hint_;
     Vec2 position_;
     Size size_;
     Color4B color_;
@@ -145,6 +158,37 @@ private:
 class SpriteQuad : public Sprite {
 public:
     SpriteQuad() = default;
+};
+
+/// Its node is not at its start.
+class SpriteSheet : public Textured, public Node {
+public:
+    std::string getTextureName() const override { return "sheet"; }
+};
+
+struct PhysicsContactData {
+    static const int POINT_MAX = 4;
+    Vec2 points[POINT_MAX];
+    int count;
+    Vec2 normal;
+};
+
+class PhysicsContact : public Ref {
+public:
+    static PhysicsContact* create() { return autoreleased(new PhysicsContact()); }
+    const PhysicsContactData* getContactData() const { return &data_; }
+    const PhysicsContactData* getPreContactData() const { return nullptr; }
+
+private:
+    PhysicsContactData data_{{{1, 2}}, 1, {0, -1}};
+};
+
+class ComponentLua : public Ref {
+public:
+    static ComponentLua* create() { return autoreleased(new ComponentLua()); }
+    /// Pushes the script's table, and returns null.
+    void* getScriptObject() const;
+    std::string getKind() const { return "native"; }
 };
 
 struct SpriteOptions {

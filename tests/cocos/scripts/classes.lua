@@ -34,3 +34,12 @@ equal(my.Hero:create():describe(), "again")
 rawset(cc.Ref, "answer", 42)
 equal(button.answer, 42)
 equal(ccui.Button.answer, 42)
+
+-- The engine's scripts assign to enums. Freezing is for those who ask.
+cc.Quality.HIGH, cc.Quality.ULTRA = 5, 6
+equal(rawget(cc.Quality, "HIGH"), 5)
+require("genbindings").freeze(cc)
+raises("frozen", function() cc.Node.describe = nil end)
+raises("frozen", function() cc.Quality.HIGH = 1 end)
+assert(cc.Node.new and cc.Node[".isclass"] and cc.Quality.ULTRA == 6 and button.answer == 42)
+equal(cc.Sprite:create():describe(), "again")

@@ -28,12 +28,12 @@ director:mainLoop()
 assert(tolua.isnull(gauge))
 raises("destroyed", function() return gauge.level end)
 
--- Generated code cannot know such a class, so a cast or a hand-written push has to name it.
+-- Generated code knows such a class from g_luaType.
 cc.Gauge:addTo(scene)
 local met = scene:getChildByTag(9)
-equal(tolua.type(met), "cc.Node")
-equal(tolua.cast(met, "cc.Gauge"), met)
+equal(tolua.type(met), "cc.Gauge")
 equal(met.level, 0)
+equal(scene:getChildByTag(9), met)
 cc.Gauge:addTo(button)
 equal(tolua.type(button:findChild("")), "cc.Gauge")
 

@@ -20,6 +20,10 @@ for i = 1, 16 do cells[i] = i end
 equal(node:setTransform(cells):getTransform()[16], 16)
 raises("expected 16 elements", node.setTransform, node, { 1 })
 
+local contact = cc.PhysicsContact:create():getContactData()
+assert(#contact.points == 1 and contact.points[1].y == 2 and contact.normal.y == -1)
+equal(cc.PhysicsContact:create():getPreContactData(), nil)
+
 -- Value
 local value = node:setUserValue({ list = { 1, 2.5, "three", true }, inner = { [10] = false } }):getUserValue()
 equal(table.concat(value.list, " ", 1, 3), "1 2.5 three")
@@ -41,6 +45,8 @@ equal(node:getChildrenByName().only, sprite)
 -- Lenient arguments
 equal(node:setTag("12"):getTag(), 12)
 equal(node:setTag(7.9):getTag(), 7)
+equal(node:setTag(0xFFFFFFFF):getTag(), -1)
+raises("expected integer from", node.setTag, node, 0x100000000)
 equal(node:setName(42):getName(), "42")
 equal(node:setName(nil):getName(), "")
 equal(node:setVisible(nil):isVisible(), false)

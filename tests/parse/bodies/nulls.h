@@ -66,3 +66,15 @@ private:
     std::vector<T*> all;
     std::map<std::string, int> map;
 };
+
+struct Cells {
+    void insert(const int* at) { std::memmove(data + (at - data) + 1, data + (at - data), 4); }  //=
+    bool within(const int* at) const { return at >= data && at < data + 8; }  //=
+    long offset(const int* at) const { return at ? at - data : -1; }  //= 0 welcome
+    int* after(int* at) { return at + 1; }  //=
+    int* stepped(int* at) { return ++at; }  //=
+    void copy(const int* first, const int* last) { std::copy(first, last, data); }  //=
+    bool has(T* p) const { return std::find(all, all + 8, p) != all + 8; }  //= 0 welcome
+    int data[8];
+    T* all[8];
+};

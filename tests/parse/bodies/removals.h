@@ -353,3 +353,8 @@ private:
         std::vector<T*> all;
     } owned, chosen;
 };
+
+// A static place without a name is no source of an argument's elements.
+inline T* latest;
+inline void scribble() { *(T**)"12345678" = latest; }
+inline void dropFrom(std::vector<T*>& some, T* p) { std::erase(some, p); }  //=

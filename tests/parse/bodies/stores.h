@@ -156,7 +156,8 @@ struct Callbacks {
     void bind(T* p) { one = std::bind(&T::touch, p); }  //= 0 stored self.one replaces; 0 unread
     void localLambda(T* p) { auto f = [&] { p->touch(); }; f(); }  //=
     void lambdaStores(T* p) { auto f = [this](auto* q) { target = q; }; f(p); }  //= 0 stored self.target
-    void laterStores(T* p) { one = [this, p] { target = p; }; }  //= 0 stored self.one replaces; 0 stored self.target
+    void laterStores(T* p) { one = [this, p] { target = p; }; }  //= 0 stored self.one replaces; 0 stored self.?
+    void laterByHelper(T* p) { laterStores(p); }  //= 0 stored self.one replaces; 0 stored self.?
     void fire() { auto copy = all; for (auto& f : copy) f(); F mine = one; mine(); }  //=
     void setPosted(F f) { posted = f; }  //= 0 stored self.?
     void post() { enqueue(posted); }
@@ -236,3 +237,33 @@ struct Layered {
     T *a, *b, *c, *d, *e, *f, *g, *h;
     int state;
 };
+
+inline thread_local T* ofThisThread;
+inline void setForThread(T* p) { ofThisThread = p; }  //= 0 stored static.ofThisThread
+inline void clearForThread() { ofThisThread = nullptr; }  //=
+
+struct ByAddress {
+    void put(const char* key, T* p) { texts[key] = p; }  //= 0 stored self.texts.first; 1 stored self.texts.second
+    void drop(const char* key) { texts.erase(key); }  //=
+    void putView(std::string_view key, T* p) { views[key] = p; }  //= 0 stored self.views.first[0]; 1 stored self.views.second[0] replaces
+
+private:
+    std::map<const char*, T*> texts;
+    std::map<std::string_view, T*> views;
+};
+
+inline T* posted;
+struct Poster {
+    explicit Poster(T* p) : held(p) {}
+    ~Poster() { posted = held; }
+    void stamp() {}
+    T* held;
+};
+struct Reaper { T* held; ~Reaper() { delete held; } };
+struct Envelope { Poster inner; };
+inline void glance(const Poster&) {}
+inline void discarded(T* p) { Poster{p}; }  //= 0 stored static.posted
+inline void chained(T* p) { Poster(p).stamp(); }  //= 0 stored static.posted
+inline void passed(T* p) { glance(Poster(p)); }  //= 0 stored static.posted
+inline void nested(T* p) { Envelope envelope{Poster(p)}; }  //= 0 stored static.posted
+inline void reaped(T* p) { Reaper{p}; }  //= 0 deleted maybe

@@ -24,7 +24,15 @@ _RELEASING = {
     Extent.DISOWN: "disowns",
     Extent.ANYWHERE: "releases",
 }
+_ASIDES = ("clears", "takesFrom", "leavesIn", "wanders")
 TABLED = (model.Keep, model.Release, model.Clear, model.Adopt, model.Delete, model.MayDelete, model.Escape)
+
+
+def _only_keeps(effect: Effect) -> bool:
+    """Whether `self` stores an argument once, in a place that has no name."""
+    if not isinstance(effect, model.Keep) or effect.subject in _SUBJECTS:
+        return False
+    return effect.holder == SELF and effect.tenure is Tenure.ONCE and not effect.place and not effect.contents
 
 
 class EffectPrinter:
@@ -34,7 +42,10 @@ class EffectPrinter:
         self._position = position
         self._constructs = constructs
         tabled = [one for one in effects if isinstance(one, TABLED)]
-        self._before = [row for one in tabled if not self._is_late(one) for row in self._rows(one)]
+        early = [one for one in tabled if not self._is_late(one)]
+        # The commonest effects of unread code need no table, which would be a sixth of a wrapper's size.
+        self._plain_keeps = early if all(map(_only_keeps, early)) else []
+        self._before = [row for one in early if not self._plain_keeps for row in self._rows(one)]
         self._after = [row for one in tabled if self._is_late(one) for row in self._rows(one)]
 
     def tables(self) -> Iterator[str]:
@@ -48,6 +59,10 @@ class EffectPrinter:
         for one in (one for one in given if isinstance(one, model.Destroy)):
             yield f"call.destroys({0 if one.subject == SELF else self._position(one.subject)});"
         yield from ["gb::apply(call, effects);"] * bool(self._before)
+        for kept in (one for one in self._plain_keeps if one.subject < len(values)):
+            yield f"call.keep({self._name(kept.subject)});  // {_REASONS[kept.evidence.source]}"
+        for answer in (one for one in given if isinstance(one, model.Answer)):
+            yield f"gb::answers({values[answer.subject]}, gb::kResultIs{'Owned' if answer.is_owned else 'Stored'});"
         for listener in (one for one in given if isinstance(one, model.Listen)):
             yield f"gb::listens(call, {self._name(listener.holder)}, {values[listener.subject]});"
 
@@ -66,7 +81,7 @@ class EffectPrinter:
 
     def _rows(self, effect: Effect) -> Iterator[str]:
         for verb, arguments in self._calls(effect):
-            exact = effect.exact if isinstance(effect, model.Adopt | model.Delete) and verb != "clears" else None
+            exact = effect.exact if isinstance(effect, model.Adopt | model.Delete) and verb not in _ASIDES else None
             checked = f".as<{exact.spelling}>()" if exact else ""
             yield f"gb::{verb}({', '.join(arguments)}){checked},  // {_REASONS[effect.evidence.source]}"
 
@@ -89,7 +104,10 @@ class EffectPrinter:
         if isinstance(effect, model.Keep):
             yield "copies" if effect.contents else _KEEPING[effect.tenure], [holder, value, *place]
         elif isinstance(effect, model.Adopt):
+            yield from (("takesFrom", [self._name(owner), value, quoted(name)]) for owner, name in effect.origins)
+            yield from (("leavesIn", [self._name(owner), value, quoted(name)]) for owner, name in effect.stays_in)
             yield "adopts", [holder, value, *place]
+            yield from [("wanders", [value])] * effect.wanders
         elif isinstance(effect, model.Release):
             whole = effect.extent is Extent.ANYWHERE and effect.subject == SELF
             yield ("releasesAll", [holder]) if whole else (_RELEASING[effect.extent], [holder, value, *place])

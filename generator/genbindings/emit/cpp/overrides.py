@@ -34,8 +34,12 @@ def body(override: Override) -> list[str]:
     overrider = (
         "const_cast<const gb::Overrider&>(genbindingsOverrider)" if function.volatile else "genbindingsOverrider"
     )
-    fallback = [f'if (!{overrider}.overrides("{call.name}")) return {base_call(override)};'] * (not function.pure)
-    return [*fallback, f"return {_call_to_lua(function, call, overrider)};"]
+    method = ", ".join(filter(None, [f'"{call.title}"', f'"{call.name}"', " | ".join(flag_names(call.traits))]))
+    start = f"gb::OverrideCall genbindingsCall({overrider}, {{{method}}});"
+    finish = f"return {_call_to_lua(function, call, overrider)};"
+    if function.pure:
+        return [start, finish]
+    return [f"if ({start} genbindingsCall.exists())", f"    {finish}", f"return {base_call(override)};"]
 
 
 def _call_to_lua(function: Function, call: LuaCall, overrider: str) -> str:
@@ -47,9 +51,8 @@ def _call_to_lua(function: Function, call: LuaCall, overrider: str) -> str:
     elif result.handing is Handing.HELD:
         around = f'{overrider}.hold("{call.name}", {{}})'
     arguments = [_argument(function, one) for one in call.arguments]
-    method = ", ".join(filter(None, [f'"{call.title}"', f'"{call.name}"', " | ".join(flag_names(call.traits))]))
-    types, values = [cpp, *(one for one, _ in arguments)], [f"{{{method}}}", *(one for _, one in arguments)]
-    return around.format(f"{overrider}.call<{', '.join(types)}>({', '.join(values)})")
+    types, values = [cpp, *(one for one, _ in arguments)], [one for _, one in arguments]
+    return around.format(f"genbindingsCall.call<{', '.join(types)}>({', '.join(values)})")
 
 
 def _argument(function: Function, handover: Handover) -> tuple[str, str]:

@@ -35,6 +35,8 @@ def pushing(result: Result, value: str, length: str, alone: bool = True) -> tupl
     """The statements that come first, and the expression that pushes and counts the results."""
     if result.outcome is not None:
         return [f"auto&& result = {value};"], _outcome(result.outcome, alone)
+    if result.giving is Giving.STACKED:
+        return [], f"gb::leftOnStack(call, [&] {{ static_cast<void>({value}); }})"
     if result.giving is Giving.FREED:
         return [], f"gb::pushFreedBy(call, {value}, {_freeing(result)})"
     if result.giving in _HELD:

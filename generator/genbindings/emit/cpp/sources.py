@@ -3,16 +3,38 @@
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
-from genbindings.emit.cpp import overrides, tables
+from genbindings.emit.cpp import old_calls, overrides, tables
 from genbindings.emit.cpp.effects import TABLED
 from genbindings.emit.cpp.peeks import grants
-from genbindings.emit.cpp.syntax import flags, quoted
+from genbindings.emit.cpp.syntax import base_name, flags, quoted
 from genbindings.emit.cpp.upkeep import gauge_grants, upkeep_headers
 from genbindings.emit.templating import render
 from genbindings.model.binding import Accessors, Binding
 from genbindings.model.declarations import Record
-from genbindings.model.effects import CheckIndex, CheckLength, Effect, EscapeFormat, Listen, NeedKey, Outlast, RefuseNil
-from genbindings.model.parts import Disturb, Lend, Offer, Receive, Tie
+from genbindings.model.effects import (
+    CheckIndex,
+    CheckLength,
+    CheckNonzero,
+    Effect,
+    EscapeFormat,
+    Listen,
+    NeedKey,
+    Outlast,
+    Recheck,
+    RefuseNil,
+)
+from genbindings.model.parts import (
+    Bequeath,
+    Disturb,
+    Lend,
+    Offer,
+    Receive,
+    Resize,
+    Tie,
+    TieToElements,
+    TieToWhole,
+    Walk,
+)
 from genbindings.model.plan import (
     ClassPlan,
     FieldPlan,
@@ -30,13 +52,15 @@ from genbindings.model.types import RecordType
 from genbindings.model.upkeep import MayGrow, ReportEnd
 
 _EFFECT_HEADERS: dict[type[Effect], str] = {
-    Outlast: "lasting.h",
+    **dict.fromkeys((Outlast, TieToElements), "lasting.h"),
     MayGrow: "weights.h",
     ReportEnd: "reporting.h",
     RefuseNil: "nulls.h",
-    **dict.fromkeys((CheckIndex, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
-    **dict.fromkeys((Lend, Offer, Receive, Disturb, Tie), "parts.h"),
+    **dict.fromkeys((CheckIndex, CheckNonzero, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
+    **dict.fromkeys((Lend, Offer, Receive, Bequeath, Disturb, Tie, TieToWhole), "parts.h"),
+    **dict.fromkeys((Walk, Resize), "walks.h"),
     Listen: "listener.h",
+    Recheck: "rechecks.h",
     **dict.fromkeys(TABLED, "effects.h"),
 }
 _FACT_HEADERS = {OwnContainer: "containers.h", NeverNull: "containers.h", SmartPointer: "ownership.h"}
@@ -48,13 +72,14 @@ _CLASSES_PER_PART = 32
 def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
     parts = _split(plan.classes, settings.parts)
     own_classes = () if parts else plan.classes
-    printers = {"quoted": quoted, "flags": flags, "rows": tables, "overrides": overrides}
+    printers = {"quoted": quoted, "flags": flags, "rows": tables, "overrides": overrides, "old_calls": old_calls}
     taken = {name for one in plan.classes for name in (one.identifier, one.subclass)}
     shared = {
         "settings": settings,
         "taken": taken | {one.identifier for one in plan.tables},
         "ini": settings.ini.name,
         "first_instances": [one.record.spelling for one in plan.classes if _holds_its_own_user(one.record)],
+        "base_name": base_name,
         **printers,
     }
     converts = sorted({_FACT_HEADERS[type(fact)] for fact in plan.facts if type(fact) in _FACT_HEADERS})
@@ -65,6 +90,7 @@ def render_sources(plan: Plan, settings: Settings) -> dict[str, str]:
             part=0,
             classes=own_classes,
             tables=plan.tables,
+            selected=old_calls.selected(plan),
             other_parts=[number for number, classes in enumerate(parts, 1) if classes],
             **_preamble([*own_classes, *plan.tables]),
             **shared,

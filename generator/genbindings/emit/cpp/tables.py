@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from zlib import crc32
 
+from genbindings.emit.cpp.old_calls import in_old_order
 from genbindings.emit.cpp.questions import downcast
 from genbindings.emit.cpp.syntax import flag_names, flags, quoted
 from genbindings.emit.cpp.upkeep import upkeep_parts
 from genbindings.emit.cpp.wrappers import WrapperPrinter, accessor_lines
 from genbindings.emit.luals.syntax import parameter_list, type_text
-from genbindings.model.binding import Accessors, Binding, Trait
+from genbindings.model.binding import Accessors, Binding, FieldKind, Trait
 from genbindings.model.catalog import Family, family_of
 from genbindings.model.naming import identifier, qualified_name, unique_identifier
 from genbindings.model.plan import (
@@ -54,19 +55,25 @@ class PrintedMembers:
         else:
             wrappers = list(map(self._wrapper_of, names, access))
             traits = [access[0].traits | Trait.PROPERTY, access[1].traits if access[1:] else Trait.NONE]
+            traits = [one & ~Trait.VIRTUAL for one in traits]  # it runs the override, even one of its own name
         wrappers.append("/* read-only */ nullptr")
-        return ", ".join([quoted(plan.name), quoted(type_text(plan.type)), *wrappers[:2], *map(flags, traits)])
+        row = ", ".join([quoted(plan.name), quoted(type_text(plan.type)), *wrappers[:2], *map(flags, traits)])
+        kind = access.kind if isinstance(access, Accessors) else FieldKind.ANY
+        return row if kind is FieldKind.ANY else f"{row}, gb::FieldKind::{kind.name.title()}"
 
     def _rows(self, name: str, bindings: tuple[Binding, ...]) -> Iterator[str]:
         if not bindings:
             yield f"{quoted(name + '()')}, /* hides the inherited name */ nullptr, 0, 0"
-        matched = [(WrapperPrinter(one).matchers(), one) for one in bindings]
-        # Ties go to the first, so the order must not be the header's.
-        for matchers, one in sorted(matched, key=lambda row: (len(row[0]), row[0], flag_names(row[1].traits))):
+        old_order = in_old_order(bindings)
+        matched = [(WrapperPrinter(one).matchers(), one) for one in old_order or bindings]
+        if not old_order:  # ties go to the first, so the order must not be the header's
+            matched.sort(key=lambda row: (len(row[0]), row[0], flag_names(row[1].traits)))
+        table = "compat::matchersInOrder" if old_order else "matchers"
+        for matchers, one in matched:
             signature = quoted(name + parameter_list(one.signature))
             row = f"{signature}, {self._wrapper_of(name, one)}, {one.least}, {len(matchers)}, {flags(one.traits)}"
             ranked = len(bindings) > 1 or name.startswith("__") or Trait.IMPLICIT in one.traits
-            yield f"{row}, gb::matchers<{', '.join(matchers)}>" if ranked and matchers else row
+            yield f"{row}, gb::{table}<{', '.join(matchers)}>" if ranked and matchers else row
 
 
 def constant_rows(table: TablePlan) -> Iterator[str]:

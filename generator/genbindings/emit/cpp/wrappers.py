@@ -5,6 +5,7 @@ from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
 from genbindings.emit.cpp.components import class_parameter, component_checks, following
 from genbindings.emit.cpp.effects import EffectPrinter
+from genbindings.emit.cpp.old_calls import converts_nil
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
 from genbindings.emit.cpp.upkeep import action_of, upkeep_statements
@@ -44,7 +45,8 @@ class WrapperPrinter:
 
     def lines(self) -> list[str]:
         through_view = isinstance(action := self._binding.action, ThroughBase) and action.view is not None
-        if through_view or any(one.passing is Passing.STATE for one in self._binding.arguments):
+        stacks = self._binding.result.giving is Giving.STACKED
+        if through_view or stacks or any(one.passing is Passing.STATE for one in self._binding.arguments):
             return ["return gb::lendState(call, [](gb::Call& call) -> int {", *_indented(self._lines()), "});"]
         return self._lines()
 
@@ -72,7 +74,9 @@ class WrapperPrinter:
                 lines += self._self() + ["if (!gb::inSequence(call, self.size())) return 0;"] * (len(self._codes) == 1)
             if index in binding.cuts:
                 lines += self._self()
-                test = f"call.count < {argument.position}" if argument.nullable else f"call.omits({argument.position})"
+                test = ("call.count < {}" if converts_nil(binding, index) else "call.omits({})").format(
+                    argument.position
+                )
                 body = self._call(index)
                 lines += [f"if ({test}) {body[0]}"] if len(body) == 1 else [f"if ({test}) {{", *_indented(body), "}"]
             lines += code.reads
@@ -99,8 +103,13 @@ class WrapperPrinter:
             lines += [*self._self(), *component_checks(binding, self._names)]
         lines += [f"gb::rehearse<{code.matcher}>(call, {one.position});" for one, code in given if code.move]
         moves = [code.move for code in codes if code.move]
-        moves += parts.statements(in_force, self._position, count)
-        outputs = [code.push for one, code in given if one.output]
+        lines += parts.refusals(in_force, self._position, self._names[:count], bool(moves))
+        moves += parts.statements(in_force, self._position, self._names[:count])
+        outputs = [
+            parts.around_result(code.push, in_force, self._position, self._names, index)
+            for index, (one, code) in enumerate(given)
+            if one.output
+        ]
         call = call_expression(binding.function, action_of(binding), [code.expression for code in codes])
         alone = not outputs and not any(isinstance(one, Borrow) for one in in_force)
         if result.giving is Giving.MADE:
@@ -116,7 +125,8 @@ class WrapperPrinter:
                 call = f"static_cast<{referent_of(binding.function.result).spelling}>({call})"
             statements, push = pushing(result, call, self._length(), alone)
             lines += [*rules, *moves, *self._self(), *statements]
-        push = push and parts.around_result(self._effects.around_result(push, count), in_force, self._position)
+        push = push and self._effects.around_result(push, count)
+        push = push and parts.around_result(push, in_force, self._position, self._names)
         return lines + self._return([push, *outputs] if push else outputs)
 
     def _construction(self, call: str, rules: list[str], moves: list[str]) -> tuple[list[str], str]:

@@ -81,8 +81,8 @@ def effects_of(code: Code) -> Code:
     """What is left to do when nothing needs the value."""
     while code[0] in ("step", "load", "size"):
         code = code[1]
-    if code[0] == "then":
-        return then(*code[1:], SKIP)
+    if code[0] in ("then", "reckon"):
+        return then(*code[1 + (code[0] == "reckon") :], SKIP)
     return SKIP if code[0] in ("at", "get", "truth") else code
 
 

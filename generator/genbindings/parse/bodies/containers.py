@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from genbindings.parse.bodies import paths
-from genbindings.parse.bodies.code import SKIP, Code, maybe, step, then
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import formulas, paths
+from genbindings.parse.bodies.code import SKIP, Code, at, maybe, step, then
 from genbindings.parse.bodies.expressions import Term
 from genbindings.parse.bodies.layouts import Form, Layout, is_reference
 from genbindings.parse.bodies.objects import Objects
@@ -17,6 +18,8 @@ _ADDERS = ("push", "insert", "emplace", "try_emplace", "append", "operator+=")
 _REPLACERS = frozenset({"operator=", "assign", "fill", "clear", "reset"})
 _AT_THE_END = frozenset({"push_back", "emplace_back", "append", "operator+=", "pop_back", "resize"})
 _APPENDERS = ("push_back", "emplace_back", "push_front", "emplace_front", "reserve", "shrink_to_fit")
+_NEED_ONE = ("front", "back", "top", "pop", "pop_back", "pop_front")
+_FIRST_INDEX = at(paths.NUMBER, formulas.CONSTANT, 0)
 _ACCESSORS = frozenset(
     "front back top value operator* operator-> rbegin rend before_begin lower_bound upper_bound equal_range".split()  # noqa: SIM905
 )
@@ -82,6 +85,8 @@ class ContainerCall:
 
     def _other(self) -> Code:
         name, owner = self._call.name, self._owner
+        if name in _NEED_ONE and owner.element != paths.FIXED and owner.name != "forward_list":
+            self._steps.append(("offset", step(self._address, Chosen(owner.element, BEGIN)), _FIRST_INDEX, 0))
         if name in _EDGES:
             return step(self._address, Chosen(owner.element, _EDGES[name]))
         if name in _ACCESSORS or clang.CXXMethod_isConst(self._call.callee):
@@ -105,9 +110,11 @@ class ContainerCall:
         return self._element
 
     def _change(self, change: str) -> None:
-        if change == "grow" and (self._owner.element != MOVING or self._call.name in _APPENDERS):
+        name, is_pile = self._call.name, self._owner.name in ("stack", "queue")
+        if change == "grow" and (self._owner.element != MOVING or name in _APPENDERS or is_pile):
             change = "append"
-        self._steps.append(("change", self._address, "pop" if self._call.name in ("pop_back", "pop_front") else change))
+        is_pop = name in ("pop_back", "pop_front") or (is_pile and name == "pop")
+        self._steps.append(("change", self._address, "pop" if is_pop else change))
         if self._owner.element == MOVING and self._call.name not in _AT_THE_END and self._call.name != "reserve":
             self._steps += [("change", self._address, "shuffle")] * bool(self._layouts.slots(self._owner))
 
@@ -166,11 +173,11 @@ class ContainerCall:
 
     def _insert(self) -> Code:
         name, lowering, arguments = self._call.name, self._lowering, self._arguments
-        self._change("grow")
         takes_position = name.startswith(("insert", "emplace")) and not name.endswith(("_back", "_front"))
         if takes_position and len(arguments) > 1 - ("emplace" in name) and self._is_position(arguments):
             self._steps.append(lowering.effect(arguments[0]))
             arguments = arguments[1:]
+        self._change("grow")
         inner, element = self._layouts.inner(self._owner), self._element
         is_one = len(arguments) == 1 and self._layouts.of(arguments[0].type()).name != "initializer_list"
         if self._owner.is_map and (is_one or name != "insert"):
@@ -200,6 +207,8 @@ class ContainerCall:
             "less",
             "hash",
         )
+        # A script's texts are the same key if they are equal, wherever they lie.
+        is_plain &= not (held.form is Form.POINTER and self._layouts.inner(held).form is Form.NUMBER)
         inside = ((FIRST,) * self._owner.is_map + (held.follow,)) if is_pointer else None
         code = key_of(self._lowering, key)
         if not is_plain or not (held.follow or held.name == "basic_string"):
@@ -213,10 +222,18 @@ class ContainerCall:
             if self._call.name == "at":
                 return lowering.element(first, lowering.term(index), None)
             arrays = (self._layouts.of(field.type()).type for field in owner.type.fields() if owner.name == "array")
-            return lowering.element(first, lowering.term(index), max((0, *map(clang.getArraySize, arrays))))
+            length, term = max((0, *map(clang.getArraySize, arrays))), lowering.term(index)
+            is_plain = length or owner.name == "basic_string"  # whose first character is there even if it is empty
+            return lowering.element(
+                first, term if is_plain else Term(lowering.operand(index, term), term.layout), length
+            )
         element, key = lowering.hold(self._under(index), self._steps), self._layouts.inner(owner)
+        self._steps += [("change", self._address, may.ENTER)] * (self._call.name != "at")
         if self._call.name != "at" and self._layouts.slots(key):
-            self._steps.append(lowering.initialise(step(element, FIRST), key, index))
+            insert = lowering.initialise(step(element, FIRST), key, index)
+            self._steps.append(
+                insert if key.form in (Form.POINTER, Form.SMART) else maybe(insert)
+            )  # an equal one stays
         return step(element, SECOND)
 
     def _find(self) -> Code:

@@ -9,6 +9,7 @@ from typing import ClassVar
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, Code, Line
+from genbindings.parse.bodies.formulas import CONSTANT, is_formula
 from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
 from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
 from genbindings.parse.bodies.paths import (
@@ -18,6 +19,7 @@ from genbindings.parse.bodies.paths import (
     CURSOR,
     LAMBDA,
     MATCH,
+    MOVING,
     NOTHING,
     NUMBER,
     OFFSET,
@@ -27,11 +29,14 @@ from genbindings.parse.bodies.paths import (
     Chosen,
     Path,
     Value,
+    answer_of,
     is_argument,
     is_local,
+    last_field,
     only,
     plain,
 )
+from genbindings.parse.bodies.walking import container_of
 
 Operator = tuple[tuple[tuple[int, str], ...], Code]  # a lambda's parameters and body
 
@@ -55,7 +60,7 @@ class Control(Operations):
 
     def __init__(self, where: Line) -> None:
         super().__init__(where)
-        self.exits = Exits()
+        self.symbol, self.exits = where[0], Exits()
         self.lambdas: dict[int, tuple[tuple[Operator, ...], Facts]] = {}
         self.called: set[int] = set()
         self.deferred: list[Code] = []
@@ -77,6 +82,7 @@ class Control(Operations):
         if operation := self._tests.get(code[0]):
             return operation(self, *code[1:])
         self.compared(self.run(code))
+        self.doubt()
         return self.facts, self.facts
 
     def test_then(self, *parts: Code) -> Branches:
@@ -89,7 +95,8 @@ class Control(Operations):
 
     def test_and(self, first: Code, second: Code) -> Branches:
         self.facts, fails_early = self.test(first)
-        holds, fails = self.test(second)
+        with self.perhaps():
+            holds, fails = self.test(second)
         return holds, join(fails_early, fails)
 
     def test_or(self, first: Code, second: Code) -> Branches:
@@ -105,18 +112,30 @@ class Control(Operations):
 
     def do_if(self, condition: Code, *choices: Code) -> Value:
         before, value, ends, failing = self.facts, NOTHING, [], []
+        guards, turns = self.guards, self.turns
         starts, was_optional, first_jumps = self.test(condition), self.is_optional, self._jumps
         self.is_optional |= not _tests_presence(condition)
         for index, choice in enumerate(choices):
             self.facts, jumps = starts[index], self._jumps
-            value |= self.run(choice)
+            self.turns = turns | {(id(condition), index)}
+            with self.perhaps():
+                value |= self.run(choice)
             ends.append(self.facts)
             if _has_failed(self.facts) and jumps == self._jumps and not _has_failed(starts[index]):
                 failing.append(index)
         self.facts = join(*ends)
         self.is_optional = was_optional or (self.is_optional and self._jumps != first_jumps)
+        self.guards = guards if self._jumps == first_jumps else self.guards
+        onward = [(id(condition), index) for index, end in enumerate(ends) if not is_unreachable(end)]
+        self.turns = turns.union(onward) if len(onward) == 1 else turns
         if len(failing) == 1 and not is_unreachable(starts[1 - failing[0]]):
             self._note_assertion(starts[failing[0]] - before, starts[1 - failing[0]] - before)
+            if not is_unreachable(ends[failing[0]]) and self.is_certain:  # an exception has a message of its own
+                after, self.facts = self.facts, before
+                told = (fact.path for fact in starts[1 - failing[0]] - before if fact.kind == known.TRUE)
+                for relation in (*self.relations(condition, failing[0] == 1), *sorted(told, key=repr)):
+                    self.require(may.ASSERT, relation)
+                self.facts = after
         return value
 
     def _note_assertion(self, failing: Facts, passing: Facts) -> None:
@@ -131,6 +150,7 @@ class Control(Operations):
         return NOTHING
 
     def do_throw(self) -> Value:
+        self.depart()
         self.facts = UNREACHABLE
         return NOTHING
 
@@ -150,6 +170,7 @@ class Control(Operations):
         exits = self.exits
         if is_condition:
             holds, fails = self.test(result)
+            holds = holds.union(Fact(known.TRUE, one) for one in self.relations(result, True))
         else:
             exits.values.update(
                 dict.fromkeys(
@@ -164,7 +185,10 @@ class Control(Operations):
         before, ends = self.facts, list[Facts]()
         for part in (body, *handlers):
             self.facts = before.union(fact for end in ends for fact in end if fact.kind == known.STORED)
-            self.run(part)
+            was_trying, self.is_trying = self.is_trying, True
+            with self.perhaps():
+                self.run(part)
+            self.is_trying = was_trying
             ends.append(self.facts)
         self.facts = reduce(join, ends)
         return NOTHING
@@ -217,18 +241,36 @@ class Control(Operations):
                 self.facts = self.test(condition)[1]
         return NOTHING
 
+    def do_count(self, counter: Code, span: Code, loop: Code) -> Value:
+        variable, values = only(self.run(counter)), only(self.run(span))
+        if not (variable and is_local(variable) and values and is_formula(values)) or _is_search(values):
+            return self.run(loop)
+        with self.counting(variable, values):
+            return self.run((*loop[:1], ("counts", loop[1]), *loop[2:]))
+
+    def test_counts(self, condition: Code) -> Branches:
+        self.drop_counted(lambda *_: True)  # only the last round knows all values of the variables
+        before, (holds, fails) = self.facts, self.test(condition)
+        self.facts = before
+        return self.uncompared(holds), self.uncompared(fails)
+
     def do_loop(self, condition: Code, body: Code, onward: Code, counter: Code | None, limit: Code | None) -> Value:
         variable = only(counter[1]) if counter and counter[0] == "at" else None
-        element = self._start_search(variable, limit) if variable and limit and is_local(variable) else None
+        end = self.run(limit) if variable and limit and is_local(variable) else NOTHING
+        element = self._start_search(variable, end) if variable and end else None
+        # A loop over nodes that steps on by itself may do so early, to let the current one go.
+        walked = container_of(end) if _advances(onward) else container_of(end, (MOVING,))
         fresh = (
             frozenset(Fact(kind, element[-1].who) for kind in (known.IN_PLACE, known.MAY_STEP)) if element else NO_FACTS
         )
         with self._catching("break"):
             for _ in self._rounds():
-                holds, fails = self.test(condition)
+                holds, fails = (self.facts, self.facts) if condition == SKIP else self.test(condition)
                 self.facts = holds | fresh
-                with self._catching("continue"):
+                self.begin_round(walked)
+                with self._catching("continue"), self.perhaps():
                     self.run(body)
+                self.end_round(walked)
                 self.run(onward)
             last_round, self.facts = self.facts, fails.union(fact for fact in self.facts if fact.kind == known.STORED)
             for fact in last_round if element else ():
@@ -245,10 +287,9 @@ class Control(Operations):
         self._searched += 1
         return (*elements[:-1], Chosen(elements[-1], CURSOR, (self._searched,)))
 
-    def _start_search(self, variable: Path, limit: Code) -> Path | None:
+    def _start_search(self, variable: Path, end: Value) -> Path | None:
         """A loop from the first element of a container to its end has an element of its own."""
-        start, end = self.load([variable], RAW), self.run(limit)
-        size = only(end)
+        start, size = self.load([variable], RAW), only(end)
         counts = start == ZERO_VALUE and size and size[:2] == (NUMBER, SIZE)
         elements = size[2] if counts and size else whole_range(start, end)
         if not elements or self.repeating or len(variable) > 1:
@@ -266,27 +307,34 @@ class Control(Operations):
     def run_lambdas(self, function: Value, arguments: Callable[[int, str], Value]) -> Exits:
         """Runs those that the value may be. Nothing is learnt from them, for they may not run."""
         outer, before, jumps, self.exits = self.exits, self.facts, self._jumps, Exits()
+        way = self.guards, self.turns
         for root in sorted({path[0] for path in function if path[0] >= LAMBDA} - self._running):
             self._running.add(root)
             self.called.add(root)
             for parameters, body in self.lambdas[root][0]:
                 self.registers.update({n: arguments(index, follow) for index, (n, follow) in enumerate(parameters)})
                 self.facts = before
-                self.run(("then", body, ("return", SKIP, False)))
+                with self.perhaps():
+                    self.run(("then", body, ("return", SKIP, False)))
             self._running.remove(root)
         exits, self.exits, self._jumps = self.exits, outer, jumps
+        self.guards, self.turns = way
         self.facts = before.union(fact for fact in exits.if_true | exits.if_false if fact.kind == known.STORED)
         return exits
 
-    def do_invoke(self, function: Code, arguments: Sequence[Code]) -> Value:
+    def do_invoke(self, function: Code, arguments: Sequence[Code], gives_object: bool) -> Value:
         callees, values = self.run(function), [self.run(one) for one in arguments]
         exits = self.run_lambdas(callees, lambda index, _: values[index] if index < len(values) else ANYTHING)
         if self._is_lambda(callees):
             return frozenset(exits.values) or ANY_NUMBER
         self.follow(callees, may.FOLLOW)
+        self.call_out(id(function))
         for value in values:
             self.escape(value, self.callback_sink)
-        return ANYTHING.union(exits.values, *values)
+        holders = (
+            last_field(one) or f"{self.symbol} {one[0]}" for one in callees if gives_object and not is_local(one)
+        )
+        return ANYTHING.union(exits.values, *values, map(answer_of, holders))
 
     def _is_lambda(self, callees: Value) -> bool:
         """Whether it is sure to be one of this function's own lambdas."""
@@ -294,24 +342,31 @@ class Control(Operations):
         return all(path[0] >= LAMBDA or path in captured for path in callees)
 
     def do_visit(self, function: Code, elements: Code) -> Value:
-        callees, value = self.run(function), self.run(elements)
+        self._visit(self.run(function), self.run(elements), id(function))
+        return NOTHING
+
+    def _visit(self, callees: Value, value: Value, site: int) -> None:
+        self.begin_round(walked := container_of(value))
         for _ in self._rounds():
             self.run_lambdas(callees, lambda _, follow: self.load(value, follow) if follow else value)
         if not self._is_lambda(callees):
             self.escape(value | self.load(value, RAW), self.callback_sink)
-        return NOTHING
+            self.call_out(site)
+        self.end_round(walked)
 
     def do_search_if(self, start: Code, end: Code, tag: str, predicate: Code) -> Value:
         first, last, function = self.run(start), self.run(end), self.run(predicate)
         elements, anyone = whole_range(first, last), stepped(first, (OFFSET,))
         if not elements or sum(path[0] >= LAMBDA for path in function) != 1 or not self._is_lambda(function):
-            self.do_visit(("at", function), ("at", anyone))
+            self._visit(function, anyone, id(predicate))
             return anyone
         element = self._cursor(elements)
         value, loop = frozenset({element}), element[-1].who
         self.learn(known.IN_PLACE, loop)
+        self.begin_round(walked := container_of(value))
         for _ in self._rounds():
             exits = self.run_lambdas(function, lambda _, by: self.load(value, by) if by else value)
+        self.end_round(walked)
         self.forget((known.IN_PLACE,), loop)
         for kind, slot, who in sorted(exits.if_false, key=repr):
             is_exact = Fact(known.HOLDS, slot, who) in exits.if_true
@@ -330,6 +385,14 @@ def _tests_presence(condition: Code) -> bool:
     while condition[0] in ("not", "then"):
         condition = condition[-1]
     return condition[0] == "is_empty" or (condition[0] == "same" and NULL_CODE in condition[1:])
+
+
+def _is_search(span: Path) -> bool:
+    return bool(span[2] == (NUMBER, CONSTANT, 0) and span[3][1] == SIZE and span[1].startswith(("< ", "!= ")))
+
+
+def _advances(onward: Code) -> bool:
+    return any(part[0] == "advance" for part in (onward[1:] if onward[0] == "then" else (onward,)))
 
 
 def _has_failed(facts: Facts) -> bool:

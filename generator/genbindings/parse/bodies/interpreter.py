@@ -2,16 +2,18 @@
 
 import pickle
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import formulas, paths
 from genbindings.parse.bodies import knowledge as known
-from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import SKIP, Body, Code
 from genbindings.parse.bodies.control import Control
 from genbindings.parse.bodies.effects import Effects, is_flow
+from genbindings.parse.bodies.formulas import is_formula, is_index
 from genbindings.parse.bodies.knowledge import UNREACHABLE, Fact, Facts, is_unreachable, join
-from genbindings.parse.bodies.operations import Branches, is_index, stepped
+from genbindings.parse.bodies.operations import Branches, stepped
 from genbindings.parse.bodies.paths import (
     ANY_NUMBER,
     ANYTHING,
@@ -53,6 +55,10 @@ class _Binding:
         if path[0] == NUMBER:
             return self._number(path)
         value = self.roots.get(path[0], ANYTHING if path[0] >= 0 else frozenset({path[:1]}))
+        if len(path) == 1:
+            return value
+        if not self._caller.has_held and (outside := _resolved(value, path)) is not None:
+            return outside
         for step in path[1:]:
             if step in POINTERS:
                 value = self._caller.load(value, step)
@@ -81,6 +87,13 @@ class _Binding:
             given = self.roots.get(path[1], ANY_NUMBER)
             numbers = frozenset(one for one in given if one[0] == NUMBER)
             return numbers | self._caller.load(given - numbers, paths.COPY)
+        if is_formula(path):
+            return formulas.reckon(path[1], self._number(path[2]), self._number(path[3]))
+        if path[1:2] == (formulas.CONSTANT,):
+            return frozenset({path})
+        if path[1:2] == (formulas.MEMBER,):
+            member = only(self.resolve(path[2]))
+            return frozenset({(*path[:2], member)}) if member and formulas.is_member(member) else ANY_NUMBER
         elements = only(self.resolve(path[2])) if path[1:2] == (paths.SIZE,) else None
         return frozenset({(NUMBER, paths.SIZE, elements)}) if elements and not is_local(elements) else ANY_NUMBER
 
@@ -105,6 +118,17 @@ class _Binding:
         return frozenset(found)
 
 
+@lru_cache(maxsize=1 << 17)
+def _resolved(roots: Value, path: Path) -> Value | None:
+    """The commonest case, which depends on nothing else in the caller: no local object, and no chosen element."""
+    is_plain = all(type(step) is not Chosen for one in (path, *roots) for step in one)
+    if not is_plain or BEYOND in path or paths.SOME_FIELD in path or any(map(is_local, roots)):
+        return None
+    for step in path[1:]:
+        roots = stepped((one for one in roots if one[0] != paths.NULL or step not in POINTERS), (step,))
+    return roots
+
+
 def _elements(path: Path) -> int:
     return sum(step in paths.ELEMENTS for step in plain(path))
 
@@ -123,7 +147,9 @@ class _Interpreter(Control):
         return value
 
     def test_call(self, *operands: object) -> Branches:
-        return self._call(*operands)[1]  # type: ignore[arg-type]
+        branches = self._call(*operands)[1]  # type: ignore[arg-type]
+        self.doubt()
+        return branches
 
     def _call(
         self, callee: Callee, this: Code | None, arguments: Sequence[Code], target: Code | None, site: int
@@ -139,14 +165,23 @@ class _Interpreter(Control):
             self.facts = self.facts.difference(stale)
         if not effects or effects.unread:
             value = self._call_unread(roots, len(arguments), bool(target))
+        binding = _Binding(self, roots)
+        if not effects or effects.unread or callee[1]:
+            self.call_out(site)
+        elif effects.walks is not None:
+            walked = (only(binding.resolve(path)) for path in effects.walks)
+            self.call_out(site, (path for path in walked if path and may.has_route(path)))
         if not effects:
             return value, (self.facts, self.facts)
-        binding = _Binding(self, roots)
         # A script may override a virtual method, so what that is sure to release or delete counts for nothing.
         kinds = _OF_VALUES if callee[1] else None
         holds = binding.facts(effects.if_true, kinds)
         fails = holds if effects.if_false == effects.if_true else binding.facts(effects.if_false, kinds)
+        guards = self.guards
+        if callee[1]:  # and its override may put a change off
+            self.doubt()
         value = self._shortened(value | self._apply(effects, binding, functions))
+        self.guards = guards
         if callee[1] and any(map(is_local, value)):  # and what its override returns need not be new
             value |= ANYTHING
         if effects.fills:
@@ -171,6 +206,7 @@ class _Interpreter(Control):
         self.unknown_call(arguments)
         meets_others = any(is_given(path) for argument in arguments for path in argument)
         self.escape(this, paths.TOUCHED)
+        self.recount(this)
         self.store(frozenset(filter(is_argument, this)) if meets_others else NOTHING, (paths.SHOWN,))
         if makes_object:
             self.vague.update(path[0] for path in roots[RESULT])
@@ -183,8 +219,11 @@ class _Interpreter(Control):
         for (kind, path, other), self.where in effects.may.items():
             if kind in (may.STORE, may.RELAY):
                 stores.append((len(other), kind, path, other, self.where))
-            elif kind not in (may.RETURN, may.REPEAT):
+            elif kind not in (may.RETURN, may.REPEAT, may.RECOUNT):
                 self._apply_one(kind, binding.resolve(path), other, binding, path == (SELF,) and effects)
+        if (may.RECOUNT, (SELF,), ()) in effects.may:
+            self.recount(binding.roots[SELF])
+        self.recount(frozenset((SELF,) for root, value in binding.roots.items() if root >= 0 and (SELF,) in value))
         shown: set[Path] = set()
         # A new object comes before what is stored in it.
         for _, kind, source, slot, self.where in sorted(stores, key=lambda store: store[0]):
@@ -198,7 +237,8 @@ class _Interpreter(Control):
                     self.adopt(value)
         self.where, self.repeating = outer, repeating
         for _ in self._rounds() if shown and functions else ():
-            self.run_lambdas(functions, lambda *_: frozenset(shown))
+            with self.elsewhere():
+                self.run_lambdas(functions, lambda *_: frozenset(shown))
         for kind, path, _ in effects.may:
             result |= (binding.resolve(path) or ANYTHING) if kind == may.RETURN else NOTHING
         return result
@@ -218,29 +258,47 @@ class _Interpreter(Control):
             self.bound(value, binding.resolve(other))
         elif kind == may.SUBSCRIPT:
             number, element = only(value), only(binding.resolve(other[:-1]))
-            if number and is_index(number) and element:
+            if number and element:
                 self.subscript(number, (*paths.keyed(element), other[-1]))
+        elif kind == may.LOOKUP:
+            if (container := only(value)) and (key := only(binding.resolve(other))):
+                self.look_up(container, key)
+        elif kind in (may.DIVIDE, may.ASSERT):
+            self.require(kind, only(value) or (NUMBER,))
+        elif kind == may.SPARE and (number := only(value)) and is_formula(number):
+            self.note(kind, number)
+        elif kind in may.RESIZES:
+            self.resize(value, kind)
+        elif kind == may.BLANK:
+            self.blank(value)
+        elif kind == may.SEEK:
+            for slot in value:
+                self.seek(slot, only(binding.resolve(other)))
         else:
             self.change(value, kind)
 
     def _run_all(self) -> bool:
         """False if a lambda or a destructor has changed a variable that the body reads."""
-        self.facts = known.NO_FACTS
+        self.facts, self.guards, self.turns = known.NO_FACTS, NOTHING, frozenset()
         self.run(("then", self._code, ("return", SKIP, False)))
         self.facts, version = known.NO_FACTS, self.version
-        self.passed_on.update(path[0] for path in self.exits.values)
+        self.lasting.update(path[0] for path in self.exits.values)
+        self.doubt()  # a destructor runs only if its variable was reached
         for code in self.deferred:
             self.run(code)
         for root, (_, facts) in list(self.lambdas.items()):
-            self.facts = facts
-            if root in self.passed_on or root not in self.called:
-                exits = self.run_lambdas(frozenset({(root,)}), lambda _, by: ANY_NUMBER if by == COPY else ANYTHING)
+            self.facts, self.is_late = facts, root in self.lasting
+            if self.is_late or root in self.passed_on or root not in self.called:
+                with self.elsewhere():
+                    exits = self.run_lambdas(frozenset({(root,)}), lambda _, by: ANY_NUMBER if by == COPY else ANYTHING)
                 self.store(frozenset(filter(paths.is_slot, exits.values)), (paths.UNREAD,))  # its caller may keep it
+        self.is_late = False
         return version == self.version
 
     def finish(self) -> Effects:
         while not self._run_all():
             pass
+        self.note_resizes()
         exits = self.exits
         self.facts = known.NO_FACTS
         self.where = max(exits.values.values(), default=self.where)
@@ -248,14 +306,16 @@ class _Interpreter(Control):
             self._note_result(path)
         self._forward_through_arguments()
         deleted = self._end_adoptions(join(exits.if_true, exits.if_false))
-        return Effects(self.effects, self.fills, exits.if_true | deleted, exits.if_false | deleted)
+        if_true, if_false = exits.if_true | deleted, exits.if_false | deleted
+        return Effects(may.in_order(self.effects), self.fills, if_true, if_false, walks=self.walks())
 
     def _note_result(self, path: Path) -> None:
         if path[0] == NUMBER:
             if self._body.result.endswith(paths.COPY):
-                self.note(may.RETURN, (NUMBER, paths.SIZE, plain(path[2])) if path[1:2] == (paths.SIZE,) else (NUMBER,))
+                other = path if is_formula(path) or path[1:2] == (formulas.MEMBER,) else (NUMBER,)
+                self.note(may.RETURN, (NUMBER, paths.SIZE, plain(path[2])) if path[1:2] == (paths.SIZE,) else other)
         elif self._body.result != f":{paths.COPY}":
-            lasting = (paths.BEGIN, paths.END, paths.KEY, paths.MATCH)
+            lasting = (paths.BEGIN, paths.END, paths.KEY, paths.MATCH, paths.RECKONED)
             self.note(may.RETURN, tuple(s.kind if type(s) is Chosen and s.tag not in lasting else s for s in path))
 
     def _forward_through_arguments(self) -> None:

@@ -8,6 +8,7 @@ from genbindings.parse.bodies.paths import Path, starts_with
 CLEARED = "cleared"  # at some time it held nothing from before the call
 NULL_HERE, NOT_NULL, TESTED = "null", "not null", "tested"
 COMPARED = "compared"  # a number
+TRUE = "true"  # a formula that compares numbers, for the caller of a function that returns it
 DELETED, ADOPTED, RESCUED = "deleted", "adopted", "rescued"  # adopted by a smart pointer, or taken from one
 # About a slot and an argument.
 ONLY = "only"  # at some time the slot held nothing else

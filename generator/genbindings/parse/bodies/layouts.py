@@ -30,6 +30,7 @@ class Layout:
     element: str = ""  # the step to an element
     name: str = ""  # of a standard class
     slots: tuple[Path, ...] | None = None
+    destructors: list[tuple[Cursor, Path]] | None = None
 
     @property
     def is_array(self) -> bool:
@@ -72,6 +73,10 @@ def is_reference(type_: CType) -> bool:
 
 def is_bool(type_: CType) -> bool:
     return type_.canonical().kind == _BOOL
+
+
+def is_integer(type_: CType) -> bool:
+    return type_.canonical().kind in TypeKind.INTEGERS
 
 
 def is_mutable(type_: CType) -> bool:
@@ -169,6 +174,18 @@ class Layouts:
             return [(layout.element, *slot) for slot in self.slots(self.inner(layout))]
         fields = self.fields(layout.type) if layout.form is Form.RECORD else []
         return [slot for field in fields for slot in self.field_slots(field)]
+
+    def destructors(self, layout: Layout) -> list[tuple[Cursor, Path]]:
+        """The user's that run when an object ends, each with the steps to its part."""
+        if layout.destructors is None:
+            found = layout.destructors = []
+            if layout.form is Form.RECORD and not layout.name:
+                own = (one for one in layout.type.methods() if one.kind == Kind.DESTRUCTOR)
+                found += ((one, ()) for one in own if not clang.CXXMethod_isDefaulted(one))
+                for part in (*layout.type.bases(), *layout.type.fields()):
+                    inner = [] if is_reference(part.type()) else self.destructors(self.of(part.type()))
+                    found += ((one, (*self.steps(part), *steps)) for one, steps in inner)
+        return layout.destructors
 
     def field_slots(self, field: Cursor) -> list[Path]:
         inside = ((paths.RAW,),) if is_reference(field.type()) else self.slots(self.of(field.type()))

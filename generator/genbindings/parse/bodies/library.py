@@ -2,6 +2,7 @@
 
 import re
 
+from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, Code, at, maybe, step, then
 from genbindings.parse.bodies.containers import ContainerCall, erase_all, search
@@ -9,7 +10,7 @@ from genbindings.parse.bodies.expressions import Term
 from genbindings.parse.bodies.layouts import Form, Layout, is_c_like, is_mutable, is_reference
 from genbindings.parse.bodies.objects import Objects
 from genbindings.parse.bodies.paths import BEGIN, END, RAW, UNIQUE, UNREAD, Chosen
-from genbindings.parse.bodies.syntax import Call, Node, Operator, never_returns
+from genbindings.parse.bodies.syntax import Call, Node, Operator, bare, never_returns
 from genbindings.parse.cursors import CType, Cursor, Kind, TypeKind
 from genbindings.parse.native import clang
 
@@ -104,6 +105,8 @@ class LibraryCall:
     def _method(self, owner: Layout) -> Term | None:
         lowering, name, receiver = self._lowering, self._name, self._call.receiver
         if owner.form is Form.OPAQUE:
+            if owner.name == "variant" and name in ("operator=", "emplace", "swap"):
+                self._steps.append(("change", lowering.receiver(receiver), "free"))
             return None
         is_value = receiver and owner.follow and self._of(receiver).form is owner.form
         this = lowering.term(receiver) if receiver and is_value else Term(lowering.receiver(receiver), owner, True)
@@ -139,7 +142,7 @@ class LibraryCall:
     def _invoke(self, function: Code, parameters: list[Cursor], sources: list[Cursor]) -> Term:
         lowering = self._lowering
         arguments = [lowering.argument(one.type(), source) for one, source in zip(parameters, sources, strict=False)]
-        code: Code = ("invoke", function, tuple(arguments))
+        code: Code = ("invoke", function, tuple(arguments), lowering.points_to_object(self._call.cursor.type()))
         if self._layout.follow or self._gives_address:
             return self._result(code)
         target = self._target or lowering.temporary()
@@ -159,7 +162,7 @@ class LibraryCall:
             moved = lowering.advance(this, name == "operator++")
             return Term(moved, self._layout)
         if name in ("operator+", "operator[]", "at"):
-            return self._result(lowering.element(pointer, lowering.term(self._arguments[0]), None))
+            return self._result(lowering.element(pointer, lowering.term(self._arguments[0]), _reach(this.layout, name)))
         if "insert" in this.layout.name or name == "operator()":
             return None
         self._steps += map(lowering.effect, self._arguments)
@@ -194,6 +197,10 @@ class LibraryCall:
             return self._result(lowering.condition(arguments[0]) if name == "expect" else lowering.value(arguments[0]))
         if name in ("addressof", "__addressof", "ref", "cref"):
             return self._result(lowering.exposed(lowering.term(arguments[0])))
+        whole = self._layouts.inner(self._of(arguments[0])) if name == "get_if" else self._of(arguments[0])
+        if name in ("get", "get_if") and (whole.form, whole.name) == (Form.OPAQUE, "variant"):
+            alternative = step(lowering.value(arguments[0]), paths.LINKED)
+            return self._result(("either", alternative, NULL_CODE) if name == "get_if" else alternative)
         if name == "dynamic_pointer_cast":
             return self._result(("either", lowering.value(arguments[0]), NULL_CODE))
         if name in ("bind", "bind_front"):
@@ -233,13 +240,19 @@ class LibraryCall:
             return self._whole_container(first)
         if not first or first.follow != RAW or "string" in first.name:
             return None
+        if name == "next" and len(arguments) == 2:
+            start, distance = lowering.value(arguments[0]), lowering.term(arguments[1])
+            return self._result(lowering.element(start, distance, _reach(first, name)))
         if name in ("next", "prev"):
             self._steps += map(lowering.effect, arguments[1:])
             return self._result(("offset", lowering.value(arguments[0]), SKIP, None))
         if name == "advance":
-            return self._result(
-                then(lowering.effect(arguments[1]), lowering.advance(lowering.term(arguments[0]), False))
-            )
+            iterator = lowering.term(arguments[0])
+            moved = lowering.element(lowering.load(iterator), lowering.term(arguments[1]), _reach(first, name))
+            return self._result(("write", lowering.place(iterator), RAW, ("advanced", moved)))
+        wanted = arguments[2:] if _SEARCHES.fullmatch(name) or name in ("fill", "fill_n", "replace") else []
+        ends = (bare(one) for one in arguments[: len(arguments) - len(wanted)] if self._of(one).form is Form.POINTER)
+        self._steps += (("use", lowering.value(one)) for one in ends if one.kind == Node.NAME)
         element = self._layouts.inner(first)
         if name in ("fill", "fill_n", "replace") and len(arguments) > 2:
             each = self._hold(("offset", lowering.value(arguments[0]), SKIP, None))
@@ -394,6 +407,13 @@ class LibraryCall:
         for term, type_, value in zip(terms, types, values, strict=True):
             if term.layout.form is Form.CONTAINER and term.layout.name and is_mutable(type_):
                 self._steps.append(maybe(("change", value, "free")))
+
+
+def _reach(iterator: Layout, operation: str) -> int | None:
+    """As the length of a subscript from it."""
+    if "iter" not in iterator.name or iterator.name.startswith("_Fwd") or "forward_list" in iterator.name:
+        return None
+    return 0 if operation == "operator[]" else may.OR_END
 
 
 def _holds_references(layout: Layout) -> bool:

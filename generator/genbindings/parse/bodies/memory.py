@@ -71,11 +71,14 @@ class Memory:
         self.repeating = False
         self.is_optional = False  # whether a test of more than a null pointer may lead past this code
         self.cells: dict[int, dict[Path, Value]] = {}
+        self.counters: dict[Path, Path] = {}  # the variable of each loop that is counting, and its formula
         self.version = 0  # counts the changes to cells that were read before
         self.vague: set[int] = set()  # the local objects that may hold more than their cells show
         self.adopted: dict[Path, Line] = {}
         self.rescued: set[Path] = set()
-        self.passed_on: set[int] = set()  # the lambdas that others may call
+        self.passed_on: set[int] = set()  # the lambdas that callees may call
+        self.lasting: set[int] = set()  # those that may outlast the call
+        self.is_late = False  # whether one of those is running
         self._read: set[int] = set()
         self._escapes: dict[tuple[Path, Path], bool] = {}  # a local object, where it went, and whether repeatedly
 
@@ -96,7 +99,7 @@ class Memory:
         found: set[Path] = set()
         for path in objects:
             if is_local(path):
-                found.update(self._load_local(path))
+                found.update([self.counters[path]] if path in self.counters else self._load_local(path))
             elif follow == COPY:
                 found.update({(NUMBER, path[0])} if len(path) == 1 and path[0] >= 0 else ANY_NUMBER)
             elif path[0] != NULL:
@@ -162,7 +165,8 @@ class Memory:
             if follow != COPY and (last_field(slot) or not is_local(slot)):
                 for pointer in value:
                     is_member = is_argument(pointer) and last_field(slot) and not has_elements(slot)
-                    if is_member or not is_local(slot):
+                    is_twin = is_slot(pointer) and last_field(slot) and anywhere(pointer) == anywhere(slot)
+                    if is_member or not (is_local(slot) or is_twin):  # the same field has the same uses
                         self.use(pointer, may.BARE if is_member else may.USE, anywhere(slot) if is_member else ())
             self.store(value, slot)
             if not is_local(slot) and follow != COPY:
@@ -188,21 +192,25 @@ class Memory:
 
     def _store_one(self, pointer: Path, slot: Path, kind: str, is_checked: bool) -> None:
         if pointer[0] in (NULL, NUMBER) or pointer[0] >= LAMBDA:
-            self.passed_on.add(pointer[0])
+            self.lasting.add(pointer[0])
+            self.blank([slot[:-1]] if pointer[0] == NULL and slot[-1] == RAW else ())
             return
         pointer, slot, many = plain(pointer), keyed(slot), has_elements(slot)
         repeats = many and (self.repeating or self.knows(known.STORED, plain(slot), pointer))
+        if self.is_late and last_field(slot):
+            self.note(may.LATE, (UNKNOWN, last_field(slot)))
         if many and pointer[0] < 0 and (pointer[0] != SELF or depth(pointer)):  # no script counts these
             self.note(may.DUPLICATE, anywhere(slot))
         elif many:
             is_new = self.knows(known.ALL_GONE, plain(slot), pointer) and not repeats
             self.forget((known.GONE, known.ALL_GONE), plain(slot))
             self.learn(known.STORED, plain(slot), pointer)
+            self.change([slot[:-2]] * self.is_optional, may.GUARDED)
             if not is_new and not is_checked:
                 self.note(may.DUPLICATE, anywhere(slot))
         if is_local(pointer):
             self._escapes[pointer, slot] = repeats or self._escapes.get((pointer, slot), False)
-            self.passed_on.update(path[0] for path in (self.reachable([pointer]) if self.has_lambdas else ()))
+            self.lasting.update(path[0] for path in (self.reachable([pointer]) if self.has_lambdas else ()))
             if slot[0] == UNREAD or slot[0] == TOUCHED:
                 self.vague.add(pointer[0])
         else:
@@ -238,6 +246,13 @@ class Memory:
         for path in objects:
             if not is_local(path) and path[0] not in (NULL, NUMBER):
                 self.note(kind, plain(path))
+
+    def blank(self, members: Iterable[Path]) -> None:
+        self.change((path for path in members if len(path) == 2 and is_given(path) and last_field(path)), may.BLANK)
+
+    def seek(self, slot: Path, who: Path | None) -> None:
+        if who and is_argument(who) and is_given(slot) and slot[-1] in (RAW, UNIQUE) and has_elements(slot[-2:]):
+            self.note(may.SEEK, plain(slot), who)
 
     def delete(self, value: Value, certain: bool, kind: str = may.DELETE) -> None:
         for path in value:

@@ -4,11 +4,11 @@ from abc import abstractmethod
 
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, Code, at, step, then
-from genbindings.parse.bodies.expressions import Expressions, Term, new_parts
+from genbindings.parse.bodies.expressions import Expressions, Term, new_parts, recount
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_reference
 from genbindings.parse.bodies.paths import FIRST, RAW, SECOND, UNREAD
 from genbindings.parse.bodies.syntax import Call, Node, bare, forwarded_construction, never_returns, operands
-from genbindings.parse.cursors import CType, Cursor, Kind
+from genbindings.parse.cursors import CType, Cursor, Kind, TypeKind
 from genbindings.parse.entities import copies_or_moves
 from genbindings.parse.native import clang
 
@@ -65,7 +65,7 @@ class Objects(Expressions):
         if layout.form is Form.RECORD:
             fields = (one for one in self.layouts.fields(layout.type) if not is_reference(one.type()))
             parts = ((step(target, *self.layouts.steps(one)), self.layouts.of(one.type())) for one in fields)
-            return then(*(self.emptied(*part) for part in parts), SKIP)
+            return then(*(self.emptied(*part) for part in parts), recount(Term(target, layout)), SKIP)
         if layout.follow == RAW:
             return ("begin", target, RAW, NULL_CODE)
         has_parts = layout.form is Form.CONTAINER and layout.element != paths.FIXED
@@ -166,6 +166,10 @@ class Objects(Expressions):
         members = (*layout.type.bases(), *layout.type.fields())
         return then(*(self.default_member(target, member) for member in members), SKIP)
 
+    def destruction(self, target: Code, layout: Layout) -> Code:
+        ends = self.layouts.destructors(layout)
+        return then(*(("defer", self.invoke(one, step(target, *steps), [])) for one, steps in ends), SKIP)
+
     def emplace(self, target: Code, layout: Layout, call: Call, sources: list[Cursor]) -> Code:
         """Makes an object from forwarded arguments, with the constructor and conversions that the library picked."""
         if not sources:
@@ -190,7 +194,13 @@ class Objects(Expressions):
         if layout.follow or (layout.is_array):
             return self.converted(self.term(source), layout)
         target = self.temporary()
-        return then(self.initialise(target, layout, source), target)
+        # The callee may move from it, which leaves its destructor nothing to do.
+        moves = self.layouts.destructors(layout) and any(
+            map(clang.CXXConstructor_isMoveConstructor, layout.type.methods())
+        )
+        return then(
+            self.initialise(target, layout, source), SKIP if moves else self.destruction(target, layout), target
+        )
 
     def _default(self, parameter: Cursor) -> Code:
         value: Cursor = clang.Cursor_getVarDeclInitializer(parameter)
@@ -203,7 +213,9 @@ class Objects(Expressions):
         callee, before = call.callee, list[Code]()
         result: CType = clang.getResultType(callee.type())
         is_object = callee.kind == Kind.CONSTRUCTOR or not (layout.follow or is_reference(result))
-        target = (target or self.temporary()) if is_object else None
+        if is_object and not target:
+            self.unnamed.add(target := self.temporary())
+        target = target if is_object else None
         has_receiver = callee.kind != Kind.FUNCTION and not clang.CXXMethod_isStatic(callee)
         this = target if callee.kind == Kind.CONSTRUCTOR else self.receiver(call.receiver) if has_receiver else None
         if this and clang.CXXMethod_isDefaulted(callee) and (target or copies_or_moves(callee)):
@@ -228,9 +240,15 @@ class Objects(Expressions):
         if "alloc" in call.name.lower() and result.canonical().spelling() == "void *":
             block = at(self.number(paths.BLOCK))  # memory of the caller's own, which its allocator knows too
             code = then(code, ("escape", block, UNREAD), block)
+        if dynamic and self.points_to_object(result):
+            code = ("scripted", code, paths.answer_of(callee.symbol()))
         if layout.follow == paths.UNIQUE and not is_reference(result):
             code = ("adopt", code)
         return Term(code, layout, is_reference(result))
+
+    def points_to_object(self, type_: CType) -> bool:
+        is_pointer = type_.canonical().kind == TypeKind.POINTER
+        return is_pointer and self.layouts.inner(self.layouts.of(type_)).form is Form.RECORD
 
     def invoke(
         self,

@@ -4,18 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import formulas
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import Code, Line
+from genbindings.parse.bodies.formulas import is_index
+from genbindings.parse.bodies.indexing import Indexing
 from genbindings.parse.bodies.knowledge import UNREACHABLE, Fact, Facts
-from genbindings.parse.bodies.memory import Memory, is_distinct
+from genbindings.parse.bodies.memory import is_distinct
 from genbindings.parse.bodies.paths import (
     ANY_NUMBER,
     ANYTHING,
     BEGIN,
     COPY,
     CURSOR,
+    DISTINCT,
     ELEMENTS,
     END,
+    FIXED,
     KEY,
     MATCH,
     MOVING,
@@ -25,6 +30,8 @@ from genbindings.parse.bodies.paths import (
     NULL_VALUE,
     NUMBER,
     OFFSET,
+    RECKONED,
+    SECOND,
     SIZE,
     TAIL,
     UNIQUE,
@@ -35,6 +42,7 @@ from genbindings.parse.bodies.paths import (
     extend,
     has_elements,
     is_argument,
+    is_field,
     is_given,
     is_local,
     is_single,
@@ -53,11 +61,6 @@ def tag_of(path: Path | None) -> str:
     return path[-1].tag if path and type(path[-1]) is Chosen else ""
 
 
-def is_index(path: Path | None) -> bool:
-    """Whether it is a number that a parameter gave."""
-    return bool(path and path[0] == NUMBER and len(path) == 2 and type(path[1]) is int)
-
-
 def stepped(value: Iterable[Path], steps: Path) -> Value:
     return frozenset([extend(path, steps) for path in value])
 
@@ -67,7 +70,7 @@ def unmoved(value: Value) -> Value:
     return frozenset(path[:-1] if kind_of(path[-1]) == OFFSET else path for path in value)
 
 
-class Operations(Memory, ABC):
+class Operations(Indexing, ABC):
     def __init__(self, where: Line) -> None:
         super().__init__(where)
         self.registers: dict[int, Value] = {}
@@ -87,6 +90,11 @@ class Operations(Memory, ABC):
     def do_either(self, *choices: Code) -> Value:
         return NOTHING.union(*map(self.run, choices))
 
+    def do_scripted(self, call: Code, answer: Path) -> Value:
+        """A method whose bodies all return a member is no factory, and its callers are spared the detail."""
+        value = self.run(call)
+        return value | {answer} if value >= ANYTHING or value <= NULL_VALUE else value
+
     def do_let(self, register: int, code: Code) -> Value:
         self.registers[register] = self.run(code)
         return NOTHING
@@ -104,8 +112,29 @@ class Operations(Memory, ABC):
         element = only(self.run(elements))
         return frozenset({(NUMBER, SIZE, element)}) if element and not is_local(element) else ANY_NUMBER
 
+    def do_reckon(self, operator: str, first: Code, second: Code) -> Value:
+        return formulas.reckon(operator, self.run(first), self.run(second))
+
+    def do_divisor(self, number: Code) -> Value:
+        if divisor := only(value := self.run(number)):
+            self.require(may.DIVIDE, divisor)
+        return value
+
+    def do_recount(self, objects: Code) -> Value:
+        self.recount(self.run(objects))
+        return NOTHING
+
+    def recount(self, objects: Value) -> None:
+        """Their integers may change."""
+        self.change((path for path in objects if is_given(path) and all(map(is_field, path[1:]))), may.RECOUNT)
+
+    def do_advanced(self, iterator: Code) -> Value:
+        self.advanced |= (value := self.run(iterator))
+        return value
+
     def do_follow(self, pointer: Code) -> Value:
         value = self.run(pointer)
+        self.need_elements(value)
         self.follow(value, may.FOLLOW)
         self.follow(self.assigned(value), may.FOLLOW)
         if (path := only(unmoved(value) - NULL_VALUE)) and not is_local(path) and not self.knows(known.NOT_NULL, path):
@@ -131,7 +160,7 @@ class Operations(Memory, ABC):
         return value
 
     def bound(self, value: Value, counts: Value) -> None:
-        for count in filter(is_index, counts):
+        for count in filter(is_index, (one[2] if one in formulas.spans_of(one) else one for one in counts)):
             for path in value:
                 if is_given(path) and not last_field(path):
                     self.note(may.BOUND, path[:1], count)
@@ -142,11 +171,13 @@ class Operations(Memory, ABC):
 
     def do_hoard(self, pointers: Code) -> Value:
         value = self.run(pointers)
+        self.call_out(id(pointers))  # as `std::invoke` does
         self.change((one for one in value | self.reachable(value) if is_slot(one) or is_argument(one)), may.HOARD)
         return value
 
     def do_write(self, targets: Code, follow: str, source: Code) -> Value:
         value, objects = self.run(source), self.run(targets)
+        self.recount(objects if follow == COPY else NOTHING)
         if self.searches and (variable := only(objects)) in self.searches and variable:
             if tag_of(only(value)) != NEXT:
                 self._lose_place(self.searches[variable], False)
@@ -168,6 +199,7 @@ class Operations(Memory, ABC):
             self._lose_place(self.searches[variable], by_one)
             return ANY_NUMBER if follow == COPY else frozenset({plain(self.searches[variable])})
         value = ANY_NUMBER if follow == COPY else stepped(self.load(objects, follow), (OFFSET,))
+        self.follow(value, may.USE)
         self.add(frozenset(filter(is_local, objects)), follow, value)
         return value
 
@@ -194,24 +226,20 @@ class Operations(Memory, ABC):
         if number and first and tag_of(first) == BEGIN:
             if number[1:2] == (CURSOR,) and number[2][:-1] == first[:-1]:
                 return frozenset({number[2]})
-            if is_index(number):
-                if length is not None:
-                    self.subscript(number, (*keyed(first), length))
+            if length is not None:
+                self.subscript(number, (*keyed(first), length))
+            if is_index(number) and first[-1].kind in (MOVING, FIXED):
                 return frozenset({(*first[:-1], Chosen(first[-1].kind, KEY, number))})
+            if formulas.parameters_of(number) and formulas.is_steady(number):
+                return frozenset({(*first[:-1], Chosen(first[-1].kind, RECKONED, number))})
         return stepped(value, (Chosen(OFFSET, KEY, number) if number and is_index(number) else OFFSET,))
-
-    def subscript(self, number: Path, element: Path) -> None:
-        """`element` ends with the array's length."""
-        is_resized = any(
-            (kind, plain(element[:-2]), ()) in self.effects for kind in (may.GROW, may.FREE, may.APPEND, may.POP)
-        )
-        if not is_resized and not self.knows(known.COMPARED, number) and not is_local(element):
-            self.note(may.SUBSCRIPT, number, element)
 
     def do_under(self, elements: Code, key: Code, inside: Path | None) -> Value:
         value, who = self.run(elements), only(self.run(key))
         if not who or not (is_index(who) or is_argument(who)):
             return value
+        for path in value if inside else ():
+            self.seek((*path, *(inside or ())), who)
         return frozenset(
             (*path[:-1], Chosen(path[-1], KEY, who, inside)) if path[-1] in ELEMENTS else path for path in value
         )
@@ -251,12 +279,15 @@ class Operations(Memory, ABC):
 
     def _empty(self, value: Value) -> None:
         self.change(value, may.FREE)
+        self.resize(value, may.SHRINK)
         if (path := only(value)) and not is_local(path):
             self.overwrite(path)
             self.forget((known.HOLDS, known.ASSIGNED), path)
 
     def do_change(self, objects: Code, kind: str) -> Value:
-        self.change(self.run(objects), kind)
+        self.change(value := self.run(objects), kind)
+        if kind not in (may.SHUFFLE, may.ENTER):
+            self.resize(value, may.SHRINK if kind == may.POP else may.EXTEND)
         return NOTHING
 
     def do_reorder(self, elements: Code) -> Value:
@@ -303,11 +334,14 @@ class Operations(Memory, ABC):
         first, last, who = self.run(start), self.run(end), only(self.run(wanted))
         element = whole_range(first, last)
         if element and who and is_argument(who):
+            self.seek((*element, follow), who)
             return frozenset({(*element[:-1], Chosen(element[-1], tag, who, (follow,)))})
         return stepped(first, (OFFSET,))
 
     def do_erase(self, elements: Code, start: Code, end: Code | None, by_key: bool) -> Value:
-        value, first, last = self.run(elements), only(self.run(start)), only(self.run(end)) if end else None
+        value, starts, last = self.run(elements), self.run(start), only(self.run(end)) if end else None
+        first = only(starts)
+        self.need_elements(NOTHING if end or by_key else starts)
         element, containers, frees = only(value), [path[:-1] or path for path in value], may.FREE
         result = value
         if element and first and not is_local(element) and first[:-1] == element[:-1]:
@@ -327,6 +361,9 @@ class Operations(Memory, ABC):
                     self.forget((known.IN_PLACE,), chosen.who)
                     result = frozenset({(*first[:-1], Chosen(chosen.kind, NEXT))})
         self.change(containers, frees)
+        self.resize(containers, may.SHRINK)
+        if first and not end and tag_of(first) == KEY and first[-1].kind == DISTINCT:
+            self.resize([(*first, SECOND)], may.SHRINK)  # its value may be a container too
         self.change((path[:-1] for path in value if path[-1] == MOVING), may.SHUFFLE)
         return ANY_NUMBER if by_key else result
 
@@ -345,22 +382,27 @@ class Operations(Memory, ABC):
     def test_truth(self, holds: bool) -> Branches:
         return (self.facts, UNREACHABLE) if holds else (UNREACHABLE, self.facts)
 
-    def test_compare(self, first: Code, second: Code) -> Branches:
-        self.compared(self.run(first) | self.run(second))
+    def test_compare(self, first: Code, second: Code, _relation: str = "") -> Branches:
+        left, right = self.operands[id(first), id(second)] = self.run(first), self.run(second)
+        self.compared(numbers := left | right)
+        kinds = {number[1] for number in numbers if number[0] == NUMBER and len(number) > 1}
+        is_search = self.repeating and any(map(is_index, numbers))
+        if formulas.MEMBER in kinds or not (SIZE in kinds or is_search):
+            self.doubt()
         return self.facts, self.facts
 
-    def compared(self, value: Value) -> None:
-        for number in filter(is_index, value):
-            self.learn(known.COMPARED, number)
-
     def test_is_empty(self, containers: Code) -> Branches:
-        path, before = only(self.run(containers)), self.facts
+        self.guard(value := self.run(containers))
+        path, before = only(value), self.facts
         if path and not is_local(path):
             self.overwrite(path)
         return self.facts, before
 
     def test_same(self, first: Code, second: Code) -> Branches:
         left, right = self.run(first), self.run(second)
+        self.guard(left | right)
+        if any(side > NULL_VALUE for side in (left, right)):  # as after a dynamic_cast
+            self.doubt()
         if NULL_VALUE in (left, right):
             return self._test_null(left if right == NULL_VALUE else right)
         one, other, before = only(left), only(right), self.facts
@@ -378,6 +420,7 @@ class Operations(Memory, ABC):
 
     def _test_holds(self, slot: Path, who: Path) -> Branches:
         facts, self.has_held = self.facts, True
+        self.seek(slot, who)
         cursors = [step for step in slot if type(step) is Chosen and step.tag == CURSOR]
         if len(cursors) == 1 and self.knows(known.IN_PLACE, cursors[0].who):
             return facts | {Fact(known.HOLDS, slot, who)}, facts | {

@@ -14,7 +14,8 @@ Value = frozenset[Path]
 
 # Roots, beside the parameters' indices and the model's holders.
 UNKNOWN, NULL, FRESH = -4, -5, -6
-NUMBER = -7  # no object: (NUMBER, parameter), (NUMBER, ZERO), (NUMBER, SIZE, element) or (NUMBER, CURSOR, element)
+# No object: (NUMBER, parameter), (NUMBER, ZERO), (NUMBER, SIZE, element), (NUMBER, CURSOR, element), or a formula.
+NUMBER = -7
 # Where a pointer goes when it leaves our sight.
 UNREAD = -8  # code that may store it, and what it points to
 SHOWN = -9  # code that may store an argument, but is trusted with what an object holds
@@ -37,6 +38,7 @@ SOME_FIELD = "?::"
 # Any other step is a field or a static variable, by its qualified name.
 
 BEGIN, END, KEY, MATCH, TAIL, CURSOR, NEXT, SIZE, ZERO = "begin end key match tail cursor next size zero".split()  # noqa: SIM905
+RECKONED = "reckoned"
 
 ANYTHING: Value = frozenset({(UNKNOWN,)})
 NOTHING: Value = frozenset()
@@ -51,12 +53,18 @@ class Chosen(NamedTuple):
 
     KEY is the element under the key `who`, and MATCH the first that holds `who` at the steps `inside`. TAIL is where
     `std::remove` left the rest. CURSOR is the one that a search loop is at, and NEXT the one after an erased CURSOR.
+    RECKONED is the one at the formula `who`, which depends on parameters alone.
     """
 
     kind: str
     tag: str
     who: Path = ()
     inside: Path | None = None
+
+
+def answer_of(source: str) -> Path:
+    """An imaginary variable with what a script returns from a method, or from a field's or parameter's callback."""
+    return STATIC, f"answer::{source}", RAW
 
 
 def is_field(step: Any) -> bool:

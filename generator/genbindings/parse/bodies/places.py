@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 
-from genbindings.model.bodies import FieldFacts
+from genbindings.model.bodies import Fate, FieldFacts
 from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies import paths
-from genbindings.parse.bodies.effects import Effects, is_flow
+from genbindings.parse.bodies.effects import Effects
 from genbindings.parse.bodies.paths import (
     POINTERS,
     RAW,
@@ -28,11 +29,13 @@ from genbindings.parse.bodies.paths import (
     plain,
 )
 from genbindings.parse.bodies.solving import Program
+from genbindings.parse.bodies.steps import GIVEN, OWN_DELETE
 
 # Where a pointer may go, beside the places of its holder.
 VAGUE: Path = ("vague",)  # somewhere in its holder, or to unread code
 FOREIGN: Path = ("foreign",)  # into an object that may outlive its holder
 _MAX_CLOSURE = 16
+_OWNED_RESULTS = (":", f":{UNIQUE}", f":{SHARED}")
 _TO_ELEMENTS = ((paths.MOVING,), (paths.LINKED,), (paths.FIXED,), (paths.DISTINCT,), (paths.DISTINCT, paths.SECOND))
 
 
@@ -77,6 +80,7 @@ class Places:
         self._stores: dict[tuple[Path, Path], None] = {}
         self._relays: dict[tuple[Path, Path], None] = {}
         self._deleted, self._handed_on = _Slots(), _Slots()
+        self._deleters: dict[Path, list[str]] = {}
         self._always_deleted: set[Path] = set()
         self._disposed: set[Path] = set()  # given to unread code by a destructor, as an array is to its allocator
         self._given: set[Path] = set()  # the slots that get an argument
@@ -88,51 +92,56 @@ class Places:
         self._names: dict[str, Path] = {}
         self._spared: set[Path] = set()  # a destructor deletes only some of what they point to
         self.hoarded: set[Path] = set()
+        self.partial: set[str] = set()  # the fields that may point to a part of what another one points to
         self.used_untested: set[Path] = set()
         self.duplicated: set[Path] = set()
         self.shuffled: set[str] = set()  # the sequences whose elements may change places
         self.opened: set[str] = set()  # the fields that scripts or unread methods may change
-        destructors = {one.destructor for one in program.classes.values()}
-        for symbol, effects in sorted(program.effects.items()):
-            self._collect(effects, symbol in destructors)
-            # A helper's deletions count where it is called, since only there is it known whose member it empties.
-            is_helper = symbol not in destructors and symbol not in called_by_scripts
-            for effect in (one for one in effects.may if one[0] == may.DELETE and last_field(one[1])):
-                if is_slot(effect[1]) and not (is_helper and program.tells_callers(symbol, effect)):
-                    self._deleted.add(effect[1])
+        self._collect_traces()
+        destructors = program.read.keys() & {one.destructor for one in program.classes.values()}
+        self._marks_of_destructors = program.marks(list(destructors))
+        for symbol in destructors:
+            self._collect_destructor(program.effects(symbol))
+        # A helper's deletions count where it is called, since only there is it known whose member it empties.
+        for symbol, step in program.read.items():
+            if symbol in destructors or symbol in called_by_scripts or not program.is_called(symbol):
+                for slot in (path for kind, path, _ in step.traces if kind == may.DELETE):
+                    self._deleted.add(slot)
+                    self._deleters.setdefault(anywhere(slot), []).append(symbol)
+        self.owns, self.whole, self.name = cache(self._owns), cache(self._whole), cache(self._name)
         self._spread_ownership()
         for symbol in sorted(called_by_scripts):
-            self._collect_results(program.effects[symbol], program.bodies[symbol].result)
+            self._collect_results(program.effects(symbol), program.bodies[symbol].result)
+        self._anchor, self.is_given_up = cache(self._find_anchor), cache(self._is_given_up)
         for source, slot in self._stores:
             self._add_flow(source, slot)
         for source, slot in (*self._stores, *self._relays):  # a pointer to a part needs the whole
             if is_slot(slot) and not self.owns(slot) and (whole := self.whole(source)) != source and last_field(whole):
                 self._add_flow(whole, slot)
+                self.partial.add(last_field(slot))
         self._collect_classes()
 
-    def _collect(self, effects: Effects, is_destructor: bool) -> None:
-        for kind, path, other in effects.may:
-            if kind == may.STORE and last_field(path):
-                is_kept = other[0] == UNREAD or (other[0] != RESULT and bool(last_field(other) or other[0] == UNKNOWN))
-                if is_flow(path, other) or (is_kept and not is_slot(path)):
-                    self._stores[path, plain(other)] = None
-            elif kind == may.RELAY and depth(path) > 1 and last_field(other):
-                self._relays[path, plain(other)] = None
-            elif kind == may.STORE and paths.is_argument(path):
-                self._given.add(anywhere(other))
-            elif kind in (may.FOLLOW, may.USE, may.REQUIRE):
-                self.used_untested.add(anywhere(path))
-            elif kind == may.DUPLICATE:
-                self.duplicated.add(path)
-            elif kind == may.HOARD:
-                self.hoarded.add(anywhere(path))
-            elif kind == may.SPARE and is_destructor:
-                self._spared.add(anywhere(path))
+    def _collect_traces(self) -> None:
+        gathered = {
+            GIVEN: self._given,
+            may.USE: self.used_untested,
+            may.DUPLICATE: self.duplicated,
+            may.HOARD: self.hoarded,
+        }
+        for kind, path, other in self._program.traces:
+            if kind in gathered:
+                gathered[kind].add(path)
+            elif kind in (may.STORE, may.RELAY):
+                (self._stores if kind == may.STORE else self._relays)[path, other] = None
             elif kind == may.SHUFFLE:
-                self.shuffled.add(last_field(path))
-        if is_destructor:
-            self._disposed.update(anywhere(path) for kind, path, other in effects.may if other == (UNREAD,))
-            self._always_deleted.update(anywhere(fact.path) for fact in effects.must if fact.kind == known.DELETED)
+                self.shuffled.update(path)
+            elif kind == OWN_DELETE:
+                self._deleted.add(path)
+
+    def _collect_destructor(self, effects: Effects) -> None:
+        self._spared.update(anywhere(path) for kind, path, _ in effects.may if kind == may.SPARE)
+        self._disposed.update(anywhere(path) for _, path, other in effects.may if other == (UNREAD,))
+        self._always_deleted.update(anywhere(fact.path) for fact in effects.must if fact.kind == known.DELETED)
 
     def _spread_ownership(self) -> None:
         """A raw pointer that goes on to an owner is given up for good."""
@@ -147,7 +156,9 @@ class Places:
         must = effects.must
         for kind, path, other in effects.may:
             if kind in (may.STORE, may.RELAY) and other[0] == RESULT and is_slot(path) and last_field(path):
-                if (last_field(other) or other[-1] == paths.BAG) and not may.is_copy(path, other):
+                # A clone that Lua owns keeps what its original kept.
+                is_clone = result in _OWNED_RESULTS and path[0] == SELF and may.is_copy((0, *path[1:]), other)
+                if (last_field(other) or other[-1] == paths.BAG) and not (is_clone or may.is_copy(path, other)):
                     self._stores[path, FOREIGN if result != ":" else VAGUE] = None
                 if other[-1] == UNIQUE:
                     self._lost.add(anywhere(path))
@@ -158,11 +169,7 @@ class Places:
                     self.opened.add(last_field(path))
                 elif (
                     result[-1] == UNIQUE
-                    or any(
-                        (k, plain(path)[:n], ()) in effects.may
-                        for k in (may.FREE, may.FREE_ARGUMENT, may.POP)
-                        for n in (-1, -2)
-                    )
+                    or any((k, plain(path)[:n], ()) in effects.may for k in may.REMOVING for n in (-1, -2))
                     or known.is_cleared(path, must)
                 ):
                     self._lost.add(anywhere(path))
@@ -173,7 +180,7 @@ class Places:
         """An unread method may move a pointer to any other member that can hold it."""
         program = self._program
         for one in program.classes.values():
-            if any(method.mutates and method.symbol not in program.effects for method in one.methods):
+            if any(method.mutates and method.symbol not in program.read for method in one.methods):
                 for rival in one.rivals:
                     self._exposed.setdefault(rival, set()).add(VAGUE)
                 self.opened.update(one.fields)
@@ -188,7 +195,8 @@ class Places:
             target = VAGUE
         elif slot not in (VAGUE, FOREIGN):
             shares_holder = source[0] != UNKNOWN and source[:start] == slot[:start] and not has_elements(source[:start])
-            target = slot[start:] if shares_holder and self._anchor(slot) == start else FOREIGN
+            is_beside = shares_holder and self._anchor(slot) == start and last_field(slot[start:])
+            target = slot[start:] if is_beside else FOREIGN
         steps = source[start:]
         self._flows.setdefault(last_field(source), []).append((steps, target))
         if target not in (VAGUE, FOREIGN):
@@ -198,22 +206,42 @@ class Places:
                 FOREIGN if target == FOREIGN else VAGUE
             )
 
-    def whole(self, path: Path) -> Path:
+    def _whole(self, path: Path) -> Path:
         """The object that it is a part of, as far back as a pointer that only borrows."""
         ends = (n + 1 for n, step in enumerate(path) if step in POINTERS and path[n - 1] != paths.SOME_FIELD)
         return next((path[:end] for end in sorted(ends, reverse=True) if not self.owns(path[:end])), path[:1])
 
-    def owns(self, slot: Path) -> bool:
+    def _owns(self, slot: Path) -> bool:
         return slot[-1] in (UNIQUE, SHARED) or self._deleted.has(slot)
 
     def owns_alone(self, slot: Path) -> bool:
         """Whether all that it points to is its own, rather than shared, counted, or lent under a flag."""
-        return self.owns(slot) and slot[-1] != SHARED and anywhere(slot) not in self._spared
+        far_off = self._marks_of_destructors & self._program.mark(may.SPARE, last_field(slot))
+        return self.owns(slot) and slot[-1] != SHARED and anywhere(slot) not in self._spared and not far_off
+
+    def doomed_from(self, slot: Path) -> set[str]:
+        """For a list of those to be killed: the owning members that every function which deletes them erases from."""
+        deleters = self._deleters.get(anywhere(slot), ())
+        if not deleters or self._handed_on.may_have(slot):
+            return set()
+        effects = (self._program.effects(symbol).may for symbol in deleters)
+        erased = ({path for kind, path, _ in one if kind in may.REMOVING and path[0] == SELF} for one in effects)
+        return set.intersection(*(set(map(last_field, one)) for one in erased)) - {last_field(slot)}
+
+    def fate_of(self, *sources: str) -> Fate | None:
+        answers = set(map(paths.answer_of, sources))
+        if any(self.is_given_up(one) or anywhere(one) in self._lost for one in answers):
+            return Fate.OWNED
+        return Fate.STORED if answers & self._stored_sources else None
+
+    @cached_property
+    def _stored_sources(self) -> set[Path]:
+        return {source for source, slot in self._stores if last_field(slot)}
 
     def is_aliased(self, slot: Path) -> bool:
         return last_field(slot) in self._flows
 
-    def is_given_up(self, slot: Path) -> bool:
+    def _is_given_up(self, slot: Path) -> bool:
         return self.owns(slot) or self._deleted.may_have(slot) or self._handed_on.may_have(slot)
 
     def _contains(self, slot: Path, path: Path) -> bool:
@@ -225,7 +253,7 @@ class Places:
             return True
         return self.owns(slot) and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)
 
-    def _anchor(self, path: Path) -> int:
+    def _find_anchor(self, path: Path) -> int:
         """Where the steps begin that stay within one holder."""
         borrowed = (
             n for n in range(1, len(path) - 1) if path[n] in POINTERS and not self._contains(path[: n + 1], path)
@@ -273,25 +301,26 @@ class Places:
         escapes = any(one.foreign for one in closures)
         spreads = escapes or any(place[:1] != slots[0][:1] for one in closures for place in one.places)
         is_alone = len(slots) == len(closures[0].places) == 1 and not closures[0].vague and self.sources(slots[0]) == []
-        return FieldFacts(
-            self.name(slots[0]) if is_alone else "", self.is_given_up((SELF, *slots[0])), escapes, spreads
-        )
+        place, answer = self.name(slots[0]) if is_alone else "", self.fate_of(last_field(slots[0]))
+        return FieldFacts(place, self.is_given_up((SELF, *slots[0])), escapes, spreads, answer)
 
     def of_element(self, results: Collection[Path], passing: str) -> FieldFacts:
         """What becomes of a value that is assigned through a reference to one of these."""
-        members = [path for path in results if last_field(path) and passing.startswith("&")]
+        members = [plain(path) for path in results if last_field(path) and passing.startswith("&")]
         slots = [(*path, RAW) for path in members if passing.endswith(RAW)]
         inner = [(*path, *steps, RAW) for path in members for steps in _TO_ELEMENTS if passing == "&:"]
         closures = [self.closure(slot[self._anchor(slot) :]) for slot in slots]
         escapes = any(one.foreign for one in closures)
         moves = any(one.circles or len(one.places) > 1 for one in closures)
         shifts = any(not self.shuffled.isdisjoint(fields_of(path)) for path in members)
+        # As in a ring buffer, more than the arguments may choose the element.
+        shifts |= passing.startswith("&") and not all(_is_chosen_by_arguments(path) for path in results)
         place = (
             self.name(slots[0][1:]) if len(slots) == 1 and slots[0][0] == SELF and self.is_anchored(slots[0]) else ""
         )
         return FieldFacts(place, any(map(self.is_given_up, slots + inner)), escapes, escapes or moves or shifts)
 
-    def name(self, steps: Path) -> str:
+    def _name(self, steps: Path) -> str:
         """Of a place, or of the container or pointer that parts lie in."""
         first, *rest = fields_of(steps) or ("",)
         name = ".".join((first, *(step.rpartition("::")[2] for step in rest)))
@@ -300,6 +329,11 @@ class Places:
         while self._names.setdefault(name, identity) != identity:
             name += "'"
         return name if is_field(first) and paths.SOME_FIELD not in steps else ""
+
+
+def _is_chosen_by_arguments(path: Path) -> bool:
+    chosen = (paths.KEY, paths.RECKONED)
+    return all(type(one) is paths.Chosen and one.tag in chosen for one in path if paths.kind_of(one) in paths.ELEMENTS)
 
 
 def _translated(steps: Path, flows: Collection[tuple[Path, Path]]) -> Iterator[Path]:

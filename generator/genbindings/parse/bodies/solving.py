@@ -2,19 +2,20 @@
 
 import hashlib
 import heapq
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+import pickle
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
+from itertools import chain
 from operator import or_
 
-from genbindings.parse.bodies.code import SURPRISES, Body, Class, Line, Method, UnitBodies, digest_of
-from genbindings.parse.bodies.effects import CHANGES, FILL, Effect, Effects, either, for_callers
+from genbindings.parse.bodies.code import SURPRISES, Body, Class, Line, Method, UnitBodies
+from genbindings.parse.bodies.effects import LISTED, OF_FIELDS, Effect, Effects, either, for_callers
 from genbindings.parse.bodies.interpreter import Callee, interpret
 from genbindings.parse.bodies.knowledge import join
-from genbindings.parse.bodies.paths import last_field
+from genbindings.parse.bodies.steps import UNSHOWN, Step, step_of
 
 _EARLY_ROUNDS = 2  # after which a summary gains no proofs and no details, so that cycles end soon
-# One look at a function: its effects, those that callers see, and the digest of these.
-Step = tuple[Effects | None, Effects, bytes]
+_UNSEEN = step_of(None, Effects())._replace(digest=b"?")
 
 
 class Program:
@@ -40,48 +41,68 @@ class Program:
                 self._overrides.setdefault(base, []).append(method.symbol)
         self._implementations: dict[str, list[str]] = {}
         self._complete = complete
-        self.effects: dict[str, Effects] = {}  # in full
-        self._shown: dict[Callee, Effects] = {}  # as callers see them
-        self._order = list(self._callees_first())
-        self._digests = dict.fromkeys(self._order, b"?")
-        self._callers: dict[Callee, list[int]] = {}  # by their ranks in the order
-        self._solve()
-        self._bits: dict[tuple[str, str], int] = {}
-        self._marks = self._spread_marks()
+        self._latest: dict[Callee, Step] = {}
+        self._unpickled: dict[bytes, Effects] = {}
+        self._one_of_each: dict[Effect, Effect] = {}
+        self._callees = self._callees_first()
+        self._callers: dict[Callee, list[Callee]] = {}
+        for caller, callees in self._callees.items():
+            for callee in callees:
+                self._callers.setdefault(callee, []).append(caller)
+        cycles = self._cycles()
+        for cycle in cycles:
+            self._solve(cycle)
+        self.read = {symbol: step for (symbol, _), step in sorted(self._latest.items()) if step.full}
+        self._bits: dict[tuple[str, ...], int] = {}
+        self._marks = self._spread_marks(cycles)
 
-    def marks(self, symbols: Iterable[str]) -> int:
+    def effects(self, symbol: str) -> Effects:
+        """In full, of a function that is `read`."""
+        return self._load(self.read[symbol].full)
+
+    @cached_property
+    def traces(self) -> dict[Effect, None]:
+        """Those of all functions."""
+        return dict.fromkeys(chain.from_iterable(step.traces for step in self.read.values()))
+
+    def _load(self, pickled: bytes) -> Effects:
+        if pickled not in self._unpickled:
+            self._unpickled[pickled] = pickle.loads(pickled)
+        return self._unpickled[pickled]
+
+    def _shown(self, callee: Callee) -> Effects | None:
+        return self._load(self._latest[callee].shown) if callee in self._latest else None
+
+    def marks(self, symbols: Sequence[str]) -> int:
         """The fields that the functions may fill, and those that their callees change in objects left unnamed."""
-        return reduce(or_, (self._marks[symbol] for symbol in symbols))
+        traces = (one for symbol in symbols for one in self.read[symbol].traces if one[0] in OF_FIELDS)
+        callees = (callee for symbol in symbols for callee in self._callees[symbol, False])
+        return reduce(or_, (self._marks.get(callee, 0) for callee in callees), self._bits_of(traces))
 
     def mark(self, kind: str, field: str) -> int:
         return self._bits.get((kind, field), 0)
 
-    def _bits_of(self, effects: Iterable[Effect], kinds: Container[str]) -> int:
-        keys = {(kind, last_field(path)) for kind, path, _ in effects if kind in kinds}
+    def _bits_of(self, traces: Iterable[Effect]) -> int:
+        keys = {path if kind == UNSHOWN else (kind, *path) for kind, path, _ in traces if kind in (*OF_FIELDS, UNSHOWN)}
         return sum(self._bits.setdefault(key, 1 << len(self._bits)) for key in keys)
 
-    def _spread_marks(self) -> dict[str, int]:
+    def _spread_marks(self, cycles: Iterable[Sequence[Callee]]) -> dict[Callee, int]:
         """As sets of bits, since most functions reach most of an engine."""
-        marks = dict.fromkeys(self._order, 0)
-        fills = {symbol: self._bits_of(effects.may, (FILL,)) for symbol, effects in self.effects.items()}
-        for symbol, effects in self.effects.items():
-            unshown = effects.may.keys() - self._shown[symbol, False].may.keys()
-            marks[symbol, False] = fills[symbol] | self._bits_of(unshown, CHANGES)
-        needs = {callee: [one for one in self._needs(callee) if one in marks] for callee in self._order}
-        before: dict[Callee, int] = {}
-        while marks != before:
-            before = dict(marks)
-            for callee, others in needs.items():
-                marks[callee] = reduce(or_, map(marks.__getitem__, others), marks[callee])
-        return {one: reduce(or_, map(marks.__getitem__, needs[one, False]), own) for one, own in fills.items()}
+        marks: dict[Callee, int] = {}
+        for cycle in cycles:
+            own = self._bits_of(trace for one in cycle for trace in self._latest[one].traces)
+            theirs = (marks.get(callee, 0) for one in cycle for callee in self._callees[one])
+            marks |= dict.fromkeys(cycle, reduce(or_, theirs, own))
+        return marks
 
-    def tells_callers(self, symbol: str, effect: Effect) -> bool:
-        return (symbol, False) in self._callers and effect in self._shown[symbol, False].may
+    def is_called(self, symbol: str) -> bool:
+        return (symbol, False) in self._callers
 
     def line_of(self, where: Line) -> Line:
         """The file and the line of an effect."""
-        path, first = self.bodies[where[0]].where
-        return path, first + where[1]
+        symbol, line = where
+        path, first = self.bodies[symbol].where
+        return path, first + (line if line < LISTED else self._latest[symbol, False].lines[line - LISTED])
 
     def is_overridable(self, symbol: str) -> bool:
         method = self.methods.get(symbol)
@@ -98,53 +119,62 @@ class Program:
             ]
         return self._implementations[symbol]
 
-    def _needs(self, callee: Callee) -> Iterable[Callee]:
+    def _needs(self, callee: Callee) -> Sequence[Callee]:
         if callee[1]:
             return [(one, False) for one in self.implementations(callee[0])]
         return self.bodies[callee[0]].callees if callee[0] in self.bodies else ()
 
-    def _callees_first(self) -> Iterator[Callee]:
+    def _callees_first(self) -> dict[Callee, Sequence[Callee]]:
+        """Each body and virtual call, with what it calls."""
         seen: set[Callee] = set()
+        found: dict[Callee, Sequence[Callee]] = {}
         stack: list[tuple[Callee | None, Iterator[Callee]]] = [(None, ((one, False) for one in sorted(self.bodies)))]
         while stack:
-            callee = next((one for one in stack[-1][1] if one not in seen), None)
-            if callee:
-                seen.add(callee)
-                stack.append((callee, iter(self._needs(callee))))
-            elif (done := stack.pop()[0]) and (done[1] or done[0] in self.bodies):
-                yield done
+            for callee in stack[-1][1]:
+                if callee not in seen:
+                    seen.add(callee)
+                    stack.append((callee, iter(self._needs(callee))))
+                    break
+            else:
+                if (done := stack.pop()[0]) and (done[1] or done[0] in self.bodies):
+                    found[done] = self._needs(done)
+        return found
 
-    def _solve(self) -> None:
-        order, callers = self._order, self._callers
-        for rank, caller in enumerate(order):
-            self._shown[caller] = Effects()
-            for callee in self._needs(caller):
-                callers.setdefault(callee, []).append(rank)
-        # Each sweep goes from callees to callers, and a cycle waits for the next.
-        queue, waiting, rounds = [(0, rank) for rank in range(len(order))], set(range(len(order))), [0] * len(order)
+    def _cycles(self) -> list[list[Callee]]:
+        """The strongly connected components, callees first, by Kosaraju's method. Most have one function."""
+        ranks = {callee: rank for rank, callee in enumerate(self._callees)}
+        seen, cycles = set[Callee](), []
+        for start in (one for one in reversed(ranks) if one not in seen):
+            seen.add(start)
+            for member in (cycle := [start]):
+                cycle += (new := [one for one in self._callers.get(member, ()) if one not in seen])
+                seen.update(new)
+            cycles.append(sorted(cycle, key=ranks.__getitem__))
+        return cycles[::-1]
+
+    def _solve(self, cycle: Sequence[Callee]) -> None:
+        """Each sweep goes from callees to callers, and a call that leads back waits for the next."""
+        ranks = {callee: rank for rank, callee in enumerate(cycle)}
+        self._latest |= dict.fromkeys(cycle, _UNSEEN)
+        queue, waiting, rounds = [(0, rank) for rank in ranks.values()], set(ranks.values()), [0] * len(cycle)
         while queue:
             sweep, rank = heapq.heappop(queue)
             waiting.remove(rank)
             rounds[rank] += 1
-            if self._update(order[rank], rounds[rank] > _EARLY_ROUNDS):
-                for other in callers.get(order[rank], ()):
+            if self._update(cycle[rank], rounds[rank] > _EARLY_ROUNDS):
+                for other in (ranks[one] for one in self._callers.get(cycle[rank], ()) if one in ranks):
                     if other not in waiting:
                         waiting.add(other)
                         heapq.heappush(queue, (sweep + (other <= rank), other))
 
     def _update(self, callee: Callee, is_late: bool) -> bool:
         """True if its callers must be looked at again."""
-        symbol, old = callee[0], self._digests[callee]
-        own = self._is_open(symbol) if callee[1] else self.bodies[symbol].digest
-        inputs = b"".join(self._digests.get(one, b"-") for one in self._needs(callee))
-        key = hashlib.blake2b(b"%r%d%b%b" % (own, is_late, old, inputs), digest_size=16).digest()
-        step = self.steps[key] = self._earlier.get(key) or self._step(callee, is_late)
-        effects, self._shown[callee], self._digests[callee] = step
-        if effects:
-            self.effects[symbol] = effects
-        elif not callee[1]:
-            self.effects.pop(symbol, None)
-        return self._digests[callee] != old
+        latest, symbol = self._latest, callee[0]
+        old, own = latest[callee], self._is_open(symbol) if callee[1] else self.bodies[symbol].digest
+        inputs = b"".join([latest[one].digest if one in latest else b"-" for one in self._callees[callee]])
+        key = hashlib.blake2b(b"%r%d%b%b" % (own, is_late, old.digest, inputs), digest_size=16).digest()
+        step = latest[callee] = self.steps[key] = self._earlier.get(key) or self._step(callee, is_late)
+        return step.digest != old.digest
 
     def _is_open(self, symbol: str) -> bool:
         """Whether a virtual call may reach unread code."""
@@ -154,18 +184,16 @@ class Program:
         )
 
     def _step(self, callee: Callee, is_late: bool) -> Step:
-        old, effects = self._shown[callee], None
+        old, effects = self._load(self._latest[callee].shown), None
         if callee[1]:
-            new = either(
-                [self._shown[one] for one in self._needs(callee) if one in self._shown], self._is_open(callee[0])
-            )
+            new = either([*filter(None, map(self._shown, self._callees[callee]))], self._is_open(callee[0]))
         else:
             try:
-                effects = interpret(callee[0], self.bodies[callee[0]], self._shown.get)
+                effects = interpret(callee[0], self.bodies[callee[0]], self._shown)
                 new = for_callers(effects, old, is_late)
             except SURPRISES:
-                new = Effects(old.may, old.fills, unread=True)
+                effects, new = None, Effects(old.may, old.fills, unread=True, lines=old.lines)
         if is_late:
             new.if_true, new.if_false = join(new.if_true, old.if_true), join(new.if_false, old.if_false)
-        parts = (sorted(map(repr, part)) for part in (new.may.items(), new.if_true, new.if_false))
-        return effects, new, digest_of((*parts, new.fills, new.unread))
+        step = step_of(effects, new)
+        return step._replace(traces=tuple(self._one_of_each.setdefault(one, one) for one in step.traces))

@@ -7,6 +7,7 @@ from typing import Protocol
 from genbindings.model.effects import RESULT, STATIC
 from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, Body, Code, Line, at, maybe, step, then
+from genbindings.parse.bodies.counting import count_of
 from genbindings.parse.bodies.expressions import NotUnderstoodError, Term
 from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_bool, is_reference, static_step
 from genbindings.parse.bodies.library import LibraryCall
@@ -157,10 +158,13 @@ class FunctionReader(Objects):
         parts = operands(cursor)
         if len(parts) == 1 and self.layouts.of(parts[0].type()) is layout and not layout.follow:  # an elided copy
             return self.term(parts[0])
+        calls_out = ("call_out", self.number())
         if not parts or self.layouts.of(parts[0].type()).form is not Form.POINTER:
-            return self.unknown(cursor, layout)
+            unknown = self.unknown(cursor, layout)
+            return unknown._replace(code=then(calls_out, unknown.code))
         escapes = (self.escape(part, part.kind != Node.IMPLICIT) for part in parts[1:])
-        return Term(then(self.followed(self.value(parts[0])), *escapes, UNKNOWN_CODE), layout, not layout.follow)
+        code = then(self.followed(self.value(parts[0])), *escapes, calls_out, UNKNOWN_CODE)
+        return Term(code, layout, not layout.follow)
 
     def variable(self, declaration: Cursor) -> Code:
         if known := self.variables.get(declaration.node):
@@ -170,7 +174,8 @@ class FunctionReader(Objects):
         if clang.Cursor_hasVarDeclGlobalStorage(declaration) != 1:  # declared where libclang shows no statement
             return then(self._declare(declaration), self.variables[declaration.node])
         file = self._unit.where(clang.getCanonicalCursor(declaration))[0].replace("\\", "/").rpartition("/")[2]
-        address = at(STATIC, static_step(declaration, file))
+        # Each thread has one, so writing it overwrites nothing for sure.
+        address = at(STATIC, static_step(declaration, file), *[paths.FIXED] * bool(clang.getCursorTLSKind(declaration)))
         self.variables[declaration.node] = ("load", address, RAW) if is_reference(declaration.type()) else address
         return self.variables[declaration.node]
 
@@ -189,12 +194,7 @@ class FunctionReader(Objects):
             self.variables[declaration.node] = target
             blank = ("write", target, layout.follow, NULL_CODE) if layout.follow and not is_static else SKIP
             code = self.initialise(target, layout, source) if source else blank
-            if layout.form is Form.RECORD and not layout.name and not is_static:
-                ends = (one for one in layout.type.methods() if one.kind == Kind.DESTRUCTOR)
-                code = then(
-                    code,
-                    *(("defer", self.invoke(one, target, [])) for one in ends if not clang.CXXMethod_isDefaulted(one)),
-                )
+            code = code if is_static else then(code, self.destruction(target, layout))
         if declaration.kind == Kind.UNEXPOSED:
             code = then(code, self._decompose(declaration, layout))
         return maybe(code) if is_static else code
@@ -332,7 +332,9 @@ class FunctionReader(Objects):
                 *declared, *others, ("loop", SKIP, self._statement(body), then(*declared, *others, SKIP), None, None)
             )
         test = 1 if len(head) == 3 else tests[0]
-        return then(*map(self._statement, head[:test]), self._loop([head[test]], body, head[test + 1 :]))
+        before, loop = list(map(self._statement, head[:test])), self._loop([head[test]], body, head[test + 1 :])
+        count = count_of(self, head, loop[2]) if len(head) == 3 else None
+        return then(*before, ("count", *count, loop) if count else loop)
 
     def _loop(self, test: list[Cursor], body: Cursor, steps: list[Cursor]) -> Code:
         condition = then(*map(self._statement, test[:-1]), self.condition(test[-1]))

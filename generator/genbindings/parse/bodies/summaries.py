@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from genbindings.model.bodies import (
     Bodies,
@@ -9,14 +10,12 @@ from genbindings.model.bodies import (
     Change,
     Clearing,
     Disturbance,
-    Loan,
+    Fate,
     Null,
     ParameterFacts,
-    Part,
     Place,
     Removal,
     Store,
-    Subscript,
     Summary,
 )
 from genbindings.model.declarations import Location
@@ -27,10 +26,11 @@ from genbindings.parse.bodies import paths
 from genbindings.parse.bodies.code import Line
 from genbindings.parse.bodies.effects import Effects, either
 from genbindings.parse.bodies.knowledge import NO_FACTS, Fact
+from genbindings.parse.bodies.lending import loans_of_output, loans_of_result
 from genbindings.parse.bodies.memory import is_distinct
 from genbindings.parse.bodies.module import Module
+from genbindings.parse.bodies.partings import partings
 from genbindings.parse.bodies.paths import (
-    ELEMENTS,
     NUMBER,
     POINTERS,
     RAW,
@@ -48,6 +48,8 @@ from genbindings.parse.bodies.paths import (
 )
 from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
+from genbindings.parse.bodies.subscripts import lookup_of, nonzero, reckoned, subscripts
+from genbindings.parse.bodies.walks import resizings, walks
 from genbindings.parse.files import Files
 
 _OVERWRITING = (known.ONLY, known.CLEARED)
@@ -63,19 +65,18 @@ _CHANGES = {
 def summarise(program: Program, symbols: Mapping[str, str], files: Files) -> Bodies:
     """`symbols` maps the keys of the functions and classes that are asked about to their symbols."""
     choices = {key: program.implementations(symbol) for key, symbol in symbols.items()}
-    module = Module(
-        program, {one for some in choices.values() for one in some if one in program.effects}, symbols, files
-    )
+    module = Module(program, {one for some in choices.values() for one in some if one in program.read}, symbols, files)
     functions = {}
     for key, some in choices.items():
-        read = [one for one in some if one in program.effects]
+        read = [one for one in some if one in program.read]
         if read and (symbols[key] in read or symbols[key] not in some):
-            effects = either([program.effects[one] for one in read], len(read) < len(some))
+            effects = either([program.effects(one) for one in read], len(read) < len(some))
             functions[key] = _Function(module, read, effects, program.is_overridable(symbols[key]))
     fields = dict(module.fields())
     # What a clearing or a disturbance covers is known only once all stores and loans are.
     summaries = {key: function.finish() for key, function in functions.items()}
-    return Bodies(summaries, fields, frozenset(module.self_deleting()), frozenset(module.partly_unread()))
+    classes = (module.self_deleting(), module.partly_unread(), module.needing_others())
+    return Bodies(summaries, fields, dict(module.answers(symbols)), *map(frozenset, classes))
 
 
 class _Function:
@@ -83,15 +84,19 @@ class _Function:
         body = module.program.bodies[symbols[0]]
         self._module, self._places, self._body = module, module.places, body
         self._overridable, self._unread, self._marks = overridable, effects.unread, module.program.marks(symbols)
-        self._symbols = list(symbols)
-        self._choosers = () if len(symbols) > 1 or overridable or effects.unread else body.choosers
+        self._symbols, self._walks = list(symbols), walks(module, effects)
+        self._is_sole = len(symbols) == 1 and not overridable and not effects.unread
+        self._choosers = body.choosers if self._is_sole else ()
         self._location: Location = module.locate(body.where)
         self._effects: dict[str, dict[tuple[Path, Path], Line]] = {}
-        located = {effect: module.program.line_of(where) for effect, where in effects.may.items()}
-        for (kind, path, other), where in may.in_order(replace(effects, may=located)):
+        located = ((effect, module.program.line_of(where)) for effect, where in effects.may.items())
+        for (kind, path, other), where in sorted(located, key=itemgetter(1)):
             other = other if kind == may.SUBSCRIPT else self._own(other, True)
             entries = self._effects.setdefault(may.STORE if kind == may.RELAY else kind, {})
             entries.setdefault((self._own(path, False), other), where)
+        self._stores_from: dict[int, list[tuple[Path, Path, Location]]] = {}  # by their root
+        for stored in self._each(may.STORE):
+            self._stores_from.setdefault(stored[0][0], []).append(stored)
         self._addressed = {path for kind, path, slot in effects.may if kind == may.STORE and slot[0] not in SINKS}
         must = NO_FACTS if known.is_unreachable(effects.must) else effects.must
         self._must = frozenset(
@@ -103,13 +108,17 @@ class _Function:
         self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
         for store in (one for stores in self._stores.values() for one in stores if self._choosers):
             module.chosen_by.setdefault(store.place, set()).add(symbols[0])
-        self._loans = tuple(dict.fromkeys(self._find_loans()))
+        self._loans = loans_of_result(module, self._each, body.result)
+        outputs = (index for index, passing in enumerate(body.parameters) if passing.startswith("&") or RAW in passing)
+        self._outputs = {index: loans_of_output(module, self._each, index) for index in outputs}
 
     def _own(self, path: Path, is_target: bool) -> Path:
         """A pointer that is passed by reference is still the script's argument."""
         passings = self._body.parameters
         if len(path) > 1 + is_target and 0 <= path[0] < len(passings) and passings[path[0]] == f"&:{path[1]}":
             path = (path[0], *path[2:])
+        if plain(path) == path:
+            return path
         return tuple(step._replace(who=self._own(step.who, False)) if type(step) is Chosen else step for step in path)
 
     def _each(self, kind: str) -> Iterator[tuple[Path, Path, Location]]:
@@ -149,14 +158,18 @@ class _Function:
     def _stores_of(self, index: int) -> dict[Store, Path]:
         """Each with its slot, if that has a name."""
         found: dict[tuple[Place, tuple[int, ...], bool], tuple[Store, Path]] = {}
-        for source, slot, location in self._each(may.STORE):
-            if source[0] != index or not self._needs_keeping(source, slot):
+        for source, slot, location in self._stores_from.get(index, ()):
+            if not self._needs_keeping(source, slot):
                 continue
             copied = len(self._places.whole(source)) > 1
             repeats = copied or (source, slot) in self._effects.get(may.REPEAT, ())
             owning = (len(source) == 1 or copied) and self._places.is_given_up(plain(slot))
             for store, path in self._placed(Store(Place(STATIC), location, False, (), repeats, owning, copied), slot):
                 key = store.place, store.keys, copied
+                if last_field(source) and not depth(source):
+                    self._module.with_members.add(store.place.name)
+                if last_field(source) or has_elements(source) != copied:
+                    self._module.inexact.add(store.place.name)
                 if key in found:  # by another part of the argument
                     twin = found[key][0]
                     store = replace(twin, repeats=twin.repeats or has_elements(path), owning=twin.owning or owning)
@@ -177,11 +190,13 @@ class _Function:
         if not self._is_holder(slot):
             yield from () if self._places.is_anchored(slot) else [(store, ())]
             return
-        closure = self._places.closure(steps)
+        closure, store = self._places.closure(steps), replace(store, entry=Place(holder, self._places.name(steps)))
         is_alone = len(closure.places) == 1 and not closure.circles
         if is_alone and self._keys(slot) is not None and anywhere(slot) not in self._places.hoarded:
             store = replace(store, overwrites=any(start and self._covers(start, slot) for start in self._overwritten))
-        if closure.vague or not self._places.name(steps):
+        # What has left the place meanwhile may still be on its way there.
+        is_late = self._marks & self._module.program.mark(may.LATE, last_field(slot))
+        if closure.vague or is_late or not self._places.name(steps):
             yield replace(store, place=Place(holder)), ()
             yield from [(store, ())] * closure.foreign
             return
@@ -252,14 +267,37 @@ class _Function:
 
     def _removals(self, index: int, is_taken: bool) -> Iterator[Removal]:
         places, stored = self._places, {store.place for store in self._stores[index]}
-        moved = {source for source, _, _ in self._each(may.STORE)}
         for slot in self._emptied_of(index):
             place = Place(slot[0], places.name(slot[1:]))
-            if self._is_rid_of(slot, (index,)) and place not in stored:
+            if self._is_rid_of(slot, (index,)) and place not in stored and place.name not in self._module.with_members:
                 is_unique = anywhere(slot) not in places.duplicated and last_field(slot) not in places.opened
                 every = Fact(known.ALL_GONE, slot, (index,)) in self._must or is_distinct(slot) or is_unique
-                disowns = places.owns_alone(slot) and not (stored or is_taken or slot in moved)
+                is_moved = any(source == slot for source, _, _ in self._stores_from.get(slot[0], ()))
+                disowns = places.owns_alone(slot) and not (stored or is_taken or is_moved)
                 yield Removal(place, self._location, every, disowns)
+
+    def _with_origins(self, index: int, facts: ParameterFacts) -> ParameterFacts:
+        targets = {plain(slot) for store, slot in self._stores[index].items() if store.owning and slot}
+        facts = replace(facts, origins=tuple(dict.fromkeys(self._origins(index, targets))))
+        if (slot := paths.only(frozenset(targets))) and (owners := self._places.doomed_from(slot)):
+            is_blind = not (is_distinct(slot) or facts.origins or self._first([may.GUARDED], slot[:-2]))
+            doomed_in = tuple(Place(slot[0], name) for name in sorted(owners))
+            return replace(facts, doomed_in=doomed_in, is_doomed_blindly=is_blind)
+        return facts
+
+    def _answer(self, index: int) -> Fate | None:
+        """For a callback that the function calls, or stores for others to call."""
+        fields = (last_field(slot) for _, slot, _ in self._stores_from.get(index, ()) if slot[-1] == paths.BAG)
+        onward = (last_field(slot) for slot in self._stores[index].values() if slot)
+        return self._places.fate_of(*(f"{symbol} {index}" for symbol in self._symbols), *fields, *onward)
+
+    def _origins(self, index: int, targets: set[Path]) -> Iterator[Place]:
+        emptied = self._emptied_of(index)
+        for slot in (*emptied, *(slot for slot, who, _ in self._each(may.SEEK) if who == (index,))):
+            marks = sum(self._module.program.mark(kind, last_field(slot)) for kind in may.REMOVING)
+            shrinks = slot in emptied or self._first(may.REMOVING, slot[:-2]) or self._marks & marks
+            if last_field(slot) and self._places.is_given_up(slot) and (shrinks or slot in targets):
+                yield Place(slot[0] if self._is_holder(slot) else STATIC, last_field(slot))
 
     def _deleted_at(self, index: int) -> Location | None:
         """It may also go as one of those that the place held, from which it is taken."""
@@ -284,19 +322,23 @@ class _Function:
         used = (path for kind in (may.FOLLOW, may.REQUIRE) for path, _, _ in self._each(kind))
         if self._unread_at(index) or any(path[0] == index and last_field(path) for path in used):
             return Null.UNKNOWN
-        slots = (paths.fields_of(slot) for source, slot, _ in self._each(may.STORE) if source[0] == index)
+        slots = (paths.fields_of(slot) for _, slot, _ in self._stores_from.get(index, ()))
         followed = self._module.followed_untested
         risky = any(fields[start:] in followed for fields in slots for start in range(len(fields) - 1))
         return Null.UNKNOWN if risky else Null.WELCOME
 
     def _unread_at(self, index: int) -> Location | None:
         passing = self._body.parameters[index] if index >= 0 else ""
-        for source, slot, location in self._each(may.STORE):
-            if source[0] == index and slot[0] in SINKS and slot[0] != paths.TOUCHED:
+        for source, slot, location in self._stores_from.get(index, ()):
+            if slot[0] in SINKS and slot[0] != paths.TOUCHED:
                 is_held = paths.BEYOND in source or (depth(source) and last_field(source))
                 if not is_held or (passing.endswith(":") and slot[0] == paths.UNREAD):
                     return location
         return self._location if self._unread else None
+
+    def _argument(self, index: int) -> ParameterFacts:
+        looked_up = lookup_of(self._module, self._each, index) if self._is_sole else None
+        return self._with_origins(index, replace(self._parameter(index), looked_up=looked_up))
 
     def _parameter(self, index: int) -> ParameterFacts:
         path, passing = (index,), self._body.parameters[index] if index >= 0 else "&:"
@@ -316,6 +358,8 @@ class _Function:
             stores=tuple(stores),
             address_stored=passing.startswith("&") and path in self._addressed,
             removals=tuple(self._removals(index, bool(deleted_at or unread_at))),
+            answer=self._answer(index) if passing.endswith(paths.BAG) else None,
+            loans=self._outputs.get(index, ()),
             deleted=Certainty.NEVER if not deleted_at else Certainty.ALWAYS if always else Certainty.MAYBE,
             deleted_at=deleted_at,
             format_at=next(
@@ -328,47 +372,8 @@ class _Function:
         for pointer, count, location in self._each(may.BOUND):
             if count == (NUMBER, index) and pointer[0] >= 0 and self._body.parameters[pointer[0]] == f":{RAW}":
                 facts = replace(facts, length_of=tuple(sorted({*facts.length_of, pointer[0]})), length_at=location)
-        for number, (*steps, length), location in self._each(may.SUBSCRIPT):
-            element = tuple(steps)
-            is_own = element[0] == SELF and len(element) > 2
-            route = self._module.route(element[1:-1]) if is_own else ()
-            is_lone = is_own and not has_elements(element[:-1])
-            if number == (NUMBER, index) and (length or is_lone or route):
-                size = self._module.size_method(element) if is_lone else ""
-                return replace(facts, subscript=Subscript(location, length or None, route, size))
-        return facts
-
-    def _find_loans(self) -> Iterator[Loan]:
-        results = [(path, at) for path, _, at in self._each(may.RETURN)]
-        if self._body.result == ":":  # a view
-            results = [
-                (source, at)
-                for source, slot, at in self._each(may.STORE)
-                if slot[0] == RESULT and slot[-1] != paths.SHARED
-            ]
-        for path, location in results:
-            if path[0] == paths.UNKNOWN:
-                yield Loan(Place(STATIC), Part.POINTEE, location)
-            elif paths.is_given(path) or path[0] == STATIC:
-                yield from self._loans_of(plain(path), location)
-
-    def _loans_of(self, path: Path, location: Location) -> Iterator[Loan]:
-        """One for each container or pointer on the way."""
-        parts: dict[Path, Part] = {}
-        for index, step in enumerate(path):
-            if step in POINTERS or (
-                step in ELEMENTS and step != paths.FIXED and len(path) > 2 - (step != paths.OFFSET)
-            ):
-                end = max((n + 1 for n in range(index) if is_field(path[n])), default=1)
-                if step in POINTERS and not self._places.owns(path[: index + 1]):
-                    parts = {path[1:end]: Part.POINTEE}
-                    break
-                moves = step in (paths.MOVING, paths.OFFSET) and not depth(path[index:])
-                parts[path[1:end]] = Part.ELEMENT if moves else Part.NODE
-        for steps, part in (parts or {path[1:]: Part.MEMBER}).items():
-            if steps and part in (Part.ELEMENT, Part.NODE):
-                self._module.lent.setdefault(steps[0], {})[steps] = None
-            yield Loan(Place(path[0], self._places.name((*steps, RAW))), part, location, self._module.member(steps))
+        own = (one for number, _, one in subscripts(self._module, self._each) if number == (NUMBER, index))
+        return replace(facts, subscript=min(own, key=lambda one: one.or_end, default=None))
 
     def _clearings(self, replaced: set[tuple[Place, tuple[int, ...]]]) -> Iterator[Clearing]:
         for start in sorted(
@@ -403,7 +408,7 @@ class _Function:
                         others = found[place].changes if place in found else frozenset()
                         clears = change is Change.FREES and self._frees_all((holder, *steps))
                         found[place] = Disturbance(place, change, location, member, others | {change}, clears)
-            for place in (place for marks, place in self._module.marks_of_lent(kind) if marks & self._marks):
+            for place in self._module.lent_by_marks(kind, self._marks):
                 others = found[place].changes if place in found else frozenset()
                 if change not in others:
                     found[place] = Disturbance(place, change, self._location, None, others | {change})
@@ -429,17 +434,26 @@ class _Function:
         return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
 
     def finish(self) -> Summary:
-        parameters = tuple(map(self._parameter, range(len(self._body.parameters))))
-        this, fresh_at = self._parameter(SELF), self._fresh_at()
+        parameters = tuple(map(self._argument, range(len(self._body.parameters))))
+        this, fresh_at = self._with_origins(SELF, self._parameter(SELF)), self._fresh_at()
         replaced = {(store.place, store.keys) for one in (*parameters, this) for store in one.stores if store.replaces}
+        clearings = tuple(dict.fromkeys(self._clearings(replaced)))
+        proved = {place for place, _ in replaced} | {one.place for one in clearings}
+        proved |= {one.place for facts in (*parameters, this) for one in facts.removals}
+        hinted = () if self._overridable or self._unread else partings(self._module, self._each)
         return Summary(
             location=self._location,
             parameters=parameters,
             this=this,
-            clearings=tuple(dict.fromkeys(self._clearings(replaced))),
+            clearings=clearings,
+            partings=tuple(one for one in hinted if one.via or one.place not in proved),
+            reckoned=tuple(reckoned(self._module, self._each, self._is_sole)),
+            nonzero=tuple(nonzero(self._module, self._each)) if self._is_sole else (),
             disturbances=tuple(self._disturbances(bool(fresh_at))),
             loans=() if fresh_at else self._loans,
+            walks=self._walks,
+            resizings=() if self._unread else resizings(self._module, self._symbols),
             fresh_at=fresh_at,
             overridable=self._overridable,
-            element=self._places.of_element([plain(path) for path, _, _ in self._each(may.RETURN)], self._body.result),
+            element=self._places.of_element([path for path, _, _ in self._each(may.RETURN)], self._body.result),
         )

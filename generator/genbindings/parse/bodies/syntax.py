@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from genbindings.parse.bodies.layouts import is_closure, is_standard
 from genbindings.parse.cursors import Cursor, Kind, text
@@ -28,7 +28,21 @@ class Operator:
     """CXBinaryOperatorKind and CXUnaryOperatorKind."""
 
     ADD, SUBTRACT, EQUAL, UNEQUAL, AND, OR, ASSIGN, COMMA = 6, 7, 15, 16, 20, 21, 22, 33
-    MEMBER_POINTERS, ORDERS, BELOW = (1, 2), range(10, 15), (11, 16)
+    LESS, GREATER, AT_MOST, AT_LEAST = range(11, 15)
+    ARITHMETIC: ClassVar = {
+        3: "*",
+        4: "/",
+        5: "%",
+        ADD: "+",
+        SUBTRACT: "-",
+        8: "<<",
+        9: ">>",
+        17: "&",
+        18: "^",
+        19: "|",
+    }
+    RELATIONS: ClassVar = {LESS: "<", GREATER: ">", AT_MOST: "<=", AT_LEAST: ">=", EQUAL: "==", UNEQUAL: "!="}
+    MEMBER_POINTERS, ORDERS, BELOW, DIVIDING_ASSIGNMENTS = (1, 2), range(10, 15), (LESS, UNEQUAL), (24, 25)
     INCREMENTS, DECREMENTS, ADDRESS, FOLLOW, NOT, EXTENSION = (1, 3), (2, 4), 5, 6, 10, 13
 
 
@@ -71,11 +85,15 @@ def referenced(cursor: Cursor) -> Cursor:
     return result
 
 
-def literal(cursor: Cursor) -> int:
-    result = clang.Cursor_Evaluate(cursor)
-    number = int(clang.EvalResult_getAsLongLong(result)) if result else 1
+def constant(integer: Cursor) -> int | None:
+    result = clang.Cursor_Evaluate(integer)
+    number = int(clang.EvalResult_getAsLongLong(result)) if result else None
     clang.EvalResult_dispose(result)
     return number
+
+
+def literal(cursor: Cursor) -> int:
+    return 1 if (number := constant(cursor)) is None else number
 
 
 def names_in(cursor: Cursor | None) -> list[str]:

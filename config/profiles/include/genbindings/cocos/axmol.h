@@ -1,6 +1,25 @@
 // The converters and the set-up that the axmol profile adds to a module. It needs none of the engine's headers.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+#include <unordered_map>
+
+// For the conditions of `macro_judgement`.
+#if __has_include("base/Config.h")
+#include "base/Config.h"
+#elif __has_include("base/ccConfig.h")
+#include "base/ccConfig.h"
+#endif
+
+namespace genbindings::cocos {
+using TypesByRtti = std::unordered_map<std::uintptr_t, const char*>;
+using TypesByName = std::unordered_map<std::string_view, const char*>;
+}  // namespace genbindings::cocos
+
+#if __has_include("lua-bindings/manual/LuaBasicConversions.h")
+#define GENBINDINGS_COCOS_HAS_MANUAL
+#endif
 #define GENBINDINGS_COCOS_NS ax
 #include "genbindings/cocos/family.h"
 

@@ -65,6 +65,25 @@ private:
     }
 };
 
+/// Only the engine makes these. Of its array of points, the first `count` are set.
+template <class T>
+struct ContactConverter {
+    static void push(Call& call, const T& contact) {
+        using Point = decltype(T::normal);
+        detail::newTable(call, 0, 3);
+        detail::newTable(call, T::POINT_MAX, 0);
+        for (int i = 0; i < contact.count && i < T::POINT_MAX; ++i) {
+            Converter<Point>::push(call, contact.points[i]);
+            lua_rawseti(call.L, -2, i + 1);
+        }
+        lua_setfield(call.L, -2, "points");
+        Converter<Point>::push(call, contact.normal);
+        lua_setfield(call.L, -2, "normal");
+        lua_pushinteger(call.L, T::POINT_MAX);
+        lua_setfield(call.L, -2, "POINT_MAX");
+    }
+};
+
 struct Point2 {
     template <class T, class Field>
     static void visit(T& point, Field field) {

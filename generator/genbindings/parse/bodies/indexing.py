@@ -1,0 +1,180 @@
+"""Notes the numbers that a body trusts, where a check before the call refuses nothing that works."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import dropwhile
+from typing import NamedTuple
+
+from genbindings.model.effects import SELF
+from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies import formulas
+from genbindings.parse.bodies import knowledge as known
+from genbindings.parse.bodies.code import Code, Line
+from genbindings.parse.bodies.formulas import is_formula, is_index
+from genbindings.parse.bodies.knowledge import Facts
+from genbindings.parse.bodies.paths import (
+    DISTINCT,
+    KEY,
+    NOTHING,
+    RAW,
+    SIZE,
+    Chosen,
+    Path,
+    Value,
+    is_argument,
+    is_local,
+    keyed,
+    last_field,
+    only,
+    plain,
+    starts_with,
+)
+from genbindings.parse.bodies.walking import Walking
+
+_OPPOSITES = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
+_RESIZING = (may.GROW, may.FREE, may.APPEND, may.POP)
+
+
+class _Count(NamedTuple):
+    """A loop that is counting, and how things stood at its start."""
+
+    span: Path
+    forks: int
+    departures: int
+    effects: int
+
+
+class Indexing(Walking):
+    def __init__(self, where: Line) -> None:
+        super().__init__(where)
+        self.operands: dict[tuple[int, int], tuple[Value, Value]] = {}  # of each comparison, by their codes' ids
+        self.advanced: Value = NOTHING  # where `std::advance` has left an iterator, whose variable also has its start
+        self.is_trying = False  # an exception may end a loop early, and be caught
+        self._forks = 0  # the branches that this code stands in
+        self._departures = 0  # the jumps, returns and throws before it
+        self._counts: list[_Count] = []
+
+    @contextmanager
+    def perhaps(self) -> Iterator[None]:
+        """For code that may not run."""
+        self._forks += 1
+        yield
+        self._forks -= 1
+
+    def depart(self) -> None:
+        self._departures += 1
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether every call gets here, with no code on the way that we cannot see."""
+        return not (self._forks or self._departures or self.repeating or self.is_optional or self._calls_out)
+
+    @contextmanager
+    def counting(self, variable: Path, span: Path) -> Iterator[None]:
+        self.counters[variable] = span
+        self._counts.append(_Count(span, self._forks, self._departures, len(self.effects)))
+        yield
+        self.drop_counted(self._has_changed)  # a later statement of the loop may have made room
+        self._counts.pop()
+        del self.counters[variable]
+
+    def drop_counted(self, is_stale: Callable[[Path, Path], bool]) -> None:
+        """Of the subscripts that the innermost counter takes part in."""
+        count = self._counts[-1]
+        for kind, number, element in list(self.effects)[count.effects :]:
+            if kind == may.SUBSCRIPT and count.span in formulas.terms(number) and is_stale(number, element):
+                del self.effects[kind, number, element]
+
+    def _has_changed(self, number: Path, element: Path) -> bool:
+        return self._is_resized(number, element) or self._is_recounted(number)
+
+    def uncompared(self, facts: Facts) -> Facts:
+        """Without what a counter's own test has just added, since that checks nothing."""
+        return facts.difference(fact for fact in facts - self.facts if fact.kind == known.COMPARED)
+
+    def compared(self, value: Value) -> None:
+        for number in value:
+            if is_index(number) or (is_formula(number) and formulas.variables_of(number)):
+                self.learn(known.COMPARED, number)
+
+    def subscript(self, number: Path, element: Path) -> None:
+        """`element` ends with the array's length."""
+        if is_local(element) or not formulas.is_known(number):
+            return
+        is_relevant = self.is_certain or formulas.parameters_of(number)
+        if is_relevant and self._is_trusted(number) and not self._is_resized(number, element):
+            self.note(may.SUBSCRIPT, number, element)
+            if self.is_optional and is_formula(number):
+                self.note(may.SPARE, number)
+
+    def need_elements(self, iterators: Value) -> None:
+        """They are followed or erased, so the end will not do."""
+        path = only(iterators) or only(iterators & self.advanced if len(iterators) == 2 else NOTHING)
+        if path and self.is_certain and type(last := path[-1]) is Chosen:
+            element = (*keyed(path[:-1]), last.kind)
+            if (may.SUBSCRIPT, last.who, (*element, may.OR_END)) in self.effects:
+                self.subscript(last.who, (*element, 0))
+            elif (last.kind, last.tag) == (DISTINCT, KEY):
+                self.look_up(path[:-1], last.who)
+
+    def look_up(self, container: Path, key: Path) -> None:
+        is_own = formulas.is_member(container) and container[0] == SELF and (is_index(key) or is_argument(key))
+        if is_own and self.is_certain and not self._is_resized(key, (), container):
+            self.note(may.LOOKUP, container, key)
+
+    def require(self, kind: str, number: Path) -> None:
+        """An assertion about members alone may well name one that only a debug build has."""
+        if not (self.is_certain and formulas.is_known(number)) or number[1] == formulas.CONSTANT:
+            return
+        is_relevant = kind == may.DIVIDE or formulas.parameters_of(number)
+        if is_relevant and self._is_trusted(number) and not self._is_resized(number):
+            self.note(kind, number)
+
+    def relations(self, condition: Code, holds: bool) -> Iterator[Path]:
+        """The comparisons of parameters that are sure to be true, where a condition has just turned out so."""
+        if condition[0] in ("not", "then"):
+            yield from self.relations(condition[-1], holds != (condition[0] == "not"))
+        elif condition[0] == ("and" if holds else "or"):
+            yield from (one for part in condition[1:] for one in self.relations(part, holds))
+        elif condition[0] == "compare" and len(condition) == 4:
+            symbol, type_ = condition[3].split()
+            sides = self.operands[id(condition[1]), id(condition[2])]
+            found = only(formulas.reckon(f"is{symbol if holds else _OPPOSITES[symbol]} {type_}", *sides)) or ()
+            is_as_given = formulas.parameters_of(found) and not self._is_recounted(found)
+            yield from [found] if is_as_given and not self._is_resized(found) else ()
+
+    def _is_trusted(self, number: Path) -> bool:
+        """Whether the body uses it without a test of its own, and as it was when the call began."""
+        terms, own = list(formulas.terms(number)), formulas.variables_of(number)
+        if any(self.knows(known.COMPARED, term) for term in terms) or self._is_recounted(number):
+            return False
+        counts = list(dropwhile(lambda count: count.span not in terms, self._counts))
+        if any(own & formulas.variables_of(count.span) for count in self._counts if count.span not in terms):
+            return False
+        # Nothing but the loops that it counts with may stand between it and the first of them.
+        if counts and (counts[0].forks + len(counts), counts[0].departures) != (self._forks, self._departures):
+            return False
+        if any(count.span not in terms for count in counts) or (self.is_trying and formulas.spans_of(number)):
+            return False
+        # As in `if (i % width != 0) v[i - 1]`.
+        tested = (fact.path for fact in self.facts if fact.kind == known.COMPARED)
+        return not (self.is_optional and is_formula(number) and any(own & formulas.variables_of(one) for one in tested))
+
+    def _is_recounted(self, number: Path) -> bool:
+        members = (term[2] for term in formulas.terms(number) if term[1] == formulas.MEMBER)
+        return any((may.RECOUNT, path[: end + 1], ()) in self.effects for path in members for end in range(len(path)))
+
+    def _is_resized(self, number: Path, element: Path = (), *others: Path) -> bool:
+        """With no index from the script, the same field of any object counts."""
+        sized = (term[2] for term in formulas.terms(number) if term[1:2] == (SIZE,))
+        containers = [plain(path[:-1]) for path in (*sized, element[:-1]) if path] + list(others)
+        if formulas.parameters_of(number) and element:
+            return any((kind, path, ()) in self.effects for path in containers for kind in _RESIZING)
+        changed = (
+            [path for kind, path, _ in self.effects if kind in may.CHANGES or kind == may.ENTER] if containers else []
+        )
+        return any(
+            starts_with(path, one) or one[-1] == RAW or last_field(path) == last_field(one)
+            for path in containers
+            for one in changed
+        )
