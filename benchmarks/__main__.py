@@ -5,26 +5,23 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import build_cost, calls, frames, objects
+from benchmarks import build_cost, calls, game, objects, systems
 from benchmarks.builder import Builder
-from benchmarks.frames import MissedTarget
 from benchmarks.options import Options
 from benchmarks.process import CommandError
+from benchmarks.report import MissedTarget
 
 PARTS: dict[str, Callable[[Builder, Options], None]] = {
     "calls": calls.time_calls,
-    "instructions": calls.count_instructions,
-    "detours": calls.time_detours,
+    "systems": systems.time_systems,
     "memory": objects.measure_memory,
-    "forms": objects.measure_forms,
-    "depth": objects.measure_depth,
-    "crowds": objects.measure_crowds,
-    "churn": objects.measure_churn,
-    "frames": frames.measure_frames,
-    "keeping": frames.measure_keeping,
+    "cliffs": game.time_cliffs,
     "build": build_cost.measure_build,
     "runtime": build_cost.measure_runtime,
-    "scaling": build_cost.measure_scaling,
+    "forms": objects.measure_forms,
+    "churn": objects.measure_churn,
+    "frames": game.measure_frames,
+    "keeping": game.measure_keeping,
 }
 
 
@@ -37,17 +34,21 @@ def _positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measure genbindings beside SWIG.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
-    parser.add_argument("--rounds", type=_positive, default=40, help="turns for each quick measurement (default: 40)")
-    parser.add_argument("--build-rounds", type=_positive, default=2, help="turns for each slow one (default: 2)")
+    parser.add_argument("--against", metavar="REV", help="a git revision of genbindings for `systems` to compare with")
+    parser.add_argument("--rounds", type=_positive, default=2, help="turns for each measurement (default: 2)")
+    parser.add_argument("--quick", action="store_true", help="use small counts: shows that a part runs, not its cost")
     parser.add_argument("--build-dir", type=Path, default=Path("build/benchmarks"), help="default: build/benchmarks")
     parser.add_argument("--chart", type=Path, help="where to draw the chart (default: calls.svg in the build folder)")
     arguments = parser.parse_args()
     for part in arguments.parts:
         if part not in PARTS:
             parser.error(f"unknown part '{part}'; choose from {', '.join(PARTS)}")
-    options = Options(arguments.rounds, arguments.build_rounds, arguments.chart or arguments.build_dir / "calls.svg")
+    chart = arguments.chart or arguments.build_dir / "calls.svg"
+    options = Options(arguments.rounds, arguments.quick, arguments.against, chart)
     try:
-        builder = Builder(arguments.build_dir)
+        builder = Builder(arguments.build_dir.resolve())
+        if options.against:
+            builder.at_revision(options.against)  # a mistyped one fails before minutes are spent
         for part in arguments.parts or PARTS:
             PARTS[part](builder, options)
     except (CommandError, MissedTarget) as error:

@@ -3,34 +3,46 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.process import Run, run
 
-INPUTS = Path(__file__).resolve().parent / "inputs"
+ROOT = Path(__file__).resolve().parent.parent
+INPUTS = ROOT / "benchmarks" / "inputs"
+COMPILER = os.environ.get("CXX", "g++")
 GENERATOR = (sys.executable, "-m", "genbindings")
-LUA = "lua5.3"
+LUA_NAMES = {"lua5.3": "Lua 5.3", "lua5.4": "Lua 5.4", "luajit": "LuaJIT"}  # by program and pkg-config package
 
-OURS, FLOOR, SWIG = "genbindings", "floor", "SWIG"
+OURS, PUBLIC_API, FLOOR, SWIG = "Ours", "Public API", "Floor", "SWIG"
 
 
 class Module(NamedTuple):
     name: str
+    lua: str
     search_path: str  # for LUA_CPATH
-
-
-def generate(ini: Path, folder: Path) -> Run:
-    """A full run: with an empty cache folder, no stamp can tell the generator that there is nothing to do."""
-    with tempfile.TemporaryDirectory() as cache:
-        return run([*GENERATOR, ini, "-o", folder], {"XDG_CACHE_HOME": cache})
 
 
 def generate_with_swig(interface: Path, source: Path) -> Run:
     source.parent.mkdir(parents=True, exist_ok=True)
     return run(["swig", "-c++", "-lua", "-O", "-squash-bases", "-o", source, interface])
+
+
+def build_all(jobs: Mapping[str, Callable[[], Module]]) -> dict[str, Module]:
+    """Uses every core, so it must not overlap a measurement."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return dict(zip(jobs, pool.map(lambda job: job(), jobs.values()), strict=True))
+
+
+def code_bytes(objects: Sequence[Path]) -> int:
+    """Code and data as `size` counts them, with what several files instantiate counted once."""
+    with tempfile.TemporaryDirectory() as folder:
+        run([COMPILER, "-r", "-nostdlib", *objects, "-o", f"{folder}/all.o"])
+        text, data = run(["size", f"{folder}/all.o"]).output.splitlines()[1].split()[:2]
+    return int(text) + int(data)
 
 
 def _is_fresh(target: Path, sources: Iterable[Path]) -> bool:
@@ -46,18 +58,51 @@ def _dependencies(object_file: Path) -> list[Path]:
     return [Path(word) for word in depfile.read_text().replace("\\\n", " ").split()[1:]]
 
 
+@dataclass(frozen=True)
 class Builder:
-    def __init__(self, folder: Path, lua: str = LUA) -> None:
-        self.compiler = os.environ.get("CXX", "g++")
-        self.home = folder
-        self.folder = folder.resolve() / (Path(self.compiler).name + f"-{lua}" * (lua != LUA))
-        self.runtime = Path(run([*GENERATOR, "--runtime-dir"]).output.strip())
-        lua_flags = run(["pkg-config", "--cflags", lua]).output.split()
-        self.flags = ["-std=c++17", "-O2", "-fPIC", *lua_flags, f"-I{self.runtime / 'include'}", f"-I{INPUTS}"]
+    """One revision of genbindings, built in one way for one Lua."""
+
+    home: Path
+    lua: str = "lua5.3"
+    public_api: bool = False
+    checkout: Path = ROOT
+
+    @property
+    def folder(self) -> Path:
+        revision = [] if self.checkout == ROOT else [self.checkout.name]
+        return self.home / "-".join([Path(COMPILER).name, self.lua, *["public"] * self.public_api, *revision])
+
+    def on(self, lua: str) -> "Builder":
+        return replace(self, lua=lua)
+
+    def both_ways(self) -> dict[str, "Builder"]:
+        """With the default runtime, and with one that keeps to Lua's public API where the default does not."""
+        return {OURS: self} if self.lua == "luajit" else {OURS: self, PUBLIC_API: replace(self, public_api=True)}
+
+    def at_revision(self, revision: str) -> "Builder":
+        git = ("git", "-C", ROOT)
+        commit = run([*git, "rev-parse", "--verify", "--short=12", f"{revision}^{{commit}}"]).output.strip()
+        checkout = self.home / "revisions" / commit
+        if not checkout.exists():
+            checkout.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=checkout.parent) as scratch:
+                run([*git, "archive", "--prefix=tree/", "-o", f"{scratch}/tree.tar", commit])
+                run(["tar", "-xf", f"{scratch}/tree.tar", "-C", scratch])
+                Path(scratch, "tree").rename(checkout)
+        return replace(self, checkout=checkout)
+
+    def generate(self, ini: Path, folder: Path) -> Run:
+        """A full run: with an empty cache folder, no stamp can tell the generator that there is nothing to do."""
+        with tempfile.TemporaryDirectory() as cache:
+            environment = {"XDG_CACHE_HOME": cache, "PYTHONPATH": str(self.checkout / "generator")}
+            return run([*GENERATOR, ini, "-o", folder], environment)
 
     def compile(self, source: Path, object_file: Path, *flags: str) -> Run:
         object_file.parent.mkdir(parents=True, exist_ok=True)
-        return run([self.compiler, *self.flags, *flags, "-MMD", "-c", source, "-o", object_file])
+        lua_flags = run(["pkg-config", "--cflags", self.lua]).output.split()
+        includes = [*lua_flags, f"-I{self.checkout / 'runtime' / 'include'}", f"-I{INPUTS}"]
+        common = ["-std=c++17", "-O2", "-fPIC", *["-DGB_PUBLIC_LUA_API"] * self.public_api, *includes]
+        return run([COMPILER, *common, *flags, "-MMD", "-c", source, "-o", object_file])
 
     def objects(self, sources: Iterable[Path], folder: Path, *flags: str) -> list[Path]:
         """Compiles those that have changed."""
@@ -68,50 +113,36 @@ class Builder:
         return list(objects)
 
     def link(self, name: str, objects: Sequence[Path], folder: Path) -> Module:
-        folder.mkdir(parents=True, exist_ok=True)
-        run([self.compiler, "-shared", *objects, "-o", folder / f"{name}.so"])
-        return Module(name, f"{folder}/?.so;{self._probe_folder}/?.so")
+        run([COMPILER, "-shared", *objects, "-o", folder / f"{name}.so"])
+        return Module(name, self.lua, f"{folder}/?.so")
 
-    def code_bytes(self, objects: Sequence[Path]) -> int:
-        """Code and data as `size` counts them, with what several files instantiate counted once."""
-        with tempfile.TemporaryDirectory() as folder:
-            run([self.compiler, "-r", "-nostdlib", *objects, "-o", f"{folder}/all.o"])
-            text, data = run(["size", f"{folder}/all.o"]).output.splitlines()[1].split()[:2]
-        return int(text) + int(data)
+    def runtime_sources(self) -> list[Path]:
+        return list(self.checkout.glob("runtime/src/*.cpp"))
 
-    @cached_property
     def runtime_objects(self) -> list[Path]:
-        return self.objects(self.runtime.glob("src/*.cpp"), self.folder / "runtime")
+        return self.objects(self.runtime_sources(), self.folder / "runtime")
 
-    @cached_property
-    def workload(self) -> dict[str, Module]:
-        """workload.h through each binder."""
-        library = self.objects([INPUTS / "workload.cpp"], self.folder)
-        floor, swig = self.folder / "floor", self.folder / "swig"
-        if not _is_fresh(swig / "wrap.cpp", [INPUTS / "workload.i", INPUTS / "workload.h"]):
-            generate_with_swig(INPUTS / "workload.i", swig / "wrap.cpp")
-        return {
-            FLOOR: self.link("wl", [*self.objects([INPUTS / "floor.cpp"], floor), *library], floor),
-            OURS: self._bind("wl", INPUTS / "workload.ini", library),
-            SWIG: self.link("wl", [*self.objects([swig / "wrap.cpp"], swig), *library], swig),
-        }
+    def ours(self, name: str) -> Module:
+        """Binds inputs/NAME.h by inputs/NAME.ini."""
+        folder = self.folder / name
+        self.generate(INPUTS / f"{name}.ini", folder / "generated")
+        return self._module(name, folder.glob("generated/*.cpp"), folder, self.runtime_objects())
 
-    @cached_property
-    def shapes(self) -> Module:
-        return self._bind("shapes", INPUTS / "shapes.ini", [])
+    def swig(self, name: str) -> Module:
+        """Binds inputs/NAME.h by inputs/NAME.i."""
+        wrapper = self.folder / f"{name}-swig" / "wrap.cpp"
+        if not _is_fresh(wrapper, [INPUTS / f"{name}.i", INPUTS / f"{name}.h"]):
+            generate_with_swig(INPUTS / f"{name}.i", wrapper)
+        return self._module(name, [wrapper], wrapper.parent)
 
-    @cached_property
-    def game(self) -> Module:
-        return self._bind("game", INPUTS / "game.ini", [])
+    def floor(self) -> Module:
+        return self._module("workload", [INPUTS / "floor.cpp"], self.folder / "workload-floor")
 
-    def _bind(self, name: str, ini: Path, library: Sequence[Path]) -> Module:
-        folder = self.folder / ini.stem
-        generate(ini, folder / "generated")
-        bindings = self.objects(folder.glob("generated/*.cpp"), folder)
-        return self.link(name, [*bindings, *library, *self.runtime_objects], folder)
+    def with_probe(self, module: Module) -> Module:
+        """Lets the module's scripts require inputs/probe.cpp."""
+        probe = self._module("probe", [], self.folder / "probe")
+        return module._replace(search_path=f"{module.search_path};{probe.search_path}")
 
-    @cached_property
-    def _probe_folder(self) -> Path:
-        folder = self.folder / "probe"
-        run([self.compiler, "-shared", *self.objects([INPUTS / "probe.cpp"], folder), "-o", folder / "probe.so"])
-        return folder
+    def _module(self, name: str, bindings: Iterable[Path], folder: Path, runtime: Sequence[Path] = ()) -> Module:
+        library = self.objects(INPUTS.glob(f"{name}.cpp"), folder / "library")
+        return self.link(name, [*self.objects(bindings, folder), *library, *runtime], folder)

@@ -1,41 +1,50 @@
 """Runs Lua scripts on a module, by the clock or under callgrind."""
 
-import itertools
-import math
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from benchmarks.builder import INPUTS, LUA, Module
+from benchmarks.builder import INPUTS, Module
+from benchmarks.options import Options
 from benchmarks.process import Command, run
 
 PerScenario = dict[str, float]
+Label = TypeVar("Label")
+Result = TypeVar("Result")
+
+OPERATIONS = 1_000_000
 
 
-def _lua(module: Module, script: str, *arguments: object, under: Command = ()) -> str:
-    command: Command = [*under, LUA, INPUTS / script, module.name, *map(str, arguments)]
-    return run(command, {"LUA_CPATH_5_3": module.search_path}).output
+def run_script(module: Module, script: str, *arguments: object, under: Command = ()) -> str:
+    command: Command = [*under, module.lua, INPUTS / script, module.name, *map(str, arguments)]
+    return run(command, dict.fromkeys(("LUA_CPATH", "LUA_CPATH_5_3", "LUA_CPATH_5_4"), module.search_path)).output
 
 
-def _timed(module: Module, scenarios: str, count: int, *only: str) -> PerScenario:
-    lines = map(str.split, _lua(module, "run.lua", INPUTS / scenarios, count, *only).splitlines())
-    return {name: float(seconds) / count * 1e9 for name, seconds in lines}
+def figure(module: Module, script: str, *arguments: object) -> float:
+    return float(run_script(module, script, *arguments))
 
 
-def nanoseconds(
-    modules: Mapping[str, Module], scenarios: str, count: int, rounds: int, together: bool = False
-) -> dict[str, PerScenario]:
-    """CPU time per operation: the best of some rounds, in each of which every module has a turn.
+def best(
+    jobs: Mapping[Label, Callable[[], Result]], rounds: int, cost: Callable[[Result], float]
+) -> dict[Label, Result]:
+    """The cheapest result of each job. They take turns, so that a slow spell of the machine is shared."""
+    turns = [{label: job() for label, job in jobs.items()} for _ in range(rounds)]
+    return {label: min((turn[label] for turn in turns), key=cost) for label in jobs}
 
-    Each scenario gets a process, so that none inherits a heap, unless they build on each other and run `together`.
-    """
-    selections = [[]] if together else [[name] for name in _timed(next(iter(modules.values())), scenarios, count)]
-    best: dict[str, PerScenario] = {label: {} for label in modules}
-    for _, only, (label, module) in itertools.product(range(rounds), selections, modules.items()):
-        for name, cost in _timed(module, scenarios, count, *only).items():
-            best[label][name] = min(best[label].get(name, math.inf), cost)
-    return best
+
+def nanoseconds(modules: Mapping[str, Module], scenarios: str, options: Options) -> dict[str, PerScenario]:
+    """CPU time per operation in a steady loop. Each scenario gets a process, so that none inherits a heap."""
+    names = run_script(next(iter(modules.values())), "run.lua", INPUTS / scenarios).split()
+    jobs = {
+        (label, name): partial(figure, module, "run.lua", INPUTS / scenarios, name, options.scaled(OPERATIONS))
+        for name in names
+        for label, module in modules.items()
+    }
+    times = best(jobs, options.rounds, float)
+    return {label: {name: times[label, name] for name in names} for label in modules}
 
 
 def instructions(module: Module, scenarios: str, count: int, profiles: Path) -> PerScenario:
@@ -43,7 +52,7 @@ def instructions(module: Module, scenarios: str, count: int, profiles: Path) -> 
     shutil.rmtree(profiles, ignore_errors=True)
     profiles.mkdir(parents=True)
     callgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profiles}/part"]
-    _lua(module, "run.lua", INPUTS / scenarios, count, under=callgrind)
+    run_script(module, "profile.lua", INPUTS / scenarios, count, under=callgrind)
     counts = {}
     for dump in sorted(profiles.glob("part.*"), key=lambda path: int(path.suffix[1:])):
         text = dump.read_text()
@@ -51,19 +60,3 @@ def instructions(module: Module, scenarios: str, count: int, profiles: Path) -> 
         counts[name] = int(total) / count
         dump.rename(profiles / name)
     return counts
-
-
-def bytes_per_object(module: Module, class_name: str, count: int = 1_000_000) -> float:
-    """What Lua's heap has asked for, and what malloc holds beside that."""
-    return sum(map(float, _lua(module, "memory.lua", class_name, count).split()))
-
-
-def churn(module: Module, count: int) -> tuple[float, float]:
-    """Nanoseconds per short-lived object, and the peak of Lua's heap in bytes."""
-    seconds, peak = map(float, _lua(module, "churn.lua", count).split())
-    return seconds / count * 1e9, peak
-
-
-def load_seconds(modules: Mapping[str, Module], rounds: int) -> dict[str, float]:
-    times = [{label: float(_lua(module, "load.lua")) for label, module in modules.items()} for _ in range(rounds)]
-    return {label: min(turn[label] for turn in times) for label in modules}

@@ -1,8 +1,10 @@
-"""What objects cost: their size, their forms, deep inheritance and large numbers."""
+"""What objects cost: their size, their forms, and making many of them."""
+
+from functools import partial
+from operator import itemgetter
 
 from benchmarks import measure
-from benchmarks.builder import OURS, Builder
-from benchmarks.calls import COUNTED_OPERATIONS, TIMED_OPERATIONS
+from benchmarks.builder import FLOOR, OURS, SWIG, Builder, Module, build_all
 from benchmarks.options import Options
 from benchmarks.report import print_table
 
@@ -13,57 +15,53 @@ FORMS = {
     "Light": "light userdata",
     "Id": "integer id",
 }
+ALIVE = 1_000_000
 CHURNED = 5_000_000
-CROWDS = (10_000, 100_000, 1_000_000)
+MEGABYTE = 1 << 20
 
 
-def measure_memory(builder: Builder, _: Options) -> None:
-    modules = builder.workload
+def _workload(builder: Builder) -> dict[str, Module]:
+    return build_all(
+        {FLOOR: builder.floor, OURS: partial(builder.ours, "workload"), SWIG: partial(builder.swig, "workload")}
+    )
+
+
+def _bytes_each(builder: Builder, module: Module, class_name: str, options: Options) -> str:
+    return f"{measure.figure(builder.with_probe(module), 'memory.lua', class_name, options.scaled(ALIVE)):.0f}"
+
+
+def measure_memory(builder: Builder, options: Options) -> None:
+    modules = _workload(builder)
     rows = [
-        [name, *(f"{measure.bytes_per_object(module, name):.0f}" for module in modules.values())]
+        [f"`{name}`", *(_bytes_each(builder, module, name, options) for module in modules.values())]
         for name in ("Vec2", "Node")
     ]
     print_table("Bytes per live object", ["Class", *modules], rows)
 
 
-def _time_and_count(builder: Builder, scenarios: str, options: Options) -> dict[str, list[str]]:
-    times = measure.nanoseconds({OURS: builder.shapes}, f"{scenarios}.lua", TIMED_OPERATIONS, options.rounds)[OURS]
-    profiles = builder.folder / "profiles" / scenarios
-    counts = measure.instructions(builder.shapes, f"{scenarios}.lua", COUNTED_OPERATIONS, profiles)
-    return {name: [f"{times[name]:.1f}", f"{counts[name]:.0f}"] for name in times}
-
-
 def measure_forms(builder: Builder, options: Options) -> None:
-    costs = _time_and_count(builder, "forms", options)
+    module = builder.ours("shapes")
+    times = measure.nanoseconds({OURS: module}, "forms.lua", options)[OURS]
     rows = [
         [
             form,
-            *costs[f"{name}.method"],
-            *costs[f"{name}.field"],
-            f"{measure.bytes_per_object(builder.shapes, name):.0f}",
+            *(f"{times[f'{name}.{use}']:.1f}" for use in ("method", "field")),
+            _bytes_each(builder, module, name, options),
         ]
         for name, form in FORMS.items()
     ]
-    header = ["Form", "Method, ns", "instructions", "Field, ns", "instructions", "Bytes"]
-    print_table("The forms of an object with two doubles", header, rows)
+    print_table("The forms of an object with two doubles", ["Form", "Method, ns", "Field, ns", "Bytes"], rows)
 
 
-def measure_depth(builder: Builder, options: Options) -> None:
-    rows = [[depth, *costs] for depth, costs in _time_and_count(builder, "depth", options).items()]
-    print_table("A call to an inherited method", ["Depth", "ns", "instructions"], rows)
+def _churn(module: Module, count: int) -> tuple[float, float]:
+    """Nanoseconds per short-lived object, and the peak of Lua's heap in bytes."""
+    seconds, peak = map(float, measure.run_script(module, "churn.lua", count).split())
+    return seconds / count * 1e9, peak
 
 
 def measure_churn(builder: Builder, options: Options) -> None:
-    modules = builder.workload
-    turns = [{name: measure.churn(one, CHURNED) for name, one in modules.items()} for _ in range(options.build_rounds)]
-    best = {binder: min(turn[binder] for turn in turns) for binder in modules}
-    rows = [[binder, f"{cost:.0f}", f"{peak / (1 << 20):.0f}"] for binder, (cost, peak) in best.items()]
-    print_table(f"{CHURNED:,} short-lived Nodes beside 10 MB of data", ["Binder", "ns each", "Peak Lua heap, MB"], rows)
-
-
-def measure_crowds(builder: Builder, options: Options) -> None:
-    rows = []
-    for count in CROWDS:
-        times = measure.nanoseconds(builder.workload, "crowd.lua", count, options.build_rounds, together=True)
-        rows += [[f"{count:,} {binder}", *(f"{cost:.0f}" for cost in times[binder].values())] for binder in times]
-    print_table("Nanoseconds per Node, by live objects", ["Live", "Create", "Return a pointer", "Collect"], rows)
+    count = options.scaled(CHURNED)
+    jobs = {binder: partial(_churn, module, count) for binder, module in _workload(builder).items()}
+    best = measure.best(jobs, options.rounds, itemgetter(0))
+    rows = [[binder, f"{cost:.0f}", f"{peak / MEGABYTE:.0f}"] for binder, (cost, peak) in best.items()]
+    print_table(f"{count:,} short-lived Nodes beside 10 MB of data", ["Binder", "ns each", "Peak Lua heap, MB"], rows)

@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 
+class MissedTarget(Exception):
+    pass
+
+
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     body = list(rows)
     widths = [max(3, *map(len, column)) for column in zip(header, *body, strict=True)]

@@ -157,7 +157,7 @@ void setFunctions(lua_State* L, int table, std::initializer_list<luaL_Reg> funct
 
 }  // namespace
 
-extern "C" int luaopen_wl(lua_State* L) {
+extern "C" int luaopen_workload(lua_State* L) {
     lua_settop(L, 0);
     for (int i = 1; i <= kMetatableCount; ++i) lua_newtable(L);
     setFunctions(L, kVec2, {{"__index", vec2Index}, {"__newindex", vec2NewIndex}, {"__add", vec2Add}});

@@ -1,5 +1,5 @@
 -- frames.lua MODULE N: plays N frames beside 2 MB of other data. Each spawns, attaches, listens and removes.
--- Prints the CPU time in seconds, and for each half the peaks of Lua's heap, the process and the live objects.
+-- Prints for each half the peaks of Lua's heap, the process and the live objects.
 local game, frames = require(arg[1]), tonumber(arg[2])
 local data = {}
 while collectgarbage("count") < 2 * 1024 do data[#data + 1] = {} end
@@ -34,7 +34,7 @@ local function play(frame)
   sprites[at] = new
 end
 
-local start, peaks = os.clock(), {}
+local peaks = {}
 for half = 0, 1 do
   local heap, resident, alive = 0, 0, 0
   for frame = 1, frames / 2 do
@@ -46,4 +46,4 @@ for half = 0, 1 do
   end
   peaks[half + 1] = ("%.0f %.0f %d"):format(heap, resident, alive)
 end
-print(os.clock() - start, table.concat(peaks, " "))
+print(table.concat(peaks, " "))

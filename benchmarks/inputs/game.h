@@ -69,4 +69,16 @@ private:
     std::unordered_map<int, Texture*> tiles_;
 };
 
+/// Copying one costs C++ next to nothing.
+class Atlas {
+public:
+    Atlas() = default;
+    Atlas(const Atlas&) = default;
+
+    void add(Texture* texture) { textures_.push_back(texture); }
+
+private:
+    std::vector<Texture*> textures_;
+};
+
 }  // namespace game

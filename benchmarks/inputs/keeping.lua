@@ -1,4 +1,4 @@
--- What it costs to keep and to let go of each of `n` objects. The form is that of crowd.lua.
+-- What it costs to keep and to let go of each of `n` objects. The form is that of calls.lua, but each builds on the last.
 local scene, world, sprites, textures
 
 --- In an order that is neither that of their making, nor its reverse.

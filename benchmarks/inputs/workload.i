@@ -1,5 +1,5 @@
 // workload.h for SWIG, with typemaps that give scripts the same tables and functions as the other binders do.
-%module wl
+%module workload
 %{
 #include <stdexcept>
 

@@ -4,30 +4,35 @@ import pytest
 from harness import DEFAULT, HOST, ROOT, WARNINGS, generate, run
 
 INPUTS = ROOT / "benchmarks" / "inputs"
-SCRIPT = """
-local module, count = require("api"), 0
-for _, file in ipairs({%s}) do
-  for _, scenario in ipairs(dofile(file)) do
-    scenario[2](module, 1000)
-    count = count + 1
+SCENARIOS = """
+local module, scenarios = require("api"), dofile("%s")
+for _, scenario in ipairs(scenarios) do scenario[2](module, 1000) end
+print(#scenarios)
+"""
+FRAMES = """
+local module = require("api")
+for _, extend in ipairs({false, require("genbindings").extend}) do
+  local systems, checksum = dofile("frame.lua")(module, 100, extend)
+  for _ = 1, 10 do
+    for _, system in ipairs(systems) do system[2](); collectgarbage() end
   end
-  print(count)
-  count = 0
+  print(checksum())
 end
 """
 
 
 @pytest.mark.parametrize(
-    ("module", "library", "scenarios"),
+    ("module", "script", "expected"),
     [
-        ("workload", [INPUTS / "workload.cpp"], {"calls.lua": 16, "crowd.lua": 3, "detours.lua": 3}),
-        ("shapes", [], {"forms.lua": 10, "depth.lua": 2}),
+        ("workload", SCENARIOS % "calls.lua", ["16"]),
+        ("shapes", SCENARIOS % "forms.lua", ["10"]),
+        ("frame", FRAMES, ["48168.163"] * 2),  # the game ends so through SWIG too
     ],
-    ids=["workload", "shapes"],
+    ids=["workload", "shapes", "frame"],
 )
-def test_scenarios_run_on_generated_bindings(module, library, scenarios, tmp_path):
+def test_scenarios_run_on_generated_bindings(module, script, expected, tmp_path):
     sources = generate(INPUTS / f"{module}.ini", tmp_path / "out", "-D", "prefix=api")
-    host = DEFAULT.link([*sources, *library, DEFAULT.cached_object(HOST)], tmp_path / "host", f"-I{INPUTS}", *WARNINGS)
-    script = tmp_path / "all.lua"
-    script.write_text(SCRIPT % ", ".join(f'"{name}"' for name in scenarios))
-    assert run([host, script], INPUTS).stdout.split() == [str(count) for count in scenarios.values()]
+    sources += [*INPUTS.glob(f"{module}.cpp"), DEFAULT.cached_object(HOST)]
+    host = DEFAULT.link(sources, tmp_path / "host", f"-I{INPUTS}", *WARNINGS, *DEFAULT.precompiled())
+    (tmp_path / "all.lua").write_text(script)
+    assert run([host, tmp_path / "all.lua"], INPUTS).stdout.split() == expected
