@@ -24,7 +24,9 @@ _AMOUNTS = _set("size sz count cnt n num number")
 _MANY = _set("data buf buffer bytes chars src source mem memory ptr contents payload input array list")
 _TEXTS = _set("text str string s byte char of in")
 # A size beside one of these is that of the thing which it names.
-_NAMES = _set("name path file filename label id key tag title font family type url")
+_NAMES = _set("name path filename id key tag type url")
+# These have a size of their own, which is not that of their text.
+_SIZED = _set("file label title caption font family face icon image texture sprite")
 
 
 def lengths_of(call: Call, facts: Facts) -> Iterator[CheckLength]:
@@ -76,7 +78,7 @@ def _words(name: str) -> list[str]:
 
 
 def _is_named_like_length(argument: Argument, pointer: Parameter, length: Parameter) -> bool:
-    """`(data, size)` and `(points, count)` are, but neither `(fontName, size)` nor `(item, count)`."""
+    """`(data, size)` and `(points, count)` are, but neither `(fontName, fontSize)` nor `(item, count)`."""
     own, words = _words(pointer.name), set(_words(length.name))
     if not words & (_LENGTHS | _AMOUNTS):
         return False
@@ -86,10 +88,13 @@ def _is_named_like_length(argument: Argument, pointer: Parameter, length: Parame
         return _suggests_many(argument, own) and (same or bool(words & {"num", "count", "n"}))
     if not subject <= {*own, *_MANY, *_TEXTS}:
         return False
+    is_size = referent_of(length.type).spelling == "std::size_t" or words == {"n"}
+    if subject & set(own) and not subject & (_MANY | _TEXTS) and not _MANY.intersection(own):
+        is_about_the_named = bool(_NAMES.intersection(own)) and not subject & _NAMES
+        return not is_about_the_named and (is_size or bool(words & _LENGTHS) or own[-1] not in _SIZED)
     if subject or words & _LENGTHS or _MANY.intersection(own):
         return True
-    is_size = referent_of(length.type).spelling == "std::size_t" or words == {"n"}
-    return is_size and not _NAMES.intersection(own)
+    return is_size and not (_NAMES | _SIZED).intersection(own)
 
 
 def _suggests_many(argument: Argument, words: list[str]) -> bool:
