@@ -112,8 +112,8 @@ class _Binder:
             arguments[index] = replace(
                 arguments[index], may_omit=arguments[index].may_omit and not arguments[index].output
             )
-        if result.giving is Giving.NOTHING and self.receiver and self.context.settings.void_returns_self:
-            result = self._chaining(arguments)
+        if result.giving is Giving.NOTHING and self.context.settings.void_returns_self:
+            result = self._chaining(arguments) or result
         # An argument that is left out would shift those that follow a cut.
         least = max((one.position for one in arguments[: min(cuts, default=None)] if not one.may_omit), default=0)
         least = max(least, int(function.component is not None))
@@ -238,8 +238,9 @@ class _Binder:
         copyable = traits.copyable and traits.movable and not traits.polymorphic
         return replace(result, copied_up_to=alike[-1]) if alike and copyable else result
 
-    def _chaining(self, arguments: list[Argument]) -> Result:
-        assert self.owner is not None
+    def _chaining(self, arguments: list[Argument]) -> Result | None:
+        if self.owner is None or not self.receiver:
+            return Result(Giving.SELF) if self.function.kind is FunctionKind.STATIC else None
         alone = not any(one.output for one in arguments)
         return Result(Giving.SELF, (named(self.context.names.type_name(self.owner)),) * alone)
 

@@ -5,6 +5,7 @@
 #include "../../src/core/errors.h"
 #include "../../src/dispatch/members.h"
 #include "../../src/dispatch/open_state.h"
+#include "../../src/lifetime/objects.h"
 #include "tolua_classes.h"
 
 namespace genbindings::compat {
@@ -44,8 +45,7 @@ void bindAgain(lua_State* L, const ModuleInfo& module, const char* name, int cac
     detail::bindFunctions(*cls->state, L, overloads, cls, info->name, store, &place);
 }
 
-}  // namespace
-
+/// Whether any argument of the call is nil, a destroyed object or a numeric string.
 bool hasLooseArgument(lua_State* L) {
     for (int index = lua_gettop(L); index > 0; --index) {
         const int type = lua_type(L, index);
@@ -54,6 +54,24 @@ bool hasLooseArgument(lua_State* L) {
         if (handle != nullptr && !handle->alive()) return true;
     }
     return false;
+}
+
+}  // namespace
+
+int costInOrder(lua_State* L, int index, int cost) {
+    if (cost == 0 || cost >= kNoMatch) return cost;
+    if (hasLooseArgument(L)) return 0;
+    const bool isEnumOrFloat = cost >= detail::kCostOfEnum && cost < detail::kCostOfFloatAsInteger;
+    return isEnumOrFloat && lua_type(L, index) == LUA_TNUMBER ? detail::kCostOfEnum : cost;
+}
+
+ObjectInTheMaking::ObjectInTheMaking(Call& call) : L_(call.L) {
+    const bool isPushed = (call.flags & detail::kInScratch) == 0;
+    if (isPushed) ref_ = detail::pin(call, lua_gettop(L_), nullptr, lua_gettop(L_));
+}
+
+void ObjectInTheMaking::restore() const {
+    if (ref_ != LUA_NOREF) lua::pushRef(L_, ref_);
 }
 
 int callGenerated(lua_State* L, const ModuleInfo& module, const char* name) {

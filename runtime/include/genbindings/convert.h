@@ -22,12 +22,15 @@ constexpr int integerCost() {
     return (std::is_signed_v<T> ? 0 : 5) + width + (longest ? 1 : 0);
 }
 inline constexpr int kCostOfEnum = 10;
+inline constexpr int kCostOfFloatAsInteger = 20;
 
 template <class Limits, class = void>
 inline constexpr bool kIsClosed = false;
 template <class Limits>
 inline constexpr bool kIsClosed<Limits, std::enable_if_t<Limits::closed>> = true;
+/// For an enum that takes only its own values, unless the call is lenient.
 std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max);
+int matchEnumerator(Call& call, int index, std::int64_t min, std::int64_t max);
 
 template <class T, class Number, class Limits, int Cost>
 struct IntegerConverter : Infallible {
@@ -46,7 +49,13 @@ struct IntegerConverter : Infallible {
             return static_cast<T>(call.integer(index, kMin, kMax));
         }
     }
-    static int match(Call& call, int index) { return call.matchInteger(index, kMin, kMax, Cost); }
+    static int match(Call& call, int index) {
+        if constexpr (kIsClosed<Limits>) {
+            return matchEnumerator(call, index, kMin, kMax);
+        } else {
+            return call.matchInteger(index, kMin, kMax, Cost);
+        }
+    }
     static void push(Call& call, T value) { give(call, value); }
     static int give(Call& call, T value) {
         if constexpr (sizeof(Number) < sizeof(std::int64_t) || lua::kHasIntegers) {

@@ -14,7 +14,6 @@ namespace detail {
 namespace {
 
 constexpr int kCostOfIntegerAsFloat = 11;
-constexpr int kCostOfFloatAsInteger = 20;
 constexpr int kCostOfCharacter = 40;
 
 bool lenient(const Call& call) { return (call.flags & kLenient) != 0; }
@@ -162,8 +161,14 @@ int returnCString(Call& call, const char* text) {
 GB_DIRECT std::int64_t readEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
     std::int64_t value = 0;
     if (!readInteger(call, index, value) && !coerceToInteger(call, index, value)) call.mismatch(index, "integer");
-    if (GB_UNLIKELY(value < min || value > max)) refuseEnumerator(call, index, min, max);
+    if (GB_UNLIKELY(value < min || value > max) && !lenient(call)) refuseEnumerator(call, index, min, max);
     return value;
+}
+
+GB_DIRECT int matchEnumerator(Call& call, int index, std::int64_t min, std::int64_t max) {
+    const int cost = call.matchInteger(index, min, max, kCostOfEnum);
+    if (cost < kNoMatch || !lenient(call)) return cost;
+    return call.matchInteger(index, INT64_MIN, INT64_MAX, kCostOfEnum + kCostOfCoercion);
 }
 
 const void* standardBase(Call& call, int index, TypeKey key) {

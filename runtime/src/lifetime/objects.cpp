@@ -23,8 +23,8 @@ inline void holdOperand(Call& call, int index, Handle* handle) {
 }
 
 void hold(Call& call, int index, Handle* handle) {
-    call.path != nullptr || index >= CallData::kMaxOperands ? pin(call, index, handle, index)
-                                                            : holdOperand(call, index, handle);
+    if (call.path == nullptr && index < CallData::kMaxOperands) return holdOperand(call, index, handle);
+    pin(call, index, handle, index);
 }
 
 void noteIfKeeper(Call& call, int index, const Handle& handle, unsigned how) {
@@ -190,12 +190,13 @@ Record& recordAt(Call& call, Handle& handle, int index) {
     return handle.slot != 0 ? call.state->record(handle.slot) : registerValue(call, index);
 }
 
-void pin(Call& call, int index, Handle* handle, int within) {
+int pin(Call& call, int index, Handle* handle, int within) {
     const auto unpin = [](Call& ended, void* held, bool) { releaseRef(*ended.state, static_cast<Pin*>(held)->ref); };
     Pin& held = atEndOfCall(call, Pin{LUA_NOREF, argumentAround(call, within), nullptr}, unpin, NoteKind::Pin);
     held.ref = tryAcquireRef(*call.state, call.L, index);
     if (held.ref == LUA_NOREF) throw std::bad_alloc();
     held.handle = handle;
+    return held.ref;
 }
 
 bool pushPeerIfAny(lua_State* L, const Handle& handle, int index) {
@@ -278,6 +279,7 @@ void Call::takeSelf(TypeKey key, unsigned how) {
 bool Call::selfIsConst() const { return selfHandle != nullptr && selfHandle->isConst(); }
 
 int Call::pushSelf() {
+    if (base == 0) return 0;  // a static function that was called with a dot
     lua_pushvalue(L, 1);
     return 1;
 }

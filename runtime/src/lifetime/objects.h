@@ -17,7 +17,8 @@ struct Pin {
     Handle* handle;  // null for a string
 };
 /// Holds the value at `index`, which belongs to the argument at `within`, or to the table that is being read.
-void pin(Call& call, int index, Handle* handle, int within);
+/// Gives its reference in the registry, which lasts until the call ends.
+int pin(Call& call, int index, Handle* handle, int within);
 
 template <class Visit>
 bool anyPin(const Call& call, Visit visit) {

@@ -158,6 +158,18 @@ std::string Node::emitAndEcho(const char* event) {
     return event;
 }
 
+Tally Node::emitTwice() {
+    Tally tally;
+    tally.add(emit("first"));
+    tally.add(emit("second"));
+    return tally;
+}
+
+int Node::samplesAt(Quality quality) {
+    static constexpr int kSamples[] = {1, 4};
+    return kSamples[static_cast<int>(quality)];
+}
+
 Sprite* Sprite::create(const std::string& file) {
     auto* sprite = autoreleased(new Sprite());
     sprite->file_ = file;

@@ -10,6 +10,16 @@ class Node;
 
 enum class Quality { LOW, HIGH };
 
+/// Not a Ref, and small.
+class Tally {
+public:
+    int get() const { return count_; }
+    void add(int count) { count_ += count; }
+
+private:
+    int count_ = 0;
+};
+
 class Clonable {
 public:
     virtual ~Clonable() = default;
@@ -101,6 +111,11 @@ public:
     static std::string slotOf(int) { return "number"; }
     static std::string slotOf(const std::string&) { return "name"; }
     static std::string slotOf(const Node*) { return "node"; }
+    static std::string barOf(Quality) { return "quality"; }
+    static std::string barOf(float) { return "percent"; }
+    static int levelOf(Quality quality) { return static_cast<int>(quality); }
+    static int samplesAt(Quality quality);
+    static void forgetStyles() {}
     void setHint(const char* hint);
     std::string getHint() const { return hint_; }
     static int measure(const char* text);
@@ -115,6 +130,7 @@ public:
     int emit(const std::string& event);
     /// Takes a value that only the caller's stack may be holding.
     std::string emitAndEcho(const char* event);
+    Tally emitTwice();
 
     [[deprecated]] int getZOrder() const { return 0; }
     bool operator==(const Node&) const { return true; }
@@ -199,11 +215,14 @@ struct SpriteOptions {
 class Stopwatch {
 public:
     Stopwatch() { ++running; }
+    explicit Stopwatch(Node* listener) : Stopwatch() { laps_ = listener->emitTwice().get(); }
+    int getLaps() const { return laps_; }
     ~Stopwatch() { --running; }
     static int countRunning() { return running; }
 
 private:
     static inline int running = 0;
+    int laps_ = 0;
 };
 
 class Director : public Ref {

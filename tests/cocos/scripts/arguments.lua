@@ -50,3 +50,14 @@ assert(tagged:getTag() == 5 and tagged:getName() == "" and named:getName() == "f
 equal(cc.Node:slotOf("5"), "name")
 equal(cc.Node:slotOf(nil), "name")
 equal(cc.Node:slotOf(5), "number")
+
+-- An enum takes any number that the body does not use as an index. Among overloads it is a number like any other.
+equal(cc.Node:levelOf(-1), -1)
+equal(cc.Node:samplesAt(1), 4)
+raises("index", cc.Node.samplesAt, cc.Node, 2)
+equal(cc.Node:barOf(1), "percent")
+equal(cc.Node:barOf(50), "percent")
+
+-- A static function without a result gives its class.
+equal(cc.Node:forgetStyles(), cc.Node)
+equal(select("#", cc.Node.forgetStyles()), 0)

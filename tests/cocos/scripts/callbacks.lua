@@ -33,6 +33,14 @@ assert(reported[2]:find("in a handler"))
 button:registerScriptHandler(collect)
 equal(button:emitAndEcho(("long"):rep(50)), ("long"):rep(50))
 
+-- That also takes away an object that is being made.
+button:registerScriptHandler(function()
+    collect()
+    return 3
+end)
+equal(button:emitTwice():get(), 6)
+equal(cc.Stopwatch:new(button):getLaps(), 6)
+
 -- A handler is freed with its object.
 local held = setmetatable({}, { __mode = "k" })
 do

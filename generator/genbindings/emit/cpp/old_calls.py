@@ -41,3 +41,10 @@ def converts_nil(binding: Binding, index: int) -> bool:
     argument = binding.arguments[index]
     value = argument.value if binding.old_arguments and argument.passing is Passing.VALUE else None
     return argument.nullable or (value is not None and without_nil(value.type) in (STRING, BOOLEAN))
+
+
+def around_making(binding: Binding) -> tuple[list[str], list[str]]:
+    """The statements before and after C++ that makes an object in place."""
+    if not binding.old_arguments:
+        return [], []
+    return ["const gb::compat::ObjectInTheMaking gb_made(call);"], ["gb_made.restore();"]

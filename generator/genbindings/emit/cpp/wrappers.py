@@ -5,7 +5,7 @@ from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
 from genbindings.emit.cpp.components import class_parameter, component_checks, following
 from genbindings.emit.cpp.effects import EffectPrinter
-from genbindings.emit.cpp.old_calls import converts_nil
+from genbindings.emit.cpp.old_calls import around_making, converts_nil
 from genbindings.emit.cpp.results import length_of, pushing
 from genbindings.emit.cpp.syntax import call_expression, converted
 from genbindings.emit.cpp.upkeep import action_of, upkeep_statements
@@ -137,11 +137,13 @@ class WrapperPrinter:
         memory, lines = f"call.storage<{cpp}>()", []
         if constructs and made.points:
             memory = f"gb::zeroed({memory}, sizeof({cpp}))"
-        if rules or moves:  # what can fail comes before objects are taken, and a keeper exists before it keeps
-            allocate, memory = [f"void* memory = {memory};"], "memory"
+        holds, restores = around_making(self._binding)
+        if rules or moves or holds:  # what can fail comes before objects are taken, and a keeper exists before it keeps
+            allocate, memory = [f"void* memory = {memory};", *holds], "memory"
             lines = (allocate + rules if constructs else rules + allocate) + moves
         new = f"{'auto* object = ' * bool(subclass)}::new ({memory}) {call if constructs else f'{cpp}({call})'};"
-        return [*lines, *self._self(), new], "object->genbindingsOverrider.adopt(call)" if subclass else "call.adopt()"
+        adopt = "object->genbindingsOverrider.adopt(call)" if subclass else "call.adopt()"
+        return [*lines, *self._self(), new, *restores], adopt
 
     def _length(self) -> str:
         length, function = self._binding.result.length, self._binding.function

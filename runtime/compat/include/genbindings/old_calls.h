@@ -6,18 +6,28 @@
 
 namespace genbindings::compat {
 
-/// Whether any argument of the call is nil, a destroyed object or a numeric string.
-bool hasLooseArgument(lua_State* L);
+/// Makes costs equal where the old generator saw no difference, so that the first overload wins.
+int costInOrder(lua_State* L, int index, int cost);
 
-/// With such an argument every overload that fits is perfect, so the first one wins.
 template <class Parameter>
 int matchInOrder(Call& call, int index) {
-    const int cost = detail::matchParameter<Parameter>(call, index);
-    return cost != 0 && cost < kNoMatch && hasLooseArgument(call.L) ? 0 : cost;
+    return costInOrder(call.L, index, detail::matchParameter<Parameter>(call, index));
 }
 
 template <class... Parameters>
 inline constexpr Matcher matchersInOrder[] = {matchInOrder<Parameters>...};
+
+/// Holds the object that is being made, since old hosts empty the stack after each handler that its making runs.
+class ObjectInTheMaking {
+public:
+    explicit ObjectInTheMaking(Call& call);
+    /// Puts it on top of the stack again.
+    void restore() const;
+
+private:
+    lua_State* L_;
+    int ref_ = LUA_NOREF;
+};
 
 /// Calls what the module binds as `name` ("game.Node:move"), whatever has replaced it in its class.
 /// Like a lua_CFunction, it takes the whole stack, pushes its results, and returns their number.
