@@ -36,7 +36,8 @@ def formula(one):
 
 def index(subscript):
     parts = (subscript.length, dotted(subscript.route), subscript.size_method)
-    return " ".join(["position" if subscript.or_end else "index", *map(str, filter(None, parts))])
+    conditions = (f"if {formula(one)}" for one in subscript.conditions)
+    return " ".join(["position" if subscript.or_end else "index", *map(str, filter(None, parts)), *conditions])
 
 
 def parting(one):
@@ -53,7 +54,7 @@ def route(one):
 
 
 def checks(facts):
-    yield from [index(facts.subscript)] if facts.subscript else ()
+    yield from map(index, facts.subscripts)
     yield from [f"key of {dotted(facts.looked_up.route)}"] if facts.looked_up else ()
     yield from (f"length of {pointer}" for pointer in facts.length_of)
     yield from ["format"] * bool(facts.format_at)

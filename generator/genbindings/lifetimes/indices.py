@@ -58,23 +58,25 @@ class Indices:
 
     def of_call(self, call: Call) -> Iterator[Effect]:
         subscripts = [
-            (index, shown.subscript)
+            (index, subscript)
             for index, argument in enumerate(call.arguments)
-            if (shown := self._facts.of(call.function, index)) and shown.subscript
-            if _is_index(argument) and Meaning.UNBOUNDED not in call.said[index]
+            if (shown := self._facts.of(call.function, index)) and _is_index(argument)
+            if Meaning.UNBOUNDED not in call.said[index]
+            for subscript in shown.subscripts
         ]
-        checked: set[int] = set()
+        checks: list[CheckIndex] = []
         # In `rows[y][x]`, only a valid y leads to the size for x.
         for index, subscript in sorted(subscripts, key=lambda found: len(found[1].route)):
-            if check := self._subscript(call, index, subscript, checked):
-                checked |= set() if check.or_end else {index}
-                yield check
+            checks += self._subscript(call, index, subscript, checks)
+        yield from checks
         summary = self._facts.summary(call.function)
-        yield from self._nonzero(call, checked)
+        yield from self._nonzero(call, _valid(checks, ()))
         yield from self._lookups(call)
         for subscript in summary.reckoned if summary else ():
             formula = subscript.formula and self._checkable(call, subscript.formula)
-            if formula and (check := self._subscript(call, _subject(formula), subscript, checked)):
+            if formula is None:
+                continue
+            for check in self._subscript(call, _subject(formula), subscript, checks):
                 peeks = (*check.peeks, *_peeks(formula))
                 yield replace(check, formula=formula, peeks=peeks, note="checks that the body's element is there")
 
@@ -115,7 +117,7 @@ class Indices:
         """With peeks for its members. None unless generated code has all that it needs."""
         if formula.term is Term.PARAMETER:
             argument = self._argument(call, formula.operands[0])
-            return formula if argument and _is_index(argument) else None
+            return formula if argument and (_is_index(argument) or _is_flag(argument)) else None
         if formula.term is Term.FIELD:
             parameter, *members = formula.operands
             argument = self._argument(call, parameter.operands[0])
@@ -138,18 +140,27 @@ class Indices:
         )
         return call.arguments[index] if is_same and Meaning.UNBOUNDED not in call.said[index] else None
 
-    def _subscript(self, call: Call, index: int, subscript: Subscript, checked: set[int]) -> CheckIndex | None:
+    def _subscript(
+        self, call: Call, index: int, subscript: Subscript, earlier: Sequence[CheckIndex]
+    ) -> list[CheckIndex]:
+        """A condition that is out of reach makes the check stricter, which will not do where it tests the index."""
+        reached = {one: self._in_reach(call, one) for one in subscript.conditions}
+        own = set(subscript.formula.each(Term.PARAMETER)) if subscript.formula else {index}
+        if any(found is None and own.intersection(one.each(Term.PARAMETER)) for one, found in reached.items()):
+            return []
+        conditions = tuple(filter(None, reached.values()))
         name = "" if index == SELF else call.function.parameters[index].name or f"@{index + 1}"
         check = CheckIndex(index, seen_at(subscript.location), f"checks '{name}' as an index", or_end=subscript.or_end)
+        check = replace(check, conditions=conditions, peeks=tuple(peek for one in conditions for peek in _peeks(one)))
         if subscript.length is not None:
-            return replace(check, count=subscript.length)
+            return [replace(check, count=subscript.length)]
         if call.owner is None or not call.function.has_self:
-            return None
+            return []
         if any(one.name == subscript.size_method and one.const for one in self._methods(call.owner, 0)):
-            return replace(check, method=subscript.size_method)
-        route = self._route(call, subscript.route, checked)
-        peeks = tuple(step for step in route if isinstance(step, Peek))
-        return replace(check, route=route, peeks=peeks) if route else None
+            return [replace(check, method=subscript.size_method)]
+        route = self._route(call, subscript.route, _valid(earlier, conditions))
+        peeks = (*(step for step in route if isinstance(step, Peek)), *check.peeks)
+        return [replace(check, route=route, peeks=peeks)] * bool(route)
 
     def _route(self, call: Call, steps: Sequence[Member | int], checked: set[int]) -> tuple[Peek | int, ...]:
         return self._route_in(call.owner.as_type(), steps, checked) if call.owner and call.function.has_self else ()
@@ -188,7 +199,7 @@ class Indices:
         maps = [(record, one) for record in lineage for one in record.variables if family_of(one.type) in MAPS]
         keyed = maps or any({"key_type", "mapped_type"} & one.member_types for one in lineage)
         shown = self._facts.of(function, 0)
-        if is_integer(referent_of(function.parameters[0].type)) and (not keyed or (shown and shown.subscript)):
+        if is_integer(referent_of(function.parameters[0].type)) and (not keyed or (shown and shown.subscripts)):
             yield from self._within_size(owner, function, reads)
         elif reads and not function.const:
             yield from self._present(owner, function, maps)
@@ -255,6 +266,11 @@ class Indices:
         return None
 
 
+def _valid(checks: Sequence[CheckIndex], conditions: Sequence[Formula]) -> set[int]:
+    """The parameters that pick an element, where those conditions hold."""
+    return {one.subject for one in checks if not one.or_end and set(one.conditions) <= set(conditions)}
+
+
 def _subject(formula: Formula) -> int:
     return int(max(formula.each(Term.PARAMETER), default=SELF))
 
@@ -266,3 +282,7 @@ def _peeks(formula: Formula) -> tuple[Peek, ...]:
 def _is_index(argument: Argument) -> bool:
     value_type = referent_of(argument.type)
     return argument.passing is Passing.VALUE and (is_integer(value_type) or isinstance(value_type, EnumType))
+
+
+def _is_flag(argument: Argument) -> bool:
+    return argument.passing is Passing.VALUE and referent_of(argument.type).spelling == BOOL.spelling

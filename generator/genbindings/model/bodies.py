@@ -108,6 +108,7 @@ class Subscript:
     size_method: str = ""  # a public const method of `self` that returns just its size, if there is one
     formula: Formula | None = None  # in place of a plain parameter. Its members are tuples of Member
     or_end: bool = False  # it moves an iterator, so the size itself will do too
+    conditions: tuple[Formula, ...] = ()  # comparisons that hold, from the start, for every call that gets there
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ class ParameterFacts:
     answer: Fate | None = None  # for a callback
     looked_up: Subscript | None = None  # its route leads to a map, in which every call finds it without a test
     loans: tuple["Loan", ...] = ()  # of the pointers that come back in it
-    subscript: Subscript | None = None
+    subscripts: tuple[Subscript, ...] = ()
     length_of: tuple[int, ...] = ()  # the pointer parameters that this integer bounds
     length_at: Location | None = None
     format_at: Location | None = None  # where the string is used as a printf format

@@ -65,6 +65,7 @@ class Parameter:
     annotations: tuple[Annotation, ...] = ()
     attributes: tuple[Annotation, ...] = ()
     default: Default = Default.OTHER
+    default_number: int | None = None  # for an integer, a `bool` or an enum
 
 
 class FunctionKind(Enum):

@@ -238,6 +238,7 @@ class CheckIndex(Effect):
     or_end: bool = False  # it may also equal that size
     # In place of the subject, which is its last parameter, or else SELF. Its members are peeks.
     formula: Formula | None = None
+    conditions: tuple[Formula, ...] = ()  # comparisons; unless all hold, nothing is checked
 
 
 @dataclass(frozen=True, kw_only=True)

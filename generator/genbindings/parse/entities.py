@@ -21,6 +21,8 @@ from genbindings.model.declarations import (
 )
 from genbindings.model.types import EnumType, FunctionType, Pointer, RecordType, Type, Unsupported
 from genbindings.parse import attributes, spelling
+from genbindings.parse.bodies.layouts import is_discrete
+from genbindings.parse.bodies.syntax import constant
 from genbindings.parse.cursors import CString, Cursor, Kind, TypeKind, text
 from genbindings.parse.files import Files
 from genbindings.parse.native import clang
@@ -222,8 +224,9 @@ class Entities:
         name = next(filter(None, (cursor.name() for cursor in cursors)), "")
         defaulted = next((cursor for cursor in cursors if clang.Cursor_getVarDeclInitializer(cursor)), None)
         default = Default.OTHER if defaulted is None else attributes.default_of(defaulted)
+        number = constant(defaulted) if defaulted is not None and is_discrete(defaulted.type()) else None
         annotations = self.annotations(cursors)
-        return Parameter(name, type_, defaulted is not None, annotations, tuple(dict.fromkeys(told)), default)
+        return Parameter(name, type_, defaulted is not None, annotations, tuple(dict.fromkeys(told)), default, number)
 
     def variable(self, cursor: Cursor, scope: Scope, type_: Type | None = None) -> Variable:
         """A static member or a namespace's variable. `type_` is given where the cursor is a template's."""

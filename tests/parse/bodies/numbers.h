@@ -43,7 +43,7 @@ struct Grid {
     int fromTop(std::size_t i) const { return v[v.size() - 1 - i]; }  //= ((#-1)-@0) index v
     int slope(int i) const { return v[i + 1] - v[i - 1]; }  //= (@0+1) index v; (@0-1) index v
     void set(int x, int y) { ++version; v[y * w + x] = 1; }  //= ((@1*w)+@0) index v
-    int ifLoaded(int i) const { if (!version) return 0; return v[i - 1]; }  //= (@0-1) index v
+    int ifLoaded(int i) const { if (!version) return 0; return v[i - 1]; }  //= (@0-1) index v if (version!=0)
     int beside(int i, bool left) const { return left ? v[i - 1] : v[i + 1]; }  //=
     int clipped(int x, int y) const { return x < 0 || y < 0 || x >= w ? 0 : v[y * w + x]; }  //=
     int tested(int x, int y) const { std::size_t i = y * w + x; return i < v.size() ? v[i] : 0; }  //=

@@ -20,7 +20,8 @@ def checks(binding: Binding, names: Sequence[str], count: int) -> Iterator[str]:
         if isinstance(effect, CheckLength) and effect.pointer < count:
             yield from _length(effect, binding.arguments, names, count)
         elif isinstance(effect, CheckIndex) and max([effect.subject, *_keys(effect)]) < count:
-            yield _index(effect, _position(binding, effect), names)
+            position = _position(binding, effect)
+            yield _conditions(effect, position, _given(binding, names, count)) + _index(effect, position, names)
         elif isinstance(effect, CheckNonzero) and effect.subject < count:
             yield _nonzero(effect, _position(binding, effect), names)
         elif isinstance(effect, NeedKey) and effect.subject < count:
@@ -32,13 +33,25 @@ def uses_self(binding: Binding) -> bool:
     return any(
         isinstance(one, NeedKey)
         or (isinstance(one, CheckIndex | CheckNonzero) and one.formula and one.formula.each(Term.MEMBER, Term.SIZE))
-        or (isinstance(one, CheckIndex) and not one.count)
+        or (isinstance(one, CheckIndex) and (not one.count or one.peeks))
         for one in binding.effects
     )
 
 
 def _position(binding: Binding, effect: Effect) -> int:
     return 0 if effect.subject == SELF else binding.arguments[effect.subject].position
+
+
+def _given(binding: Binding, names: Sequence[str], count: int) -> list[str]:
+    """What each parameter gets. Empty for a default that is no known number."""
+    defaults = (one.default_number for one in binding.function.parameters[count:])
+    return [*names[:count], *("" if number is None else str(number) for number in defaults)]
+
+
+def _conditions(effect: CheckIndex, position: int, given: Sequence[str]) -> str:
+    known = [one for one in effect.conditions if all(given[index] for index in one.each(Term.PARAMETER))]
+    tests = " && ".join(_Reckoning(one, position, given, _size(effect, given)).value for one in known)
+    return tests and (f"if ({tests}) " if len(known) > 1 else f"if {tests} ")
 
 
 def _index(effect: CheckIndex, position: int, names: Sequence[str]) -> str:

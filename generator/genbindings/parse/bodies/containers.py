@@ -59,7 +59,7 @@ class ContainerCall:
             "remove": self._remove,
             "remove_if": self._remove,
             "swap": self._swap,
-            "empty": lambda: ("is_empty", self._address),
+            "empty": lambda: ("is_empty", self._address, self._owner.element),
             "size": lambda: ("size", self._element),
             "length": lambda: ("size", self._element),
         }

@@ -9,7 +9,7 @@ from typing import ClassVar
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, Code, Line
-from genbindings.parse.bodies.formulas import CONSTANT, is_formula
+from genbindings.parse.bodies.formulas import CONSTANT, IS_ZERO, ZERO, is_formula
 from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
 from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
 from genbindings.parse.bodies.paths import (
@@ -81,9 +81,9 @@ class Control(Operations):
     def test(self, code: Code) -> Branches:
         if operation := self._tests.get(code[0]):
             return operation(self, *code[1:])
-        self.compared(self.run(code))
+        value = self.run(code)
         self.doubt()
-        return self.facts, self.facts
+        return self.branches(IS_ZERO, value, ZERO)[::-1]
 
     def test_then(self, *parts: Code) -> Branches:
         for part in parts[:-1]:
@@ -133,7 +133,7 @@ class Control(Operations):
             if not is_unreachable(ends[failing[0]]) and self.is_certain:  # an exception has a message of its own
                 after, self.facts = self.facts, before
                 told = (fact.path for fact in starts[1 - failing[0]] - before if fact.kind == known.TRUE)
-                for relation in (*self.relations(condition, failing[0] == 1), *sorted(told, key=repr)):
+                for relation in sorted(told, key=repr):
                     self.require(may.ASSERT, relation)
                 self.facts = after
         return value
@@ -143,7 +143,8 @@ class Control(Operations):
         required = [fact for fact in passing if fact.kind == known.NOT_NULL]
         for fact in (*required, *(fact for fact in failing if fact.kind == known.NULL_HERE)):
             self.note(may.REQUIRE, plain(fact.path))
-        self.facts = self.facts.union(required).difference(fact for fact in passing if fact.kind == known.COMPARED)
+        tests = (fact for fact in passing if fact.kind in (known.COMPARED, known.TRUE))
+        self.facts = self.facts.union(required).difference(tests)
 
     def do_abort(self) -> Value:
         self.learn(known.FAILED, ())
@@ -170,7 +171,6 @@ class Control(Operations):
         exits = self.exits
         if is_condition:
             holds, fails = self.test(result)
-            holds = holds.union(Fact(known.TRUE, one) for one in self.relations(result, True))
         else:
             exits.values.update(
                 dict.fromkeys(

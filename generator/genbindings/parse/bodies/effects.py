@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from genbindings.model.effects import RESULT, SELF, STATIC
 from genbindings.parse.bodies import knowledge as known
@@ -66,9 +66,16 @@ _LASTING = frozenset({known.CLEARED, known.ONLY, known.GONE, known.ALL_GONE, kno
 _ON_VALUES = frozenset({known.NULL_HERE, known.NOT_NULL, known.TESTED, known.COMPARED, known.TRUE})
 _HINTS = (ENTER, GUARDED, SPARE, HOARD, BLANK, SEEK, *RESIZES)
 _ANYWHERE = (RETURN, *RESIZES)  # callers hear of these, whatever the path
-_GROUPS = {**dict.fromkeys((STORE, RELAY, REPEAT), STORE), **{kind: kind for kind in _HINTS}}
+_GROUPS = {**dict.fromkeys((STORE, RELAY, REPEAT), STORE), **{kind: kind for kind in (*_HINTS, RECOUNT)}}
 _MAX_DETAILS = 16  # of a group, for each root
 LISTED = 1 << 30
+
+
+class Reach(NamedTuple):
+    """The last step of a subscript's element."""
+
+    length: int  # of an array; 0 for a sequence, or OR_END
+    conditions: tuple[Path, ...] = ()  # comparisons that hold for every call that gets there
 
 
 @dataclass
@@ -142,7 +149,8 @@ def for_callers(effects: Effects, earlier: Effects, is_late: bool) -> Effects:
             if effect and effect not in may:
                 symbol, line = where
                 may[effect] = where if line >= LISTED else (symbol, LISTED + lines.setdefault(line, len(lines)))
-    if_true, if_false = (_shown_facts(facts) for facts in (effects.if_true, effects.if_false))
+    always = frozenset(fact for fact in effects.if_true & effects.if_false if fact.kind == known.TRUE)
+    if_true, if_false = (_shown_facts(facts - always) for facts in (effects.if_true, effects.if_false))
     walks = _common_walks((effects, earlier))
     return Effects(may, effects.fills or earlier.fills, if_true, if_false, lines=tuple(lines), walks=walks)
 
@@ -154,6 +162,8 @@ def _forms(effect: Effect) -> tuple[tuple[Effect, Any], ...]:
 
 def _in_brief(kind: str, path: Path, other: Path) -> Any:
     """What befalls a member is on record by its field too, so a long list of members may be cut short."""
+    if kind == RECOUNT:
+        return kind, path[:1], other
     if kind in CHANGES or kind == DELETE or kind in _HINTS:
         return None if last_field(path) else (kind, path, other)
     if kind not in (STORE, RELAY, REPEAT):
@@ -179,7 +189,7 @@ def _shown(kind: str, path: Path, other: Path) -> Iterator[Effect]:
     elif kind in (SPARE, HOARD) and path[0] != NUMBER:  # what lies further off is on record by its field
         yield from [(kind, path, other)] * (is_given(path) and depth(path) <= 1)
     elif kind == RECOUNT:
-        yield from [(kind, path[:1], other)] * (path[0] == SELF)
+        yield from [(kind, path[:2], other)] * (path[0] == SELF)
     elif kind in CHANGES or kind == DELETE:
         is_owned = paths.RAW not in path[2 : -1 if kind == DELETE else None] and depth(path) <= 2
         if (is_given(path) and is_owned) or (path[0] == STATIC and not depth(path)):

@@ -9,7 +9,16 @@ from genbindings.model.effects import SELF, STATIC
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import formulas, paths
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, UNKNOWN_CODE, ZERO_CODE, Code, at, effects_of, step, then
-from genbindings.parse.bodies.layouts import Form, Layout, Layouts, is_bool, is_integer, is_mutable, is_reference
+from genbindings.parse.bodies.layouts import (
+    Form,
+    Layout,
+    Layouts,
+    is_bool,
+    is_discrete,
+    is_integer,
+    is_mutable,
+    is_reference,
+)
 from genbindings.parse.bodies.paths import BEGIN, COPY, RAW, UNREAD, Chosen
 from genbindings.parse.bodies.syntax import (
     Node,
@@ -155,7 +164,7 @@ class Expressions(ABC):
             return term.code
         if layout.form is Form.NUMBER and term.code[0] == "step":
             member = _member_at(term.code)
-            is_whole = member and is_integer(layout.type)
+            is_whole = member and is_discrete(layout.type)
             return at(paths.NUMBER, formulas.MEMBER, member) if is_whole else then(term.code, SKIP)
         return ("load", term.code, layout.follow)
 
@@ -290,8 +299,9 @@ class Expressions(ABC):
             return Term(self.assign(first, self.converted(second, layout)), layout)
         if operator == Operator.COMMA:
             return second._replace(code=then(first.code, second.code))
-        if operator in Operator.RELATIONS and is_integer(left.type()) and is_integer(right.type()):
-            relation = self.typed(Operator.RELATIONS[operator], left.type())
+        if operator in Operator.RELATIONS and is_discrete(left.type()) and is_discrete(right.type()):
+            symbol = Operator.RELATIONS[operator]
+            relation = self.typed(symbol, left.type()) if is_integer(left.type()) else f"{symbol} std::int64_t"
             return Term(("compare", self.operand(left, first), self.operand(right, second), relation), layout)
         if operator in (Operator.EQUAL, Operator.UNEQUAL) or operator in Operator.ORDERS:
             return Term(self.compare(first, second, operator), layout)
@@ -396,7 +406,7 @@ def recount(term: Term) -> Code:
     code = term.code
     while code[0] in ("step", "follow", "load"):
         code = code[1]
-    is_plain = code[0] == "at" and (term.layout.form is Form.RECORD or is_integer(term.layout.type))
+    is_plain = code[0] == "at" and (term.layout.form is Form.RECORD or is_discrete(term.layout.type))
     return ("recount", term.code) if is_plain and (term.code[0] != "at" or _member_at(term.code)) else SKIP
 
 

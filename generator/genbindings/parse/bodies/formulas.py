@@ -6,13 +6,15 @@ in "/ std::int32_t". A span stands for every value of a loop's counter, and its 
 A comparison's operator begins with "is".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from genbindings.parse.bodies.paths import ANY_NUMBER, NUMBER, SIZE, Path, Value, is_field, is_given, only
 
 CONSTANT, MEMBER = "constant", "member"
 WRAPPING = ("+", "-", "*")  # the same in every type, as long as the result is a valid index
 DIVIDING = ("/", "%")
+IS_ZERO, ZERO = "== std::int64_t", frozenset({(NUMBER, CONSTANT, 0)})
+_OPPOSITES = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
 _SPANS = ("< ", "<= ", "!= ")
 _MAX_TERMS = 21  # so that a recursion ends
 
@@ -64,3 +66,28 @@ def reckon(operator: str, first: Value, second: Value) -> Value:
 
 def is_known(number: Path) -> bool:
     return is_index(number) or is_formula(number) or number[:2] in {(NUMBER, one) for one in (CONSTANT, MEMBER, SIZE)}
+
+
+def relation(operator: str, first: Value, second: Value) -> Path | None:
+    """None for one with a division, which only the tests before it make safe to reckon."""
+    found = only(reckon(f"is{operator}", first, second))
+    if not (found and is_formula(found)) or found[2][1] == found[3][1] == CONSTANT:
+        return None
+    return None if any(is_formula(one) and one[1].startswith(DIVIDING) for one in terms(found)) else found
+
+
+def opposite(relation: Path) -> Path:
+    symbol, type_ = relation[1].removeprefix("is").split()
+    return (NUMBER, f"is{_OPPOSITES[symbol]} {type_}", *relation[2:])
+
+
+def is_bounded(number: Path, relations: Iterable[Path]) -> bool:
+    """Whether they hold it from both sides. A negative number is too large for a test without a sign."""
+    below = above = False
+    for _, operator, left, _ in (one for one in relations if number in one[2:]):
+        symbol, type_ = operator.removeprefix("is").split()
+        is_upper = symbol[0] == ("<" if left == number else ">")
+        is_lower = symbol[0] == (">" if left == number else "<")
+        above |= is_upper or symbol == "=="
+        below |= is_lower or symbol == "==" or (is_upper and type_.startswith("std::u"))
+    return below and above

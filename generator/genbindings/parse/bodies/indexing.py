@@ -1,6 +1,6 @@
 """Notes the numbers that a body trusts, where a check before the call refuses nothing that works."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import dropwhile
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from genbindings.model.effects import SELF
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import formulas
 from genbindings.parse.bodies import knowledge as known
-from genbindings.parse.bodies.code import Code, Line
+from genbindings.parse.bodies.code import Line
 from genbindings.parse.bodies.formulas import is_formula, is_index
-from genbindings.parse.bodies.knowledge import Facts
+from genbindings.parse.bodies.knowledge import Fact, Facts
 from genbindings.parse.bodies.paths import (
     DISTINCT,
     KEY,
@@ -31,7 +31,8 @@ from genbindings.parse.bodies.paths import (
 )
 from genbindings.parse.bodies.walking import Walking
 
-_OPPOSITES = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
+_MAX_CONDITIONS = 4  # of a subscript, besides those on its own number
+_MAX_REACHES = 4  # the subscripts of one container by one number that differ in their conditions
 _RESIZING = (may.GROW, may.FREE, may.APPEND, may.POP)
 
 
@@ -47,7 +48,7 @@ class _Count(NamedTuple):
 class Indexing(Walking):
     def __init__(self, where: Line) -> None:
         super().__init__(where)
-        self.operands: dict[tuple[int, int], tuple[Value, Value]] = {}  # of each comparison, by their codes' ids
+        self.has_numbers = False  # among its parameters, or as its result
         self.advanced: Value = NOTHING  # where `std::advance` has left an iterator, whose variable also has its start
         self.is_trying = False  # an exception may end a loop early, and be caught
         self._forks = 0  # the branches that this code stands in
@@ -97,23 +98,49 @@ class Indexing(Walking):
             if is_index(number) or (is_formula(number) and formulas.variables_of(number)):
                 self.learn(known.COMPARED, number)
 
-    def subscript(self, number: Path, element: Path) -> None:
-        """`element` ends with the array's length."""
+    def branches(self, operator: str, first: Value, second: Value) -> tuple[Facts, Facts]:
+        """The facts where a comparison holds, and where it fails."""
+        self.compared(first | second)
+        relation = formulas.relation(operator, first, second) if operator and self.has_numbers else None
+        if relation and self.is_as_given(relation):
+            return self.facts | {Fact(known.TRUE, relation)}, self.facts | {
+                Fact(known.TRUE, formulas.opposite(relation))
+            }
+        self.facts = self.facts.union(one for number in first | second for one in known.vague(number))
+        return self.facts, self.facts
+
+    def is_as_given(self, relation: Path) -> bool:
+        """Whether a comparison would have had the same answer before the call."""
+        is_steady = not (self.repeating or self._calls_out or self._is_elsewhere or self.is_late)
+        return is_steady and is_formula(relation) and not self._has_changed(relation, ())
+
+    def subscript(self, number: Path, element: Path, length: int, further: Sequence[Path] = ()) -> None:
+        """`further` are the conditions inside a callee."""
         if is_local(element) or not formulas.is_known(number):
             return
+        held = {*further, *(fact.path for fact in self.facts if fact.kind == known.TRUE)}
+        own = sorted((one for one in held if formulas.parameters_of(one) & formulas.parameters_of(number)), key=repr)
+        others = sorted(held.difference(own), key=repr)[:_MAX_CONDITIONS]
         is_relevant = self.is_certain or formulas.parameters_of(number)
-        if is_relevant and self._is_trusted(number) and not self._is_resized(number, element):
-            self.note(may.SUBSCRIPT, number, element)
-            if self.is_optional and is_formula(number):
-                self.note(may.SPARE, number)
+        if not is_relevant or self._is_resized(number, (*element, length)) or formulas.is_bounded(number, own):
+            return
+        is_half_tested = is_index(number) and own and not (self.knows(known.VAGUE, number) or self._calls_out)
+        if not (is_half_tested or self._is_trusted(number)):
+            return
+        reaches = [one[2] for one in self.effects if one[:2] == (may.SUBSCRIPT, number) and one[2][:-1] == element]
+        conditions = (*own, *others) if len(reaches) < _MAX_REACHES else tuple(own)
+        if len(reaches) < 2 * _MAX_REACHES:
+            self.note(may.SUBSCRIPT, number, (*element, may.Reach(length, conditions)))
+        if self.is_optional and is_formula(number):
+            self.note(may.SPARE, number)
 
     def need_elements(self, iterators: Value) -> None:
         """They are followed or erased, so the end will not do."""
         path = only(iterators) or only(iterators & self.advanced if len(iterators) == 2 else NOTHING)
         if path and self.is_certain and type(last := path[-1]) is Chosen:
             element = (*keyed(path[:-1]), last.kind)
-            if (may.SUBSCRIPT, last.who, (*element, may.OR_END)) in self.effects:
-                self.subscript(last.who, (*element, 0))
+            if (may.SUBSCRIPT, last.who, (*element, may.Reach(may.OR_END))) in self.effects:
+                self.subscript(last.who, element, 0)
             elif (last.kind, last.tag) == (DISTINCT, KEY):
                 self.look_up(path[:-1], last.who)
 
@@ -129,19 +156,6 @@ class Indexing(Walking):
         is_relevant = kind == may.DIVIDE or formulas.parameters_of(number)
         if is_relevant and self._is_trusted(number) and not self._is_resized(number):
             self.note(kind, number)
-
-    def relations(self, condition: Code, holds: bool) -> Iterator[Path]:
-        """The comparisons of parameters that are sure to be true, where a condition has just turned out so."""
-        if condition[0] in ("not", "then"):
-            yield from self.relations(condition[-1], holds != (condition[0] == "not"))
-        elif condition[0] == ("and" if holds else "or"):
-            yield from (one for part in condition[1:] for one in self.relations(part, holds))
-        elif condition[0] == "compare" and len(condition) == 4:
-            symbol, type_ = condition[3].split()
-            sides = self.operands[id(condition[1]), id(condition[2])]
-            found = only(formulas.reckon(f"is{symbol if holds else _OPPOSITES[symbol]} {type_}", *sides)) or ()
-            is_as_given = formulas.parameters_of(found) and not self._is_recounted(found)
-            yield from [found] if is_as_given and not self._is_resized(found) else ()
 
     def _is_trusted(self, number: Path) -> bool:
         """Whether the body uses it without a test of its own, and as it was when the call began."""

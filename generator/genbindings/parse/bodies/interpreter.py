@@ -104,6 +104,9 @@ class _Binding:
         for kind, path, who in facts:
             if not path or (kinds and kind not in kinds):
                 continue
+            if kind == known.TRUE:
+                found += (Fact(kind, one) for one in self.conditions([path]))
+                continue
             is_slot = kind in (known.ONLY, known.GONE, known.ALL_GONE) and paths.is_slot(path)
             own = only(self.slots(path) if is_slot else self.resolve(path))
             whom = only(self.resolve(who)) if who else ()
@@ -115,7 +118,13 @@ class _Binding:
                     found.append(Fact(kind, paths.keyed(own), whom))
             elif not who or (_elements(own) == _elements(path) and (is_given(own) or own[0] == STATIC)):
                 found.append(Fact(kind, own, whom))
+                found += known.vague(own) if kind == known.COMPARED else ()
         return frozenset(found)
+
+    def conditions(self, relations: Sequence[Path]) -> list[Path]:
+        """Those that say something about how the caller was called."""
+        found = (formulas.relation(one[1].removeprefix("is"), *map(self._number, one[2:])) for one in relations)
+        return [one for one in found if one and self._caller.is_as_given(one)]
 
 
 @lru_cache(maxsize=1 << 17)
@@ -138,6 +147,7 @@ class _Interpreter(Control):
         super().__init__((symbol, 0))
         self._code: Code = pickle.loads(body.code)
         self._body, self._effects_of = body, effects_of
+        self.has_numbers = body.result.endswith(COPY) or any(passing.endswith(COPY) for passing in body.parameters)
         if not any(passing.endswith(paths.BAG) for passing in body.parameters):  # so no caller's lambda can be called
             self.callback_sink = paths.SHOWN
 
@@ -215,14 +225,17 @@ class _Interpreter(Control):
 
     def _apply(self, effects: Effects, binding: _Binding, functions: Value) -> Value:
         outer, repeating, result = self.where, self.repeating, NOTHING
-        stores = []
+        stores, recounted = [], NOTHING
         for (kind, path, other), self.where in effects.may.items():
             if kind in (may.STORE, may.RELAY):
                 stores.append((len(other), kind, path, other, self.where))
-            elif kind not in (may.RETURN, may.REPEAT, may.RECOUNT):
+            elif kind == may.SUBSCRIPT:
+                self._apply_subscript(path, other[:-1], other[-1], binding)
+            elif kind == may.RECOUNT:
+                recounted |= binding.resolve(path)
+            elif kind not in (may.RETURN, may.REPEAT):
                 self._apply_one(kind, binding.resolve(path), other, binding, path == (SELF,) and effects)
-        if (may.RECOUNT, (SELF,), ()) in effects.may:
-            self.recount(binding.roots[SELF])
+        self.recount(recounted)
         self.recount(frozenset((SELF,) for root, value in binding.roots.items() if root >= 0 and (SELF,) in value))
         shown: set[Path] = set()
         # A new object comes before what is stored in it.
@@ -243,6 +256,13 @@ class _Interpreter(Control):
             result |= (binding.resolve(path) or ANYTHING) if kind == may.RETURN else NOTHING
         return result
 
+    def _apply_subscript(self, number: Path, element: Path, reach: may.Reach, binding: _Binding) -> None:
+        """A condition that is lost makes the check stricter, which will not do where it tests the number itself."""
+        needed = [one for one in reach.conditions if formulas.parameters_of(one) & formulas.parameters_of(number)]
+        own, container = only(binding.resolve(number)), only(binding.resolve(element))
+        if own and container and len(binding.conditions(needed)) == len(needed):
+            self.subscript(own, paths.keyed(container), reach.length, binding.conditions(reach.conditions))
+
     def _apply_one(self, kind: str, value: Value, other: Path, binding: _Binding, own: Effects | bool) -> None:
         if kind in (may.FOLLOW, may.USE):
             self.follow(value, kind)
@@ -256,10 +276,6 @@ class _Interpreter(Control):
             self.adopted.update({plain(path): self.where for path in value if is_given(path)})
         elif kind == may.BOUND:
             self.bound(value, binding.resolve(other))
-        elif kind == may.SUBSCRIPT:
-            number, element = only(value), only(binding.resolve(other[:-1]))
-            if number and element:
-                self.subscript(number, (*paths.keyed(element), other[-1]))
         elif kind == may.LOOKUP:
             if (container := only(value)) and (key := only(binding.resolve(other))):
                 self.look_up(container, key)

@@ -1,14 +1,16 @@
 """What is known to hold at one point of a function, whichever way led there."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from genbindings.parse.bodies.formulas import is_index, terms
 from genbindings.parse.bodies.paths import Path, starts_with
 
 # About one path.
 CLEARED = "cleared"  # at some time it held nothing from before the call
 NULL_HERE, NOT_NULL, TESTED = "null", "not null", "tested"
 COMPARED = "compared"  # a number
-TRUE = "true"  # a formula that compares numbers, for the caller of a function that returns it
+TRUE = "true"  # a formula that compares numbers, as they were when the call began
 DELETED, ADOPTED, RESCUED = "deleted", "adopted", "rescued"  # adopted by a smart pointer, or taken from one
 # About a slot and an argument.
 ONLY = "only"  # at some time the slot held nothing else
@@ -19,8 +21,9 @@ ASSIGNED = "assigned"  # likewise, since this function put it there
 FAILED = "failed"  # an assertion has, and a build without assertions goes on from here
 # About a search loop, in one round.
 IN_PLACE, MAY_STEP = "in place", "may step"
-# The one kind that holds if any way shows it: the argument was put in the slot.
-STORED = "stored"
+# These hold if any way shows them.
+STORED = "stored"  # the argument was put in the slot
+VAGUE = "vague"  # the number was compared in a way that the TRUE facts do not state
 
 
 class Fact(NamedTuple):
@@ -46,7 +49,12 @@ def join(first: Facts, second: Facts) -> Facts:
         return second
     kept = [fact for fact in first - second if _follows(fact, second)]
     kept += (fact for fact in second - first if _follows(fact, first))
+    kept += (one for fact in first ^ second if fact.kind == TRUE for one in vague(fact.path))
     return (first & second).union(kept)
+
+
+def vague(relation: Path) -> Iterator[Fact]:
+    return (Fact(VAGUE, one) for one in terms(relation) if is_index(one))
 
 
 def _follows(fact: Fact, facts: Facts) -> bool:
@@ -57,7 +65,7 @@ def _follows(fact: Fact, facts: Facts) -> bool:
         return True
     if kind in (GONE, ALL_GONE, ONLY, CLEARED):
         return is_cleared(fact.path, facts)
-    return kind == STORED
+    return kind in (STORED, VAGUE)
 
 
 def is_cleared(path: Path, facts: Facts) -> bool:

@@ -79,6 +79,10 @@ def is_integer(type_: CType) -> bool:
     return type_.canonical().kind in TypeKind.INTEGERS
 
 
+def is_discrete(type_: CType) -> bool:
+    return type_.canonical().kind in (*TypeKind.INTEGERS, _BOOL, TypeKind.ENUM)
+
+
 def is_mutable(type_: CType) -> bool:
     """Whether it is a pointer or reference through which one can write."""
     target = clang.getPointeeType(type_.canonical())

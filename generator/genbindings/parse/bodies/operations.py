@@ -227,7 +227,7 @@ class Operations(Indexing, ABC):
             if number[1:2] == (CURSOR,) and number[2][:-1] == first[:-1]:
                 return frozenset({number[2]})
             if length is not None:
-                self.subscript(number, (*keyed(first), length))
+                self.subscript(number, keyed(first), length)
             if is_index(number) and first[-1].kind in (MOVING, FIXED):
                 return frozenset({(*first[:-1], Chosen(first[-1].kind, KEY, number))})
             if formulas.parameters_of(number) and formulas.is_steady(number):
@@ -382,21 +382,25 @@ class Operations(Indexing, ABC):
     def test_truth(self, holds: bool) -> Branches:
         return (self.facts, UNREACHABLE) if holds else (UNREACHABLE, self.facts)
 
-    def test_compare(self, first: Code, second: Code, _relation: str = "") -> Branches:
-        left, right = self.operands[id(first), id(second)] = self.run(first), self.run(second)
-        self.compared(numbers := left | right)
+    def test_compare(self, first: Code, second: Code, operator: str = "") -> Branches:
+        left, right = self.run(first), self.run(second)
+        numbers = left | right
         kinds = {number[1] for number in numbers if number[0] == NUMBER and len(number) > 1}
         is_search = self.repeating and any(map(is_index, numbers))
         if formulas.MEMBER in kinds or not (SIZE in kinds or is_search):
             self.doubt()
-        return self.facts, self.facts
+        return self.branches(operator, left, right)
 
-    def test_is_empty(self, containers: Code) -> Branches:
+    def test_is_empty(self, containers: Code, element: str) -> Branches:
         self.guard(value := self.run(containers))
-        path, before = only(value), self.facts
-        if path and not is_local(path):
-            self.overwrite(path)
-        return self.facts, before
+        path = only(value)
+        if not path or is_local(path):
+            return self.facts, self.facts
+        self.facts, fails = self.branches(
+            formulas.IS_ZERO, frozenset({(NUMBER, SIZE, (*path, element))}), formulas.ZERO
+        )
+        self.overwrite(path)
+        return self.facts, fails
 
     def test_same(self, first: Code, second: Code) -> Branches:
         left, right = self.run(first), self.run(second)

@@ -1,6 +1,6 @@
 """States the subscripts, divisors and assertions that generated code can check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from genbindings.model.bodies import Nonzero, Subscript
@@ -11,14 +11,27 @@ from genbindings.parse.bodies import formulas
 from genbindings.parse.bodies.module import Each, Module
 from genbindings.parse.bodies.paths import NUMBER, Path, has_elements, plain
 
+Found = tuple[Path, Path, Subscript]  # with its number and its element
 
-def subscripts(module: Module, each: Each) -> Iterator[tuple[Path, Path, Subscript]]:
-    """Each one's number and element. One that may stand at the end gives way to one that may not."""
-    found = {(number, sized): location for number, sized, location in each(may.SUBSCRIPT)}
-    for (number, sized), location in found.items():
-        is_weaker = sized[-1] == may.OR_END and (number, (*sized[:-1], 0)) in found
-        if not is_weaker and (subscript := _subscript(module, sized[:-1], sized[-1], location)):
-            yield number, plain(sized[:-1]), subscript
+
+def subscripts(module: Module, each: Each) -> Iterator[Found]:
+    """All but those that another's check covers."""
+    found = list(each(may.SUBSCRIPT))
+    for number, (*steps, reach), location in found:
+        element = tuple(steps)
+        rivals = (one[-1] for other, one, _ in found if (other, one[:-1]) == (number, element) and one[-1] != reach)
+        if any(_covers(rival, reach) for rival in rivals):
+            continue
+        stated = {one: _stated(module, one, plain(element)) for one in reach.conditions}
+        own = formulas.parameters_of(number)
+        is_lost = any(formula is None and own & formulas.parameters_of(one) for one, formula in stated.items())
+        if not is_lost and (subscript := _subscript(module, element, reach.length, location)):
+            yield number, plain(element), replace(subscript, conditions=tuple(filter(None, stated.values())))
+
+
+def _covers(first: may.Reach, second: may.Reach) -> bool:
+    """One that may stand at the end gives way to one that may not."""
+    return set(first.conditions) <= set(second.conditions) and first.length in (second.length, max(second.length, 0))
 
 
 def _subscript(module: Module, element: Path, length: int, location: Location) -> Subscript | None:
@@ -30,20 +43,28 @@ def _subscript(module: Module, element: Path, length: int, location: Location) -
     return subscript if length > 0 or is_lone or route else None
 
 
-def reckoned(module: Module, each: Each, is_sole: bool) -> Iterator[Subscript]:
+def reckoned(module: Module, each: Each, found: Iterable[Found], is_sole: bool) -> Iterator[Subscript]:
     """Where a body chooses between `v[i - 1]` and `v[i + 1]`, neither says what `i` may be.
 
     `is_sole` says that no other body may run in its place. Only then is a subscript without parameters certain.
     """
     numbers = {number for number, _, _ in each(may.SUBSCRIPT)}
     optional = {number for number, _, _ in each(may.SPARE)}
-    for number, element, subscript in subscripts(module, each):
+    for number, element, subscript in found:
         own = formulas.parameters_of(number)
         has_rivals = any(other != number and own & formulas.parameters_of(other) for other in numbers)
         formula = None if formulas.is_index(number) else _stated(module, number, element)
         is_known_valid = number[1] == formulas.CONSTANT and (subscript.length or (subscript.or_end and not number[2]))
         if formula and (own or is_sole) and not is_known_valid and not (has_rivals and number in optional):
             yield replace(subscript, formula=formula)
+
+
+def of_parameter(found: Iterable[Found], index: int) -> tuple[Subscript, ...]:
+    """Where unknown conditions choose between containers, the first has to stand for all."""
+    firsts: dict[tuple[Formula, ...], Subscript] = {}
+    for one in sorted((one for number, _, one in found if number == (NUMBER, index)), key=lambda one: one.or_end):
+        firsts.setdefault(one.conditions, one)
+    return tuple(firsts.values())
 
 
 def lookup_of(module: Module, each: Each, index: int) -> Subscript | None:

@@ -48,7 +48,7 @@ from genbindings.parse.bodies.paths import (
 )
 from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
-from genbindings.parse.bodies.subscripts import lookup_of, nonzero, reckoned, subscripts
+from genbindings.parse.bodies.subscripts import lookup_of, nonzero, of_parameter, reckoned, subscripts
 from genbindings.parse.bodies.walks import resizings, walks
 from genbindings.parse.files import Files
 
@@ -108,6 +108,7 @@ class _Function:
         self._stores = {index: self._stores_of(index) for index in (SELF, *range(len(body.parameters)))}
         for store in (one for stores in self._stores.values() for one in stores if self._choosers):
             module.chosen_by.setdefault(store.place, set()).add(symbols[0])
+        self._subscripts = list(subscripts(module, self._each))
         self._loans = loans_of_result(module, self._each, body.result)
         outputs = (index for index, passing in enumerate(body.parameters) if passing.startswith("&") or RAW in passing)
         self._outputs = {index: loans_of_output(module, self._each, index) for index in outputs}
@@ -372,8 +373,7 @@ class _Function:
         for pointer, count, location in self._each(may.BOUND):
             if count == (NUMBER, index) and pointer[0] >= 0 and self._body.parameters[pointer[0]] == f":{RAW}":
                 facts = replace(facts, length_of=tuple(sorted({*facts.length_of, pointer[0]})), length_at=location)
-        own = (one for number, _, one in subscripts(self._module, self._each) if number == (NUMBER, index))
-        return replace(facts, subscript=min(own, key=lambda one: one.or_end, default=None))
+        return replace(facts, subscripts=of_parameter(self._subscripts, index))
 
     def _clearings(self, replaced: set[tuple[Place, tuple[int, ...]]]) -> Iterator[Clearing]:
         for start in sorted(
@@ -447,7 +447,7 @@ class _Function:
             this=this,
             clearings=clearings,
             partings=tuple(one for one in hinted if one.via or one.place not in proved),
-            reckoned=tuple(reckoned(self._module, self._each, self._is_sole)),
+            reckoned=tuple(reckoned(self._module, self._each, self._subscripts, self._is_sole)),
             nonzero=tuple(nonzero(self._module, self._each)) if self._is_sole else (),
             disturbances=tuple(self._disturbances(bool(fresh_at))),
             loans=() if fresh_at else self._loans,
