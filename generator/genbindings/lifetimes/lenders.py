@@ -13,7 +13,7 @@ from genbindings.model.effects import SELF, STATIC, Evidence
 from genbindings.model.parts import Bequeath
 from genbindings.model.settings import ClassList, Omission
 from genbindings.model.type_queries import is_mutable_reference, parts_of, type_arguments
-from genbindings.model.types import Array, Pointer, RecordType, Reference
+from genbindings.model.types import Array, Pointer, RecordType, Reference, Type
 
 
 class Lenders:
@@ -106,7 +106,10 @@ class Lenders:
     def lent(self) -> frozenset[str]:
         """Those that a result may depend on, or that may take over an argument."""
         names = {name for one in self._functions for name in self._lent_by(*one)}
-        stores = (one for _, summary in self._functions for facts in summary.parameters for one in facts.stores)
+        given = (
+            pair for one, summary in self._functions for pair in zip(one.parameters, summary.parameters, strict=False)
+        )
+        stores = (one for parameter, facts in given if not self.is_tracked(parameter.type) for one in facts.stores)
         owning = (place for one in stores if one.owning for place in (one.place, one.entry) if place)
         return frozenset(names.union(*(names_in(place)[-1:] for place in owning)))
 
@@ -119,10 +122,16 @@ class Lenders:
         fields = ((member.owner, member.name) for member, facts in self.bodies.fields.items() if facts.owning)
         return frozenset((*fields, *(one.name.rstrip("'").rpartition("::")[::2] for one in places)))
 
+    def is_tracked(self, cpp_type: Type) -> bool:
+        """Whether the host reports the end of all objects in it, so that no member lends one."""
+        leaves = (one for one in parts_of(cpp_type) if not self.contents.held_directly(one))
+        records = list(filter(None, map(self.owners.users_class, leaves)))
+        return bool(records) and all(self._context.selection.inherits(ClassList.TRACKED, one) for one in records)
+
     def _is_borrowed(self, cpp_type: RecordType) -> bool:
-        """A class with a converter is copied, and the host reports the end of a tracked object."""
+        """A container, and a class with a converter, is copied or viewed."""
         record = self.owners.users_class(cpp_type)
-        if record is None or self._context.selection.converter_of(record):
+        if record is None or self._context.selection.converter_of(record) or self.contents.held_directly(cpp_type):
             return False
         return not self._context.selection.inherits(ClassList.TRACKED, record)
 
@@ -130,6 +139,7 @@ class Lenders:
         records = [one for one in parts_of(function.result) if isinstance(one, RecordType)]
         has_object = any(self._is_borrowed(one) or "iter" in one.key for one in records)
         is_view = is_mutable_reference(function.result) and any(map(self.contents.held_directly, records))
+        is_view &= not self._context.rules.copies_containers(function)
         is_view |= function.name == "begin"  # a loop may hand out views
         owner = self._declarations.records.get(function.parent)
         for loan in summary.loans if has_object or is_view else ():

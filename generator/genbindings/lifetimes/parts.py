@@ -1,6 +1,6 @@
 """What calls, assignments and views do to the parts of an object."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import zip_longest
@@ -59,9 +59,9 @@ class Parts:
         if summary := self._bodies.summaries.get(call.function.key):
             yield from self._receipts(call, summary)
             doomed = {index for index, facts in enumerate(summary.parameters) if facts.deleted is not Certainty.NEVER}
-            for one in summary.disturbances:
-                if one.place.name and self._lenders.reaches(call, one.place):
-                    yield from self._disturbance(call, one, bool(doomed) and doomed <= deleted)
+            reached = (one for one in summary.disturbances if one.place.name and self._lenders.reaches(call, one.place))
+            ends_arguments = bool(doomed) and doomed <= deleted
+            yield from _merged(found for one in reached for found in self._disturbance(call, one, ends_arguments))
 
     def of_field(self, variable: Variable, result: Result, assignable: bool) -> Iterator[Effect]:
         """For reading it, and for assigning it."""
@@ -127,6 +127,8 @@ class Parts:
     def _receipts(self, call: Call, summary: Summary) -> Iterator[Effect]:
         for index, (argument, facts) in enumerate(zip(call.arguments, summary.parameters, strict=False)):
             is_raw = argument.position and isinstance(argument.type, Pointer)
+            if self._lenders.is_tracked(argument.type) and not facts.is_doomed_blindly:
+                continue
             owning = (one for one in facts.stores if is_raw and one.owning and not one.copied)
             entered = (one if one.place.name else replace(one, place=one.entry or one.place) for one in owning)
             stores = list({one.place: one for one in entered}.values())
@@ -155,3 +157,12 @@ class Parts:
         note = f"may {'free' if change & ~(Disturbing.APPENDS | Disturbing.MOVES) else 'move'} parts of {name}"
         peeks = named.peeks if named else ()
         yield Disturb(one.place.holder, seen_at(one.location), note, name=name, peeks=peeks, change=change)
+
+
+def _merged(effects: Iterable[Disturb]) -> Iterable[Disturb]:
+    """Members that generated code cannot name are one and the same, if their names are."""
+    found: dict[object, Disturb] = {}
+    for one in effects:
+        first = found.setdefault(key := (one.subject, one.name, one.peeks), one)
+        found[key] = replace(first, change=first.change | one.change)
+    return found.values()

@@ -32,7 +32,7 @@ struct Disturbed {
 void addStamp(std::vector<Stamp>& stamps, const Stamp& stamp, unsigned change, std::uint64_t time) {
     auto same = std::find_if(stamps.begin(), stamps.end(), [&](const Stamp& other) {
         return other.within == stamp.within && other.size == stamp.size && other.deep == stamp.deep &&
-               std::strcmp(other.name, stamp.name) == 0;
+               (other.name == stamp.name || std::strcmp(other.name, stamp.name) == 0);
     });
     if (same == stamps.end()) same = stamps.insert(same, stamp);
     same->changes.note(change, time);

@@ -258,7 +258,8 @@ class Memory:
         for path in value:
             if not is_local(path) and path[0] not in (NULL, NUMBER):
                 self.note(kind, plain(path))
-                if kind == may.DELETE and is_slot(path) and last_field(path):
+                is_new = path[0] == STATIC and self.knows(known.NULL_HERE, path)  # a singleton that failed to start
+                if kind == may.DELETE and is_slot(path) and last_field(path) and not is_new:
                     self.note(may.FREE, plain(path[:-1]))
                 if self.is_optional:
                     self.note(may.SPARE, plain(path))
