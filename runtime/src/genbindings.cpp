@@ -57,6 +57,7 @@
 #include "lifetime/removals.cpp"
 #include "lifetime/reports.cpp"
 #include "lifetime/setters.cpp"
+#include "lifetime/takings.cpp"
 #include "lifetime/view_keeping.cpp"
 #include "lifetime/walks.cpp"
 

@@ -92,6 +92,8 @@ def _is_named_like_length(argument: Argument, pointer: Parameter, length: Parame
     if subject & set(own) and not subject & (_MANY | _TEXTS) and not _MANY.intersection(own):
         is_about_the_named = bool(_NAMES.intersection(own)) and not subject & _NAMES
         return not is_about_the_named and (is_size or bool(words & _LENGTHS) or own[-1] not in _SIZED)
+    if own and own[-1] in _NAMES | _SIZED and not subject & set(own) and not words & {"len", "length"}:
+        return bool(subject & {"str", "string", "char"} or words & {"chars", "nchars"})
     if subject or words & _LENGTHS or _MANY.intersection(own):
         return True
     return is_size and not (_NAMES | _SIZED).intersection(own)
@@ -104,5 +106,5 @@ def _suggests_many(argument: Argument, words: list[str]) -> bool:
     last = words[-1] if words else ""
     if record is not None and last in _words(record.name):
         return False
-    plural = last.endswith("s") and not last.endswith(("ss", "us", "pos", "axis"))
+    plural = last.endswith("s") and not last.endswith(("ss", "us", "pos", "axis", "settings", "options", "params"))
     return plural or last in _MANY or (len(last) < 2 and (record is None or record.traits.trivially_copyable))

@@ -25,7 +25,7 @@ class Ownership:
 
     def add_meanings(self, function: Function, said: Said) -> None:
         summary = self._context.bodies.summaries.get(function.key)
-        if summary and summary.fresh_at and not said[RESULT].keys() & _ABOUT_RESULT and self._fresh_class(function):
+        if summary and summary.fresh_at and not said[RESULT].keys() & _ABOUT_RESULT and self.fresh_class(function):
             said.add(RESULT, Meaning.GIVES, Saying(seen_at(summary.fresh_at)))
 
     def is_transferable(self, record: Record | None) -> bool:
@@ -102,7 +102,7 @@ class Ownership:
             return f"destroys = {scope}::[{function.name}]"
         return f"takes_ownership = {scope}::[{function.name}:{function.parameters[subject].name or f'@{subject + 1}'}]"
 
-    def _fresh_class(self, function: Function) -> Record | None:
+    def fresh_class(self, function: Function) -> Record | None:
         result, context = function.result, self._context
         if not isinstance(result, Pointer) or not isinstance(result.pointee, RecordType):
             return None
@@ -130,7 +130,8 @@ class Ownership:
         """The classes of fresh results, with their bases and their subclasses."""
         context, summaries = self._context, self._context.bodies.summaries
         functions = [*context.declarations.functions, *(f for one in context.records.values() for f in one.functions)]
-        made = (self._fresh_class(one) for one in functions if one.key in summaries and summaries[one.key].fresh_at)
+        known = ((one, summaries[one.key]) for one in functions if one.key in summaries)
+        made = (self.fresh_class(one) for one, summary in known if summary.fresh_at or summary.taking)
         keys = {record.key for record in made if record}
         lineages = ([one.key for one in context.hierarchy.lineage(record)] for record in context.records.values())
         return {key for lineage in lineages if not keys.isdisjoint(lineage) for key in lineage} if keys else set()

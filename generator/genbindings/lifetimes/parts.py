@@ -12,7 +12,7 @@ from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.loans import Loans
 from genbindings.lifetimes.owners import names_in
 from genbindings.lifetimes.ownership import Ownership
-from genbindings.lifetimes.rechecks import rechecks
+from genbindings.lifetimes.rechecks import pointers_in, rechecks
 from genbindings.lifetimes.walks import LINKED, Walks
 from genbindings.model.binding import Giving, Result, View, ViewTrait
 from genbindings.model.bodies import Certainty, Change, Disturbance, Member, Summary
@@ -20,7 +20,7 @@ from genbindings.model.catalog import BOXES, family_of
 from genbindings.model.declarations import Function, Variable
 from genbindings.model.effects import RESULT, SELF, STATIC, Effect, Keep, Source
 from genbindings.model.meanings import Meaning
-from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive, Receiving
+from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive, Receiving, Take
 from genbindings.model.type_queries import parts_of
 from genbindings.model.types import FunctionType, Pointer, RecordType, Reference
 
@@ -43,7 +43,7 @@ class Parts:
         self._walks = None if resolver.context.settings.lenient_arguments else Walks(self._lenders)
 
     def of_result(self, call: Call, result: Result) -> list[Effect]:
-        found = Loans(self._lenders, call, result).effects()
+        found = [*Loans(self._lenders, call, result).effects(), *self._takings(call, result)]
         for index, argument in enumerate(call.arguments):
             if argument.output and argument.element and call.summary and call.summary.parameters[index].loans:
                 output = Result(Giving.VALUE, needs=argument.element.needs, crossing=argument.element)
@@ -99,6 +99,19 @@ class Parts:
         slot = next((one.place for one in storing if isinstance(one, Keep)), "")
         return replace(result, view=View(result.view.readable, declaration.name, ViewTrait.those(traits), slot))
 
+    def _takings(self, call: Call, result: Result) -> Iterator[Take]:
+        taking, record = call.summary and call.summary.taking, self._ownership.fresh_class(call.function)
+        is_plain = (
+            result.giving is Giving.VALUE and not call.said[RESULT] and not any(one.output for one in call.arguments)
+        )
+        if not (taking and record and is_plain and self._lenders.reaches(call, taking.place)):
+            return
+        named = self._lenders.find(call, taking.place)
+        if named and [self._owners.users_class(one.pointee) for one in pointers_in(named.variable.type)] == [record]:
+            name, evidence = named.variable.name, seen_at(taking.location)
+            note = f"Lua owns the result if it has left {name}"
+            yield Take(taking.place.holder, evidence, note, name=name, peeks=named.peeks, is_still=taking.is_still)
+
     def _offers(self, call: Call) -> Iterator[Offer]:
         """A script may save the pointer that its callback is given."""
         types = (part for one in call.arguments for part in parts_of(one.type))
@@ -134,6 +147,7 @@ class Parts:
             stores = list({one.place: one for one in entered}.values())
             how = Receiving.INSISTS if len(stores) == 1 and facts.origins else Receiving.NONE
             how |= Receiving.ONCE if facts.is_doomed_blindly else Receiving.NONE
+            how |= Receiving.DECLINES if facts.may_be_declined and not call.said[index] else Receiving.NONE
             for store, onward in zip_longest(stores, stores[1:2]):
                 named = self._lenders.find(call, store.place) if self._lenders.reaches(call, store.place) else None
                 if named and (name := named.variable.name) in self._lenders.disturbed:

@@ -134,6 +134,9 @@ class ParameterFacts:
     origins: tuple[Place, ...] = ()
     doomed_in: tuple[Place, ...] = ()  # those that it stays in, until a later call deletes it for this one
     is_doomed_blindly: bool = False  # a second call would have it deleted twice
+    may_be_declined: bool = (
+        False  # one member may take it over, and nothing else happens to it or to that member's parts
+    )
     deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
     deleted_at: Location | None = None
     answer: Fate | None = None  # for a callback
@@ -212,6 +215,15 @@ class FieldFacts:
 
 
 @dataclass(frozen=True)
+class Taking:
+    """The result is null, fresh from `new`, or was in a member that alone owns it and that the call changes."""
+
+    place: Place
+    location: Location
+    is_still: bool  # what stays in the member stays at its end, or under its key
+
+
+@dataclass(frozen=True)
 class Summary:
     location: Location
     parameters: tuple[ParameterFacts, ...]
@@ -225,6 +237,7 @@ class Summary:
     walks: tuple[Route, ...] = ()  # wherever it may run a script, it goes on to use iterators into these
     resizings: tuple[Resizing, ...] = ()
     fresh_at: Location | None = None  # proved: the result is null or the caller's alone, from `new` or from its owner
+    taking: Taking | None = None
     overridable: bool = False  # virtual, and `sources` does not show all overrides
     element: FieldFacts = FieldFacts("")  # of what a reference result refers to; it also spreads if elements shift
 

@@ -20,6 +20,7 @@ class Receiving(Flag):
     NONE = 0
     INSISTS = auto()
     ONCE = auto()
+    DECLINES = auto()
 
 
 class Disturbing(Flag):
@@ -45,6 +46,13 @@ class Lend(OnMember):
     dependence: Dependence = Dependence.NONE
     # If the first peek is a pointer to the object that has the member: its name if it owns that object, or else "".
     through: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Take(OnMember):
+    """The result is Lua's if the member no longer holds it."""
+
+    is_still: bool  # as in `Taking`
 
 
 @dataclass(frozen=True, kw_only=True)

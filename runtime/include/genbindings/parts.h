@@ -26,6 +26,7 @@ inline constexpr unsigned kPointsInto = 1U << 2U;  // a result that Lua owns is 
 inline constexpr unsigned kInsists =
     1U << 0U;                                // its handle ends unless it is there afterwards; another may still own it
 inline constexpr unsigned kOnce = 1U << 1U;  // it is refused if it is there already
+inline constexpr unsigned kDeclines = 1U << 2U;  // if it is not there afterwards, nothing has taken it
 
 namespace detail {
 

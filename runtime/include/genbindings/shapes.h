@@ -88,8 +88,11 @@ template <class T, class Deleter>
 struct PartOf<std::unique_ptr<T, Deleter>> : PartOfPointer<std::unique_ptr<T, Deleter>> {};
 template <class T>
 struct PartOf<std::shared_ptr<T>> : PartOfPointer<std::shared_ptr<T>> {};
+/// An array or a function has no converter to ask.
 template <class Pointer>
-struct PartOf<Pointer, std::enable_if_t<Converter<Pointer>::isUsersPointer>> {
+using ClassConverter = Converter<std::enable_if_t<std::is_class_v<Pointer>, Pointer>>;
+template <class Pointer>
+struct PartOf<Pointer, std::enable_if_t<ClassConverter<Pointer>::isUsersPointer>> {
     using Type = std::remove_cv_t<typename Converter<Pointer>::Element>;
     static void* in(const Pointer& element) { return erased(Converter<Pointer>::address(element)); }
 };

@@ -147,6 +147,7 @@ std::uint32_t adoptRecord(Call& call, Record* adopter, const Spot& spot, Record&
         record.inferred = was == Ownership::Borrowed;
     }
     record.adopted = true;
+    ties.wasLuas = was == Ownership::Heap;
     ties.wanders = false;
     ties.adopter = keeper.holder;
     ties.adoptingEdge = edge;

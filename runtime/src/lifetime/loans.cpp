@@ -247,10 +247,10 @@ bool mayShift(const Record& record) {
     return false;
 }
 
-Ends endsOf(const Record& place) {
-    Ends ends{placeIn(place)->shape->size(place.handle->object)};
+Ends endsOf(const Shape& shape, void* member) {
+    Ends ends{shape.size(member)};
     for (void** end : {&ends.first, &ends.last}) {
-        walkParts(place, end == &ends.last, [&](const PartKey&, void* part) {
+        walkParts(shape, member, end == &ends.last, [&](const PartKey&, void* part) {
             *end = part;
             return false;
         });

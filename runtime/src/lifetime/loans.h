@@ -124,7 +124,8 @@ void endLoan(Record& record) noexcept;
 /// Whether the object is in an element that may take another's address.
 bool mayShift(const Record& record);
 
-Ends endsOf(const Record& place);
+Ends endsOf(const Shape& shape, void* member);
+inline Ends endsOf(const Record& place) { return endsOf(*placeIn(place)->shape, place.handle->object); }
 /// Notes the key of the loan's element.
 void locate(Loan& loan, const PartKey& key);
 /// Looks for the loan's element where that is cheap, or with `everywhere` through the whole place.

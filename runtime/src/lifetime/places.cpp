@@ -6,6 +6,7 @@
 #include "../core/errors.h"
 #include "../core/handles.h"
 #include "../core/protect.h"
+#include "adoption.h"
 #include "disturbances.h"
 #include "genbindings/lasting.h"
 #include "genbindings/rechecks.h"
@@ -36,7 +37,9 @@ struct Offered {
 struct Received {
     Lender lender;
     int position;
-    bool insists;
+    unsigned how;
+    std::size_t size;  // of the member, before the call
+    unsigned invocations;
 };
 
 Record* holderRecord(Call& call, int position) {
@@ -204,17 +207,27 @@ int forEachResult(Call& call, int results, Visit visit) {
     return results;
 }
 
+/// Whether the call has left the argument where it was, as a full inventory does. A callback may have freed it instead.
+bool isDeclined(Call& call, const Received& received, const Record& argument) {
+    const Lender& into = received.lender;
+    if ((received.how & kDeclines) == 0 || into.address == nullptr || !argument.ties()->wasLuas) return false;
+    if (received.invocations != call.state->invocations || into.shape->size(into.address) != received.size)
+        return false;
+    return !holdsPart(call, into, *argument.handle);
+}
+
 void finishReceived(Call& call, void* note, bool /*succeeded*/) {
     const Received& received = *static_cast<Received*>(note);
     const Handle* holder = holderAt(call, received.lender.holder);
-    const Record* argument = call.state->recordOf(holderAt(call, received.position));
+    Record* argument = call.state->recordOf(holderAt(call, received.position));
     if (argument == nullptr || !argument->adopted) return;
     if (received.lender.holder != kState && (holder == nullptr || !holder->alive())) return;
+    if (isDeclined(call, received, *argument)) return regainRecord(*call.state, *argument);
     const int top = lua_gettop(call.L);
     try {
         const RecordId id = idOf(*argument);
         lendResult(call, received.lender, call.stackIndex(received.position));
-        Record* part = received.insists ? call.state->find(id) : nullptr;
+        Record* part = (received.how & kInsists) != 0 ? call.state->find(id) : nullptr;
         Loan* loan = part != nullptr ? loanOf(*part) : nullptr;
         if (loan != nullptr && loan->place != nullptr && !loan->found && !search(*part->parent(), *loan, true))
             endPart(*call.state, *part);
@@ -399,7 +412,9 @@ void lendArgument(Call& call, const Member& member, int position, unsigned how) 
             call.refuse(call.stackIndex(position),
                         join({"it is in ", member.name, " already, and would be deleted twice"}));
     }
-    atEndOfCall(call, Received{lender, position, (how & kInsists) != 0}, finishReceived);
+    const std::size_t size =
+        (how & kDeclines) != 0 && lender.address != nullptr ? lender.shape->size(lender.address) : 0;
+    atEndOfCall(call, Received{lender, position, how, size, call.state->invocations}, finishReceived);
 }
 
 }  // namespace detail

@@ -37,6 +37,7 @@ struct Ties : Details {
     bool received = false;   // by a member that takes it only once
 
     // While it is adopted.
+    bool wasLuas = false;  // just before its adoption
     bool wanders = false;  // it may outlive its adopter in another
     std::uint32_t adoptingEdge = 0;
     RecordId adopter{0, 0};

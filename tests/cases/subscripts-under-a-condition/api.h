@@ -40,6 +40,14 @@ public:
     int pick(int index, bool high = true) const { return high ? sky_[index] : ground_[index]; }
     int in(int index, Layer layer = Layer::Ground) const { return layer == Layer::Sky ? sky_[index] : ground_[index]; }
     int shown(int index) const { return layer_ == Layer::Sky ? sky_[index] : ground_[index]; }
+    int chosen(int index, int kind) const {
+        switch (kind) {
+            case 0: return ground_[index];
+            case 1: return sky_[index];
+            default: return index;
+        }
+    }
+    int cyclic(int step) const { return none_.empty() ? -1 : none_[step % none_.size()]; }
     void show(Layer layer) { layer_ = layer; }
     void paint(int x, int y) {
         show(Layer::Sky);
@@ -64,6 +72,7 @@ private:
     bool has(int index) const { return index < count_; }
     std::vector<int> ground_{1, 2};
     std::vector<int> sky_{7, 8, 9, 10};
+    std::vector<int> none_;
     Layer layer_ = Layer::Ground;
     int count_ = 2;
     int width_ = 2;

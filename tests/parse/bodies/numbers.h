@@ -195,6 +195,9 @@ inline int sum(const char* s, int n) { int t = 0; for (int i = 0; i < n; ++i) t 
 inline int down(const char* s, int n) { int t = 0; while (n--) t += *s++; return t; }  //= 1 length of 0
 inline int toEnd(const char* s, int n) { return std::count(s, s + n, 'x'); }  //= 1 length of 0
 inline int forwarded(int scale, const char* s, int n) { return scale * sum(s, n); }  //= 2 length of 1
+inline std::string cut(const char* s, std::size_t n) { return std::string(s, std::min(n, std::strlen(s))); }  //=
+inline std::string cutIfLong(const char* s, std::size_t n) { return std::strlen(s) <= n ? s : std::string(s, n); }  //=
+inline std::string orAll(const char* s, int n) { if (n < 0) n = std::strlen(s); return std::string(s, n); }  //= 1 length of 0
 inline std::string text(const char* s, std::size_t n) { return std::string(s, n); }  //= 1 length of 0
 inline void append(std::string& to, const char* s, std::size_t n) { to.append(s, n); }  //= 2 length of 1
 inline void copy(const void* s, std::size_t n) { char to[8]; std::memcpy(to, s, n); }  //= 1 length of 0

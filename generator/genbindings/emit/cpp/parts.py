@@ -15,6 +15,7 @@ from genbindings.model.parts import (
     OnMember,
     Receive,
     Resize,
+    Take,
     Tie,
     TieToElements,
     TieToWhole,
@@ -52,6 +53,9 @@ def statements(effects: Iterable[Effect], position: Positions, names: Sequence[s
             yield f"gb::bequeaths(call, {', '.join(f'gb::memberAt(call, {one})' for one in members)});"
         elif isinstance(effect, Offer):
             yield f"gb::offers(call, {flags(effect.dependence)}, {_member(effect, position)});"
+        elif isinstance(effect, Take):
+            member = f"gb::memberAt(call, {_member(effect, position)})"
+            yield f"const gb::Taking gb_taking(call, {str(effect.is_still).lower()}, {member});"
         elif isinstance(effect, Walk):
             yield from _on_container("walks", effect, position, names)
         elif isinstance(effect, Recheck):

@@ -1,5 +1,7 @@
 """Prints the body of the wrapper for a binding, or for a variable."""
 
+from dataclasses import replace
+
 from genbindings.emit.cpp import parts
 from genbindings.emit.cpp.arguments import ArgumentPrinter, local_names
 from genbindings.emit.cpp.checks import checks, uses_self
@@ -23,6 +25,7 @@ from genbindings.model.binding import (
 )
 from genbindings.model.crossing import Kind
 from genbindings.model.effects import SELF, Borrow, NoUnwind, RefuseNil
+from genbindings.model.parts import Take
 from genbindings.model.type_queries import referent_of
 from genbindings.model.types import Array
 
@@ -123,6 +126,10 @@ class WrapperPrinter:
         else:
             if result.giving is Giving.VALUE and count <= result.copied_up_to:
                 call = f"static_cast<{referent_of(binding.function.result).spelling}>({call})"
+            if any(isinstance(one, Take) for one in in_force):
+                fresh = pushing(replace(result, giving=Giving.FRESH), "result", "")[1]
+                taken = f"if (gb_taking.hasLeft(result)) return {self._effects.around_result(fresh, count)};"
+                moves, call = [*moves, *self._self(), f"auto* result = {call};", taken], "result"
             statements, push = pushing(result, call, self._length(), alone)
             lines += [*rules, *moves, *self._self(), *statements]
         push = push and self._effects.around_result(push, count)

@@ -9,7 +9,7 @@ from typing import ClassVar
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, Code, Line
-from genbindings.parse.bodies.formulas import CONSTANT, IS_ZERO, ZERO, is_formula
+from genbindings.parse.bodies.formulas import CONSTANT, EQUALS, ZERO, is_formula
 from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
 from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
 from genbindings.parse.bodies.paths import (
@@ -68,6 +68,7 @@ class Control(Operations):
         self._jumps = 0
         self._switch = NO_FACTS
         self._has_default = False
+        self._chooser: Value = NOTHING
         self._running: set[int] = set()
         self._captures: dict[int, Value] = {}
         self._searched = 0
@@ -83,7 +84,7 @@ class Control(Operations):
             return operation(self, *code[1:])
         value = self.run(code)
         self.doubt()
-        return self.branches(IS_ZERO, value, ZERO)[::-1]
+        return self.branches(EQUALS, value, ZERO)[::-1]
 
     def test_then(self, *parts: Code) -> Branches:
         for part in parts[:-1]:
@@ -205,17 +206,22 @@ class Control(Operations):
         yield
         self.facts, self._targets[kind] = join(self.facts, self._targets[kind]), outer
 
-    def do_switch(self, body: Code) -> Value:
-        outer = self._switch, self._has_default
+    def do_switch(self, chooser: Code, body: Code) -> Value:
+        outer = self._switch, self._has_default, self._chooser
+        self._chooser = self.run(chooser)
+        self.facts = self.test(("compare", ("at", self._chooser), SKIP))[0]
         self._switch, self._has_default, self.facts = self.facts, False, UNREACHABLE
         with self._catching("break"):
             self.run(body)
             self.facts = self.facts if self._has_default else join(self.facts, self._switch)
-        self._switch, self._has_default = outer
+        self._switch, self._has_default, self._chooser = outer
         return NOTHING
 
-    def do_case(self, is_default: bool) -> Value:
-        self.facts = join(self.facts, self._switch)
+    def do_case(self, is_default: bool, number: int | None) -> Value:
+        fallen, self.facts = self.facts, self._switch
+        if number is not None:
+            self.facts = self.branches(EQUALS, self._chooser, frozenset({(NUMBER, CONSTANT, number)}))[0]
+        self.facts = join(fallen, self.facts)
         self._has_default |= is_default
         self.is_optional = True
         return NOTHING

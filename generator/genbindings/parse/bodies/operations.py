@@ -70,11 +70,16 @@ def unmoved(value: Value) -> Value:
     return frozenset(path[:-1] if kind_of(path[-1]) == OFFSET else path for path in value)
 
 
+_LENGTH = "length"  # of a string argument, as a number
+
+
 class Operations(Indexing, ABC):
     def __init__(self, where: Line) -> None:
         super().__init__(where)
         self.registers: dict[int, Value] = {}
         self.searches: dict[Path, Path] = {}  # the variable of each running search loop, and its element
+
+    _limits: frozenset[tuple[Path, Path]] = frozenset()
 
     @abstractmethod
     def run(self, code: Code) -> Value: ...
@@ -162,8 +167,21 @@ class Operations(Indexing, ABC):
     def bound(self, value: Value, counts: Value) -> None:
         for count in filter(is_index, (one[2] if one in formulas.spans_of(one) else one for one in counts)):
             for path in value:
-                if is_given(path) and not last_field(path):
+                if is_given(path) and not last_field(path) and (path, count) not in self._limits:
                     self.note(may.BOUND, path[:1], count)
+
+    def do_length(self, text: Code) -> Value:
+        path = only(self.run(text))
+        return frozenset({(NUMBER, _LENGTH, path)}) if path and is_argument(path) else ANY_NUMBER
+
+    def do_least(self, numbers: Code) -> Value:
+        self._note_limits(self.run(numbers))
+        return NOTHING
+
+    def _note_limits(self, compared: Value) -> None:
+        """A number that is held against a string's own length is the most that is wanted, and not its length."""
+        texts = [one[2] for one in compared if one[:2] == (NUMBER, _LENGTH)]
+        self._limits = self._limits.union((text, count) for text in texts for count in filter(is_index, compared))
 
     def do_escape(self, value: Code, sink: int) -> Value:
         self.escape(self.run(value), sink)
@@ -384,7 +402,7 @@ class Operations(Indexing, ABC):
 
     def test_compare(self, first: Code, second: Code, operator: str = "") -> Branches:
         left, right = self.run(first), self.run(second)
-        numbers = left | right
+        self._note_limits(numbers := left | right)
         kinds = {number[1] for number in numbers if number[0] == NUMBER and len(number) > 1}
         is_search = self.repeating and any(map(is_index, numbers))
         if formulas.MEMBER in kinds or not (SIZE in kinds or is_search):
@@ -396,9 +414,7 @@ class Operations(Indexing, ABC):
         path = only(value)
         if not path or is_local(path):
             return self.facts, self.facts
-        self.facts, fails = self.branches(
-            formulas.IS_ZERO, frozenset({(NUMBER, SIZE, (*path, element))}), formulas.ZERO
-        )
+        self.facts, fails = self.branches(formulas.EQUALS, frozenset({(NUMBER, SIZE, (*path, element))}), formulas.ZERO)
         self.overwrite(path)
         return self.facts, fails
 

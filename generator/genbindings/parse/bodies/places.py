@@ -84,7 +84,8 @@ class Places:
         self._always_deleted: set[Path] = set()
         self._disposed: set[Path] = set()  # given to unread code by a destructor, as an array is to its allocator
         self._given: set[Path] = set()  # the slots that get an argument
-        self._lost: set[Path] = set()  # the owning slots whose objects may leave them alive
+        # The owning slots whose objects may leave them alive, and the fields that are always set to null then.
+        self._lost: dict[Path, set[str]] = {}
         self._exposed: dict[str, set[Path]] = {}  # by field: where all that lies below it may go
         self._flows: dict[str, list[tuple[Path, Path]]] = {}
         self._inflows: dict[str, list[tuple[Path, Path]]] = {}
@@ -153,7 +154,7 @@ class Places:
 
     def _collect_results(self, effects: Effects, result: str) -> None:
         """A script keeps a result for as long as it likes."""
-        must = effects.must
+        must, lost = effects.must, set[Path]()
         for kind, path, other in effects.may:
             if kind in (may.STORE, may.RELAY) and other[0] == RESULT and is_slot(path) and last_field(path):
                 # A clone that Lua owns keeps what its original kept.
@@ -161,7 +162,7 @@ class Places:
                 if (last_field(other) or other[-1] == paths.BAG) and not (is_clone or may.is_copy(path, other)):
                     self._stores[path, FOREIGN if result != ":" else VAGUE] = None
                 if other[-1] == UNIQUE:
-                    self._lost.add(anywhere(path))
+                    lost.add(anywhere(path))
             elif kind == may.RETURN and path[0] != paths.NUMBER and last_field(path):
                 if path[-1] == paths.BAG or result.endswith(paths.BAG):
                     self._stores[plain(path), VAGUE] = None
@@ -172,9 +173,11 @@ class Places:
                     or any((k, plain(path)[:n], ()) in effects.may for k in may.REMOVING for n in (-1, -2))
                     or known.is_cleared(path, must)
                 ):
-                    self._lost.add(anywhere(path))
+                    lost.add(anywhere(path))
         removed = (fact for fact in must if fact.kind == known.GONE and (may.DELETE, fact.who, ()) not in effects.may)
-        self._lost.update(anywhere(fact.path) for fact in removed)
+        blanked = {last_field(path) for kind, path, _ in effects.may if kind == may.BLANK}
+        for slot in lost.union(anywhere(fact.path) for fact in removed):
+            self._lost[slot] = self._lost.get(slot, blanked) & blanked
 
     def _collect_classes(self) -> None:
         """An unread method may move a pointer to any other member that can hold it."""
@@ -224,9 +227,14 @@ class Places:
         deleters = self._deleters.get(anywhere(slot), ())
         if not deleters or self._handed_on.may_have(slot):
             return set()
-        effects = (self._program.effects(symbol).may for symbol in deleters)
-        erased = ({path for kind, path, _ in one if kind in may.REMOVING and path[0] == SELF} for one in effects)
-        return set.intersection(*(set(map(last_field, one)) for one in erased)) - {last_field(slot)}
+        effects = [self._program.effects(symbol).may for symbol in deleters]
+
+        def in_all(*kinds: str) -> set[str]:
+            own = ({last_field(path) for kind, path, _ in one if kind in kinds and path[0] == SELF} for one in effects)
+            return set.intersection(*own)
+
+        # One whose objects they delete as well is an owner beside it.
+        return in_all(*may.REMOVING) - in_all(may.DELETE) - {last_field(slot)}
 
     def fate_of(self, *sources: str) -> Fate | None:
         answers = set(map(paths.answer_of, sources))
@@ -247,8 +255,9 @@ class Places:
     def _contains(self, slot: Path, path: Path) -> bool:
         """Whether what the slot points to, on the way along the path, lives no longer than its holder."""
         tail = anywhere(slot)
-        if tail in self._lost or slot[-1] != RAW:
-            return slot[-1] == UNIQUE and tail not in self._lost
+        is_lost = tail in self._lost and not (len(path) == len(slot) + 2 and path[-2] in self._lost[tail])
+        if is_lost or slot[-1] != RAW:
+            return slot[-1] == UNIQUE and not is_lost
         if has_elements(path[len(slot) : len(slot) + 1]) and tail in self._disposed:
             return True
         return self.owns(slot) and (tail in self._always_deleted or has_elements(tail) or tail not in self._given)

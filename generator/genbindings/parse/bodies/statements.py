@@ -18,6 +18,7 @@ from genbindings.parse.bodies.syntax import (
     Operator,
     bare,
     binary_operator,
+    constant,
     is_expression,
     lambda_instances,
     names_in,
@@ -57,8 +58,10 @@ class FunctionReader(Objects):
             Node.WHILE: lambda parts: self._loop(parts[:-1], parts[-1], []),
             Node.DO: lambda parts: ("do", self._statement(parts[0]), self.condition(parts[1])),
             Node.SWITCH: self._switch,
-            Node.CASE: lambda parts: then(("case", False), self._statement(parts[-1])),
-            Node.DEFAULT: lambda parts: then(("case", True), self._statement(parts[-1])),
+            Node.CASE: lambda parts: then(
+                ("case", False, constant(parts[0]) if len(parts) == 2 else None), self._statement(parts[-1])
+            ),
+            Node.DEFAULT: lambda parts: then(("case", True, None), self._statement(parts[-1])),
             Node.RETURN: self._return,
             Node.TRY: lambda parts: ("try", *(self._statement(part) for part in parts)),
             Node.CATCH: lambda parts: self._statement(parts[-1]),
@@ -303,7 +306,7 @@ class FunctionReader(Objects):
 
     def _switch(self, parts: list[Cursor]) -> Code:
         before = [self._statement(one) for one in parts[:-2]]
-        return then(*before, ("compare", self.value(parts[-2]), SKIP), ("switch", self._statement(parts[-1])))
+        return then(*before, ("switch", self.value(parts[-2]), self._statement(parts[-1])))
 
     def _label(self, parts: list[Cursor]) -> Code:
         self._has_labels = True

@@ -17,6 +17,7 @@ from genbindings.model.bodies import (
     Removal,
     Store,
     Summary,
+    Taking,
 )
 from genbindings.model.declarations import Location
 from genbindings.model.effects import RESULT, SELF, STATIC
@@ -49,6 +50,7 @@ from genbindings.parse.bodies.paths import (
 from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.bodies.subscripts import lookup_of, nonzero, of_parameter, reckoned, subscripts
+from genbindings.parse.bodies.takings import is_sole_owner, taken_from, taking
 from genbindings.parse.bodies.walks import resizings, walks
 from genbindings.parse.files import Files
 
@@ -180,11 +182,20 @@ class _Function:
     def _needs_keeping(self, source: Path, slot: Path) -> bool:
         if slot[0] in SINKS or paths.BEYOND in source or (slot[0] == source[0] and self._places.is_anchored(slot)):
             return False
-        if source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW:
+        if self._is_in_own_part(source, slot) or (source[-1] in (paths.UNIQUE, paths.SHARED) and slot[-1] != RAW):
             return False
         # What other objects hold, and what `self` hands to them, is the affair of the places that it comes from.
         whole, is_in_result = self._places.whole(source), slot[0] == RESULT and bool(last_field(slot))
         return len(whole) == 1 or (self._places.is_anchored(whole) and (source[0] != SELF or is_in_result))
+
+    def _is_in_own_part(self, source: Path, slot: Path) -> bool:
+        """As with `child->parent = this`, where the child comes in a `unique_ptr` and goes into the parent."""
+        if slot[0] < 0 or not self._body.parameters[slot[0]].endswith(paths.UNIQUE):
+            return False
+        homes = [plain(home) for part, home, _ in self._stores_from.get(slot[0], ()) if part == slot[:1]]
+        is_held = all(home[0] == source[0] and home[-1] == paths.UNIQUE for home in homes)
+        is_returned = self._body.result.endswith(paths.UNIQUE) or not homes
+        return is_held and not is_returned and all(self._places.is_anchored((*home, *slot[1:])) for home in homes)
 
     def _placed(self, store: Store, slot: Path) -> Iterator[tuple[Store, Path]]:
         holder, steps = slot[0], plain(slot[1:])
@@ -280,11 +291,14 @@ class _Function:
     def _with_origins(self, index: int, facts: ParameterFacts) -> ParameterFacts:
         targets = {plain(slot) for store, slot in self._stores[index].items() if store.owning and slot}
         facts = replace(facts, origins=tuple(dict.fromkeys(self._origins(index, targets))))
-        if (slot := paths.only(frozenset(targets))) and (owners := self._places.doomed_from(slot)):
+        slot = paths.only(frozenset(targets))
+        if slot and (owners := self._places.doomed_from(slot)):
             is_blind = not (is_distinct(slot) or facts.origins or self._first([may.GUARDED], slot[:-2]))
             doomed_in = tuple(Place(slot[0], name) for name in sorted(owners))
             return replace(facts, doomed_in=doomed_in, is_doomed_blindly=is_blind)
-        return facts
+        is_untouched = not (facts.origins or facts.deleted_at or facts.unread_at)
+        is_only_owner = slot and sum(one.owning for one in facts.stores) == 1 and self._is_sole_owner(slot)
+        return replace(facts, may_be_declined=bool(is_untouched and is_only_owner))
 
     def _answer(self, index: int) -> Fate | None:
         """For a callback that the function calls, or stores for others to call."""
@@ -433,6 +447,14 @@ class _Function:
         is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
         return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
 
+    def _is_sole_owner(self, slot: Path) -> bool:
+        is_all_read = not (self._overridable or self._unread)
+        return is_all_read and self._is_holder(slot) and is_sole_owner(self._module, self._each, slot)
+
+    def _taking(self) -> Taking | None:
+        slot = taken_from(self._each) if self._body.result == f":{RAW}" else None
+        return taking(self._module, self._each, slot) if slot and self._is_sole_owner(slot) else None
+
     def finish(self) -> Summary:
         parameters = tuple(map(self._argument, range(len(self._body.parameters))))
         this, fresh_at = self._with_origins(SELF, self._parameter(SELF)), self._fresh_at()
@@ -454,6 +476,7 @@ class _Function:
             walks=self._walks,
             resizings=() if self._unread else resizings(self._module, self._symbols),
             fresh_at=fresh_at,
+            taking=None if fresh_at else self._taking(),
             overridable=self._overridable,
             element=self._places.of_element([path for path, _, _ in self._each(may.RETURN)], self._body.result),
         )
