@@ -48,7 +48,10 @@ public:
         pod->ship_ = this;
         pod_ = std::move(pod);
     }
-    std::unique_ptr<Pod> launch() { return std::move(pod_); }
+    std::unique_ptr<Pod> launch(bool unties) {
+        if (unties) pod_->ship_ = nullptr;
+        return std::move(pod_);
+    }
     std::vector<int> fuel{7};
 
 private:

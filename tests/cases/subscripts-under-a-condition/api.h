@@ -1,6 +1,7 @@
 // A subscript is checked for the calls that get there, also where the body tests its index on one side.
 #pragma once
 #include <array>
+#include <set>
 #include <vector>
 namespace api {
 enum class Layer { Ground, Sky };
@@ -19,6 +20,10 @@ public:
     bool isSet(int index) const { return cached_ && cache_[index] != 0; }
     int onceCached(int index) {
         turnOn();
+        return cached_ ? pair_[index] : 0;
+    }
+    int afterTurningOn(int index, Squares& other) {
+        other.cached_ = true;
         return cached_ ? pair_[index] : 0;
     }
     void fill() {
@@ -62,6 +67,7 @@ public:
     int notNone(int index) const { return index == -1 ? 0 : ground_[index]; }
     int next(int index) const { return notNegative(index + 1); }
     int tested(int index) const { return index < 0 || !has(index) ? -1 : ground_[index]; }
+    int listed(int index) const { return index < 0 || open_.count(index) == 0 ? -1 : ground_[index]; }
     int grown(int index) {
         if (index < 0) return -1;
         while (static_cast<int>(sky_.size()) <= index) sky_.push_back(0);
@@ -73,6 +79,7 @@ private:
     std::vector<int> ground_{1, 2};
     std::vector<int> sky_{7, 8, 9, 10};
     std::vector<int> none_;
+    std::set<int> open_{1};
     Layer layer_ = Layer::Ground;
     int count_ = 2;
     int width_ = 2;

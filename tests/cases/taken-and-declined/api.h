@@ -88,4 +88,50 @@ private:
     Gear* slots_[2] = {};
     std::map<std::string, Gear*> named_;
 };
+
+/// What it is given or makes lies two levels deep.
+class Shelves {
+public:
+    Shelves() = default;
+    Shelves(const Shelves&) = delete;
+    ~Shelves() {
+        for (const auto& row : rows_) {
+            for (Gear* gear : row) delete gear;
+        }
+    }
+    void put(int row, Gear* gear) { rows_[row].push_back(gear); }
+    Gear* first(int row) {
+        if (rows_[row].empty()) rows_[row].push_back(new Gear());
+        return rows_[row][0];
+    }
+
+private:
+    std::vector<std::vector<Gear*>> rows_{2};
+};
+
+/// What it hands out is still known by its number.
+class Depot {
+public:
+    Depot() = default;
+    Depot(const Depot&) = delete;
+    ~Depot() {
+        for (Gear* gear : spare_) delete gear;
+    }
+    void stock(int number) {
+        Gear* gear = new Gear();
+        spare_.push_back(gear);
+        byNumber_[number] = gear;
+    }
+    Gear* lend() {
+        Gear* gear = spare_.back();
+        spare_.pop_back();
+        return gear;
+    }
+    int levelOf(int number) const { return byNumber_.at(number)->level; }
+    void scrap(int number) { delete byNumber_.at(number); }
+
+private:
+    std::vector<Gear*> spare_;
+    std::map<int, Gear*> byNumber_;
+};
 }  // namespace api

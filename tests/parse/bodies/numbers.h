@@ -197,6 +197,8 @@ inline int toEnd(const char* s, int n) { return std::count(s, s + n, 'x'); }  //
 inline int forwarded(int scale, const char* s, int n) { return scale * sum(s, n); }  //= 2 length of 1
 inline std::string cut(const char* s, std::size_t n) { return std::string(s, std::min(n, std::strlen(s))); }  //=
 inline std::string cutIfLong(const char* s, std::size_t n) { return std::strlen(s) <= n ? s : std::string(s, n); }  //=
+inline std::string cutBadly(const char* s, std::size_t n) { return n < std::strlen(s) ? "" : std::string(s, n); }  //= 1 length of 0
+inline std::string orAllShort(const char* s, int n) { if (n < 0) n = std::strlen(s); return n > 9 ? "" : std::string(s, n); }  //= 1 length of 0
 inline std::string orAll(const char* s, int n) { if (n < 0) n = std::strlen(s); return std::string(s, n); }  //= 1 length of 0
 inline std::string text(const char* s, std::size_t n) { return std::string(s, n); }  //= 1 length of 0
 inline void append(std::string& to, const char* s, std::size_t n) { to.append(s, n); }  //= 2 length of 1

@@ -9,7 +9,7 @@ from typing import ClassVar
 from genbindings.parse.bodies import effects as may
 from genbindings.parse.bodies import knowledge as known
 from genbindings.parse.bodies.code import NULL_CODE, SKIP, Code, Line
-from genbindings.parse.bodies.formulas import CONSTANT, EQUALS, ZERO, is_formula
+from genbindings.parse.bodies.formulas import CONSTANT, is_formula
 from genbindings.parse.bodies.knowledge import NO_FACTS, UNREACHABLE, Fact, Facts, is_unreachable, join
 from genbindings.parse.bodies.operations import Branches, Operations, stepped, whole_range
 from genbindings.parse.bodies.paths import (
@@ -21,6 +21,7 @@ from genbindings.parse.bodies.paths import (
     MATCH,
     MOVING,
     NOTHING,
+    NULL_VALUE,
     NUMBER,
     OFFSET,
     RAW,
@@ -80,11 +81,16 @@ class Control(Operations):
         return ANY_NUMBER
 
     def test(self, code: Code) -> Branches:
-        if operation := self._tests.get(code[0]):
-            return operation(self, *code[1:])
+        before, operation = self.facts, self._tests.get(code[0])
+        holds, fails = operation(self, *code[1:]) if operation else self._test_number(code)
+        if self.has_numbers and self.states_all and code[0] not in ("and", "or", "not", "then", "truth"):
+            self.states_all = any(fact.kind == known.TRUE for fact in holds - before)
+        return holds, fails
+
+    def _test_number(self, code: Code) -> Branches:
         value = self.run(code)
         self.doubt()
-        return self.branches(EQUALS, value, ZERO)[::-1]
+        return self.equality(value, 0)[::-1]
 
     def test_then(self, *parts: Code) -> Branches:
         for part in parts[:-1]:
@@ -173,17 +179,21 @@ class Control(Operations):
         if is_condition:
             holds, fails = self.test(result)
         else:
-            exits.values.update(
-                dict.fromkeys(
-                    NOTHING if result == SKIP and is_unreachable(self.facts) else self.run(result), self.where
-                )
-            )
-            holds = fails = self.facts
+            value = NOTHING if result == SKIP and is_unreachable(self.facts) else self.run(result)
+            exits.values.update(dict.fromkeys(value, self.where))
+            holds = fails = self.facts.union(self._unlinked(value))
         exits.if_true, exits.if_false = join(exits.if_true, holds), join(exits.if_false, fails)
         return self._leave()
 
+    def _unlinked(self, result: Value) -> Iterator[Fact]:
+        if result == NULL_VALUE:
+            yield Fact(known.UNLINKED, ())
+        elif path := only(result - NULL_VALUE):
+            cleared = (fact.path for fact in self.facts if fact.kind == known.CLEARED)
+            yield from (Fact(known.UNLINKED, one[-1:]) for one in cleared if one[:-1] == path and len(one) > 1)
+
     def do_try(self, body: Code, *handlers: Code) -> Value:
-        before, ends = self.facts, list[Facts]()
+        before, ends, self.states_all = self.facts, list[Facts](), False
         for part in (body, *handlers):
             self.facts = before.union(fact for end in ends for fact in end if fact.kind == known.STORED)
             was_trying, self.is_trying = self.is_trying, True
@@ -220,7 +230,7 @@ class Control(Operations):
     def do_case(self, is_default: bool, number: int | None) -> Value:
         fallen, self.facts = self.facts, self._switch
         if number is not None:
-            self.facts = self.branches(EQUALS, self._chooser, frozenset({(NUMBER, CONSTANT, number)}))[0]
+            self.facts = self.equality(self._chooser, number)[0]
         self.facts = join(fallen, self.facts)
         self._has_default |= is_default
         self.is_optional = True

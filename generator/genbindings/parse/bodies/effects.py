@@ -47,6 +47,7 @@ EXTEND, SHRINK = "extend", "shrink"  # a container, whatever flags its walker ma
 # These take a field alone, of whichever object. Callers do not repeat them: see `Program.marks`.
 FILL = "fill"  # it may get a pointer that came from no argument
 LATE = "late"  # it may get a pointer after the call has returned, from a lambda that was stored
+TWIN = "twin"  # it may get a pointer that the same call gives to another field
 # These are hints that something may leave a place.
 BLANK = "blank"  # a member that may be set to null
 SEEK = "seek"  # a slot in a container, and the argument that is looked for in it
@@ -56,7 +57,7 @@ DIVIDE, ASSERT = "divide", "assert"  # take a number alone: every call divides b
 LOOKUP = "lookup"  # takes a map, and the argument that every call finds in it without a test
 OR_END = -1  # in place of a subscript's length, for an iterator that may also stand at the sequence's end
 
-OF_FIELDS = (FILL, LATE)
+OF_FIELDS = (FILL, LATE, TWIN)
 NULL_USES = frozenset({FOLLOW, USE, TEST, REQUIRE, BARE})
 CHANGES = frozenset({GROW, FREE, FREE_ARGUMENT, SHUFFLE, APPEND, POP})
 REMOVING = (FREE, FREE_ARGUMENT, POP)

@@ -13,7 +13,6 @@ from genbindings.parse.bodies.paths import ANY_NUMBER, NUMBER, SIZE, Path, Value
 CONSTANT, MEMBER = "constant", "member"
 WRAPPING = ("+", "-", "*")  # the same in every type, as long as the result is a valid index
 DIVIDING = ("/", "%")
-EQUALS, ZERO = "== std::int64_t", frozenset({(NUMBER, CONSTANT, 0)})
 _OPPOSITES = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "==": "!=", "!=": "=="}
 _SPANS = ("< ", "<= ", "!= ")
 _MAX_TERMS = 21  # so that a recursion ends

@@ -16,6 +16,7 @@ from genbindings.parse.bodies.paths import (
     DISTINCT,
     KEY,
     NOTHING,
+    NUMBER,
     RAW,
     SIZE,
     Chosen,
@@ -49,6 +50,8 @@ class Indexing(Walking):
     def __init__(self, where: Line) -> None:
         super().__init__(where)
         self.has_numbers = False  # among its parameters, or as its result
+        self.states_all = True  # whether TRUE facts have stated every test so far
+        self.counted_fields: set[str] = set()  # the integers that may have changed, in whichever object
         self.advanced: Value = NOTHING  # where `std::advance` has left an iterator, whose variable also has its start
         self.is_trying = False  # an exception may end a loop early, and be caught
         self._forks = 0  # the branches that this code stands in
@@ -109,10 +112,16 @@ class Indexing(Walking):
         self.facts = self.facts.union(one for number in first | second for one in known.vague(number))
         return self.facts, self.facts
 
+    def equality(self, value: Value, number: int) -> tuple[Facts, Facts]:
+        """The type in which a formula wraps round is not known here."""
+        operator = "" if any(map(is_formula, value)) else "== std::int64_t"
+        return self.branches(operator, value, frozenset({(NUMBER, formulas.CONSTANT, number)}))
+
     def is_as_given(self, relation: Path) -> bool:
         """Whether a comparison would have had the same answer before the call."""
         is_steady = not (self.repeating or self._calls_out or self._is_elsewhere or self.is_late)
-        return is_steady and is_formula(relation) and not self._has_changed(relation, ())
+        members = (last_field(term[2]) for term in formulas.terms(relation) if term[1] == formulas.MEMBER)
+        return is_steady and self.counted_fields.isdisjoint(members) and not self._has_changed(relation, ())
 
     def subscript(self, number: Path, element: Path, length: int, further: Sequence[Path] = ()) -> None:
         """`further` are the conditions inside a callee."""
@@ -124,7 +133,9 @@ class Indexing(Walking):
         is_relevant = self.is_certain or formulas.parameters_of(number)
         if not is_relevant or self._is_resized(number, (*element, length)) or formulas.is_bounded(number, own):
             return
-        is_half_tested = is_index(number) and own and not (self.knows(known.VAGUE, number) or self._calls_out)
+        if own and (self._calls_out or not self.states_all):  # another test may bound it from the other side
+            return
+        is_half_tested = is_index(number) and own and not self.knows(known.VAGUE, number)
         if not (is_half_tested or self._is_trusted(number)):
             return
         reaches = [one[2] for one in self.effects if one[:2] == (may.SUBSCRIPT, number) and one[2][:-1] == element]

@@ -12,6 +12,7 @@ NULL_HERE, NOT_NULL, TESTED = "null", "not null", "tested"
 COMPARED = "compared"  # a number
 TRUE = "true"  # a formula that compares numbers, as they were when the call began
 DELETED, ADOPTED, RESCUED = "deleted", "adopted", "rescued"  # adopted by a smart pointer, or taken from one
+UNLINKED = "unlinked"  # on return: that field of the result's object is overwritten. With no field, the result is null
 # About a slot and an argument.
 ONLY = "only"  # at some time the slot held nothing else
 GONE, ALL_GONE = "gone", "all gone"  # the argument was not there, or was taken out once or wherever it stood
@@ -19,6 +20,7 @@ HOLDS = "holds"  # the slot holds it at this moment
 PASSED, SWEPT = "passed", "swept"  # as GONE and ALL_GONE, for the elements that a search loop has been at
 ASSIGNED = "assigned"  # likewise, since this function put it there
 FAILED = "failed"  # an assertion has, and a build without assertions goes on from here
+WITHIN = "within"  # about a string and a number, which is no more than the string's length
 # About a search loop, in one round.
 IN_PLACE, MAY_STEP = "in place", "may step"
 # These hold if any way shows them.
@@ -61,6 +63,8 @@ def _follows(fact: Fact, facts: Facts) -> bool:
     kind = fact.kind
     if kind in (DELETED, ADOPTED):
         return Fact(NULL_HERE, fact.path) in facts
+    if kind == UNLINKED:
+        return Fact(UNLINKED, ()) in facts
     if kind in (GONE, ALL_GONE) and Fact(NULL_HERE, fact.who) in facts:
         return True
     if kind in (GONE, ALL_GONE, ONLY, CLEARED):

@@ -348,8 +348,8 @@ class LibraryCall:
             return self._made(("either", UNKNOWN_CODE, everything))
         if self._name == "strlen":
             return self._result(("length", everything))
-        if self._name == "min" and self._gives_address and self._layout.form is Form.NUMBER:
-            self._steps.append(("least", ("load", everything, self._layout.follow)))
+        if self._name == "min" and len(values) == 2 and self._layout.form is Form.NUMBER:
+            self._steps.append(("least", *(("load", one, self._layout.follow) for one in values)))
         if self._gives_address:
             return self._result(everything if values else UNKNOWN_CODE)
         if self._layout.form is Form.NUMBER or not self._layouts.slots(self._layout):

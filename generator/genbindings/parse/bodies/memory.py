@@ -248,8 +248,7 @@ class Memory:
                 self.note(kind, plain(path))
 
     def blank(self, members: Iterable[Path]) -> None:
-        near = (path for path in members if len(path) == 2 or has_elements(path))
-        self.change((path for path in near if is_given(path) and last_field(path)), may.BLANK)
+        self.change((path for path in members if len(path) == 2 and is_given(path) and last_field(path)), may.BLANK)
 
     def seek(self, slot: Path, who: Path | None) -> None:
         if who and is_argument(who) and is_given(slot) and slot[-1] in (RAW, UNIQUE) and has_elements(slot[-2:]):
@@ -315,6 +314,7 @@ class Memory:
                     queue.append((pointer, place, repeats or again, outer | {path[0]}))
                 else:
                     self._record(pointer, place, repeats or again)
+        self._note_twins(homes)
         for path in returned:
             if not is_local(path):
                 yield path
@@ -328,6 +328,17 @@ class Memory:
                     else plain(extend(home, path[1:]))
                     for home in others
                 )
+
+    def _note_twins(self, homes: dict[int, list[Path]]) -> None:
+        """`homes` are those of the new objects."""
+        given: dict[int, list[Path]] = {}
+        for kind, pointer, slot in self.effects:
+            if kind == may.STORE and is_argument(pointer):
+                given.setdefault(pointer[0], []).append(slot)
+        for slots in (*homes.values(), *given.values()):
+            fields = sorted(set(filter(None, map(last_field, slots))))
+            for name in fields if len(fields) > 1 else ():
+                self.note(may.TWIN, (UNKNOWN, name))
 
     def _spilled(self, path: Path, slot: Path) -> Iterator[tuple[Path, Path, bool]]:
         for steps, value in self.cells.get(path[0], {}).items():

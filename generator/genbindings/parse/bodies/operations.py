@@ -79,7 +79,7 @@ class Operations(Indexing, ABC):
         self.registers: dict[int, Value] = {}
         self.searches: dict[Path, Path] = {}  # the variable of each running search loop, and its element
 
-    _limits: frozenset[tuple[Path, Path]] = frozenset()
+    _limits: Facts = known.NO_FACTS  # the WITHIN facts of any branch, which may have cut the number down
 
     @abstractmethod
     def run(self, code: Code) -> Value: ...
@@ -131,6 +131,7 @@ class Operations(Indexing, ABC):
 
     def recount(self, objects: Value) -> None:
         """Their integers may change."""
+        self.counted_fields.update(map(last_field, objects))
         self.change((path for path in objects if is_given(path) and all(map(is_field, path[1:]))), may.RECOUNT)
 
     def do_advanced(self, iterator: Code) -> Value:
@@ -167,21 +168,20 @@ class Operations(Indexing, ABC):
     def bound(self, value: Value, counts: Value) -> None:
         for count in filter(is_index, (one[2] if one in formulas.spans_of(one) else one for one in counts)):
             for path in value:
-                if is_given(path) and not last_field(path) and (path, count) not in self._limits:
+                # One that gives way to the string's own length is only the most that is wanted.
+                within = Fact(known.WITHIN, path, count)
+                gives_way = within in self.facts or (within in self._limits and (NUMBER, _LENGTH, path) in counts)
+                if is_given(path) and not last_field(path) and not gives_way:
                     self.note(may.BOUND, path[:1], count)
 
     def do_length(self, text: Code) -> Value:
         path = only(self.run(text))
         return frozenset({(NUMBER, _LENGTH, path)}) if path and is_argument(path) else ANY_NUMBER
 
-    def do_least(self, numbers: Code) -> Value:
-        self._note_limits(self.run(numbers))
+    def do_least(self, first: Code, second: Code) -> Value:
+        left, right = self.run(first), self.run(second)
+        self._limits |= _within(left, right) | _within(right, left)
         return NOTHING
-
-    def _note_limits(self, compared: Value) -> None:
-        """A number that is held against a string's own length is the most that is wanted, and not its length."""
-        texts = [one[2] for one in compared if one[:2] == (NUMBER, _LENGTH)]
-        self._limits = self._limits.union((text, count) for text in texts for count in filter(is_index, compared))
 
     def do_escape(self, value: Code, sink: int) -> Value:
         self.escape(self.run(value), sink)
@@ -402,19 +402,25 @@ class Operations(Indexing, ABC):
 
     def test_compare(self, first: Code, second: Code, operator: str = "") -> Branches:
         left, right = self.run(first), self.run(second)
-        self._note_limits(numbers := left | right)
+        numbers = left | right
         kinds = {number[1] for number in numbers if number[0] == NUMBER and len(number) > 1}
         is_search = self.repeating and any(map(is_index, numbers))
         if formulas.MEMBER in kinds or not (SIZE in kinds or is_search):
             self.doubt()
-        return self.branches(operator, left, right)
+        holds, fails = self.branches(operator, left, right)
+        if not operator.startswith(("<", ">")):
+            return holds, fails
+        smaller, larger = (left, right) if operator[0] == "<" else (right, left)
+        if_true, if_false = _within(smaller, larger), _within(larger, smaller)
+        self._limits |= if_true | if_false
+        return holds | if_true, fails | if_false
 
     def test_is_empty(self, containers: Code, element: str) -> Branches:
         self.guard(value := self.run(containers))
         path = only(value)
         if not path or is_local(path):
             return self.facts, self.facts
-        self.facts, fails = self.branches(formulas.EQUALS, frozenset({(NUMBER, SIZE, (*path, element))}), formulas.ZERO)
+        self.facts, fails = self.equality(frozenset({(NUMBER, SIZE, (*path, element))}), 0)
         self.overwrite(path)
         return self.facts, fails
 
@@ -481,3 +487,10 @@ def whole_range(first: Value, last: Value) -> Path | None:
     if start and end and (tag_of(start), tag_of(end)) == (BEGIN, END) and start[:-1] == end[:-1]:
         return None if is_local(start) else (*start[:-1], start[-1].kind)
     return None
+
+
+def _within(smaller: Value, larger: Value) -> Facts:
+    count, length = only(smaller), only(larger)
+    if count and length and is_index(count) and length[:2] == (NUMBER, _LENGTH):
+        return frozenset({Fact(known.WITHIN, length[2], count)})
+    return known.NO_FACTS

@@ -36,7 +36,7 @@ VAGUE: Path = ("vague",)  # somewhere in its holder, or to unread code
 FOREIGN: Path = ("foreign",)  # into an object that may outlive its holder
 _MAX_CLOSURE = 16
 _OWNED_RESULTS = (":", f":{UNIQUE}", f":{SHARED}")
-_TO_ELEMENTS = ((paths.MOVING,), (paths.LINKED,), (paths.FIXED,), (paths.DISTINCT,), (paths.DISTINCT, paths.SECOND))
+TO_ELEMENTS = ((paths.MOVING,), (paths.LINKED,), (paths.FIXED,), (paths.DISTINCT,), (paths.DISTINCT, paths.SECOND))
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Places:
         self._always_deleted: set[Path] = set()
         self._disposed: set[Path] = set()  # given to unread code by a destructor, as an array is to its allocator
         self._given: set[Path] = set()  # the slots that get an argument
-        # The owning slots whose objects may leave them alive, and the fields that are always set to null then.
+        # The owning slots whose objects may leave them alive, and their fields that are always overwritten then.
         self._lost: dict[Path, set[str]] = {}
         self._exposed: dict[str, set[Path]] = {}  # by field: where all that lies below it may go
         self._flows: dict[str, list[tuple[Path, Path]]] = {}
@@ -97,6 +97,7 @@ class Places:
         self.used_untested: set[Path] = set()
         self.duplicated: set[Path] = set()
         self.shuffled: set[str] = set()  # the sequences whose elements may change places
+        self.twinned: set[str] = set()  # the fields whose pointers another field may have got from the same call
         self.opened: set[str] = set()  # the fields that scripts or unread methods may change
         self._collect_traces()
         destructors = program.read.keys() & {one.destructor for one in program.classes.values()}
@@ -136,6 +137,8 @@ class Places:
                 (self._stores if kind == may.STORE else self._relays)[path, other] = None
             elif kind == may.SHUFFLE:
                 self.shuffled.update(path)
+            elif kind == may.TWIN:
+                self.twinned.update(path)
             elif kind == OWN_DELETE:
                 self._deleted.add(path)
 
@@ -162,7 +165,7 @@ class Places:
                 if (last_field(other) or other[-1] == paths.BAG) and not (is_clone or may.is_copy(path, other)):
                     self._stores[path, FOREIGN if result != ":" else VAGUE] = None
                 if other[-1] == UNIQUE:
-                    lost.add(anywhere(path))
+                    self._lost[anywhere(path)] = set()
             elif kind == may.RETURN and path[0] != paths.NUMBER and last_field(path):
                 if path[-1] == paths.BAG or result.endswith(paths.BAG):
                     self._stores[plain(path), VAGUE] = None
@@ -175,9 +178,14 @@ class Places:
                 ):
                     lost.add(anywhere(path))
         removed = (fact for fact in must if fact.kind == known.GONE and (may.DELETE, fact.who, ()) not in effects.may)
-        blanked = {last_field(path) for kind, path, _ in effects.may if kind == may.BLANK}
-        for slot in lost.union(anywhere(fact.path) for fact in removed):
-            self._lost[slot] = self._lost.get(slot, blanked) & blanked
+        unlinked = {fact.path[0] for fact in must if fact.kind == known.UNLINKED and fact.path}
+        returned = {path for kind, path, _ in effects.may if kind == may.RETURN and path[0] != paths.NULL}
+        losses = [(slot, unlinked) for slot in lost]
+        for _, slot, who in removed:
+            own = {one.path[-1] for one in must if one.kind == known.CLEARED and one.path[:-1] == who}
+            losses.append((anywhere(slot), own | unlinked if returned == {who} else own))
+        for slot, fields in losses:
+            self._lost[slot] = self._lost.get(slot, fields) & fields
 
     def _collect_classes(self) -> None:
         """An unread method may move a pointer to any other member that can hold it."""
@@ -317,7 +325,7 @@ class Places:
         """What becomes of a value that is assigned through a reference to one of these."""
         members = [plain(path) for path in results if last_field(path) and passing.startswith("&")]
         slots = [(*path, RAW) for path in members if passing.endswith(RAW)]
-        inner = [(*path, *steps, RAW) for path in members for steps in _TO_ELEMENTS if passing == "&:"]
+        inner = [(*path, *steps, RAW) for path in members for steps in TO_ELEMENTS if passing == "&:"]
         closures = [self.closure(slot[self._anchor(slot) :]) for slot in slots]
         escapes = any(one.foreign for one in closures)
         moves = any(one.circles or len(one.places) > 1 for one in closures)

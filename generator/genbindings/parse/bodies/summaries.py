@@ -192,10 +192,12 @@ class _Function:
         """As with `child->parent = this`, where the child comes in a `unique_ptr` and goes into the parent."""
         if slot[0] < 0 or not self._body.parameters[slot[0]].endswith(paths.UNIQUE):
             return False
+        places = self._places
         homes = [plain(home) for part, home, _ in self._stores_from.get(slot[0], ()) if part == slot[:1]]
         is_held = all(home[0] == source[0] and home[-1] == paths.UNIQUE for home in homes)
+        is_held &= not any(last_field(one) in places.opened or places.closure(one[1:]).vague for one in homes)
         is_returned = self._body.result.endswith(paths.UNIQUE) or not homes
-        return is_held and not is_returned and all(self._places.is_anchored((*home, *slot[1:])) for home in homes)
+        return is_held and not is_returned and all(places.is_anchored((*home, *slot[1:])) for home in homes)
 
     def _placed(self, store: Store, slot: Path) -> Iterator[tuple[Store, Path]]:
         holder, steps = slot[0], plain(slot[1:])
@@ -445,6 +447,7 @@ class _Function:
         # What the function has just put there is what it reads back.
         is_kept |= self._may_fill(path) or any(plain(slot) == plain(path) for _, slot, _ in self._each(may.STORE))
         is_alone = is_owned and len(self._places.closure(plain(path[1:])).places) == 1
+        is_alone = is_alone and last_field(path) not in self._places.twinned
         return is_alone and not is_kept and Fact(known.CLEARED, path[:-1]) in self._must and self._is_rid_of(path, None)
 
     def _is_sole_owner(self, slot: Path) -> bool:

@@ -10,6 +10,7 @@ from genbindings.parse.bodies.paths import (
     RAW,
     Path,
     anywhere,
+    has_elements,
     is_field,
     is_given,
     is_slot,
@@ -18,6 +19,7 @@ from genbindings.parse.bodies.paths import (
     plain,
     starts_with,
 )
+from genbindings.parse.bodies.places import TO_ELEMENTS
 
 
 def is_sole_owner(module: Module, each: Each, slot: Path) -> bool:
@@ -25,6 +27,8 @@ def is_sole_owner(module: Module, each: Each, slot: Path) -> bool:
     places, steps = module.places, slot[1:]
     if not (is_slot(slot) and slot[-1] == RAW and is_given(slot) and places.owns_alone(slot)):
         return False
+    if has_elements(slot[: _end_of_member(slot)]) or slot[_end_of_member(slot) : -1] not in ((), *TO_ELEMENTS):
+        return False  # generated code looks one level deep
     closure = places.closure(steps)
     is_alone = closure.places == [steps] and not closure.vague and places.sources(steps) == []
     is_moved = any(plain(source) == slot != plain(target) for source, target, _ in each(may.STORE))
@@ -43,9 +47,12 @@ def taking(module: Module, each: Each, slot: Path) -> Taking | None:
     changes = ((kind, path) for kind in (*may.CHANGES, may.BLANK) for path, _, _ in each(kind))
     kinds = {kind for kind, path in changes if starts_with(slot, path)}
     kinds |= {may.STORE for _, target, _ in each(may.STORE) if plain(target) == slot}
-    if kinds.isdisjoint((*may.REMOVING, may.BLANK, may.STORE)):
+    if kinds.isdisjoint((*may.REMOVING, may.BLANK, may.STORE)) or last_field(slot) in module.places.twinned:
         return None
-    end = max(n + 1 for n, step in enumerate(slot) if is_field(step))
     location = next(at for path, _, at in each(may.RETURN) if plain(path) == slot)
     is_still = kinds == {may.POP} or (kinds == {may.FREE} and DISTINCT in slot)
-    return Taking(Place(slot[0], module.places.name((*slot[1:end], RAW))), location, is_still)
+    return Taking(Place(slot[0], module.places.name((*slot[1 : _end_of_member(slot)], RAW))), location, is_still)
+
+
+def _end_of_member(slot: Path) -> int:
+    return max((n + 1 for n, step in enumerate(slot) if is_field(step)), default=0)
