@@ -265,4 +265,21 @@ struct Shelf {
     Cursor start() const;
 };
 Item* topOf(Shelf& shelf);
+
+/// Filling an empty pointer frees nothing.
+class Atlas {
+public:
+    Item* load(const std::string& name) {
+        Entry& entry = entries_[name];
+        if (!entry.item) entry.item = std::make_unique<Item>();
+        return entry.item.get();
+    }
+    void reload(const std::string& name) { entries_[name].item = std::make_unique<Item>(); }
+
+private:
+    struct Entry {
+        std::unique_ptr<Item> item;
+    };
+    std::map<std::string, Entry> entries_;
+};
 }  // namespace api

@@ -158,3 +158,10 @@ left = hero.left[1]
 hero.left = hero.right
 gone(left)
 assert(right.name == "r" and mount.id == 3)
+
+local atlas = api.Atlas()
+local moss = atlas:load("moss")
+atlas:load("rock")
+assert(gb.is_alive(moss))
+atlas:reload("moss")
+gone(moss)

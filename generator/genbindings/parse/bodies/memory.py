@@ -147,12 +147,20 @@ class Memory:
     def write(self, targets: Value, follow: str, value: Value) -> None:
         """An assignment, which overwrites if it is sure of its target."""
         target, frees_argument = only(targets), False
+        is_empty = bool(target and self._is_still_null(extend(target, (follow,))))
         if target and not is_local(target) and follow != COPY:
             frees_argument = self.vacate(target, follow == UNIQUE)
             self.overwrite(target)
-        if follow == SHARED or (follow == UNIQUE and not frees_argument):
+        if not is_empty and (follow == SHARED or (follow == UNIQUE and not frees_argument)):
             self.change(targets, may.FREE)
         self.add(targets, follow, value)
+
+    def _is_still_null(self, slot: Path) -> bool:
+        """As in `if (!entry.texture) entry.texture = load();`, which frees nothing."""
+        if self.repeating or not (self.knows(known.NULL_HERE, slot) and is_single(slot)):
+            return False
+        stores = (other for kind, _, other in self.effects if kind in (may.STORE, may.RELAY))
+        return all(anywhere(one) != anywhere(slot) for one in (*stores, *(one for _, one in self._escapes)))
 
     def overwrite(self, target: Path) -> None:
         # What a raw pointer points to may be the first of many.
