@@ -159,7 +159,7 @@ class Keeping:
             if not (adopted and store.owning):
                 yield from self._stored(subject, store)
         for removal in facts.removals:
-            if self._holder(removal.place.holder) == removal.place.holder != RESULT:
+            if removal.via is None and self._holder(removal.place.holder) == removal.place.holder != RESULT:
                 disowns = removal.disowns and self._ownership.is_transferable(self._call.record_of(subject))
                 extent = Extent.DISOWN if disowns else Extent.EVERY if removal.every else Extent.ONE
                 place = removal.place

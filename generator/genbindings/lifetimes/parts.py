@@ -12,15 +12,15 @@ from genbindings.lifetimes.lenders import Lenders
 from genbindings.lifetimes.loans import Loans
 from genbindings.lifetimes.owners import names_in
 from genbindings.lifetimes.ownership import Ownership
-from genbindings.lifetimes.rechecks import pointers_in, rechecks
+from genbindings.lifetimes.rechecks import named_member, pointers_in, rechecks
 from genbindings.lifetimes.walks import LINKED, Walks
 from genbindings.model.binding import Giving, Result, View, ViewTrait
-from genbindings.model.bodies import Certainty, Change, Disturbance, Member, Summary
+from genbindings.model.bodies import Certainty, Change, Disturbance, Member, ParameterFacts, Summary
 from genbindings.model.catalog import BOXES, family_of
 from genbindings.model.declarations import Function, Variable
 from genbindings.model.effects import RESULT, SELF, STATIC, Effect, Keep, Source
 from genbindings.model.meanings import Meaning
-from genbindings.model.parts import Dependence, Disturb, Disturbing, Lend, Offer, Receive, Receiving, Take
+from genbindings.model.parts import Dependence, Disturb, Disturbing, Leave, Lend, Offer, Receive, Receiving, Take
 from genbindings.model.type_queries import parts_of
 from genbindings.model.types import FunctionType, Pointer, RecordType, Reference
 
@@ -58,6 +58,8 @@ class Parts:
         yield from self._walks.of_call(call) if self._walks else ()
         if summary := self._bodies.summaries.get(call.function.key):
             yield from self._receipts(call, summary)
+            for subject, facts in ((SELF, summary.this), *enumerate(summary.parameters)) if call.summary else ():
+                yield from self._departures(call, subject, facts)
             doomed = {index for index, facts in enumerate(summary.parameters) if facts.deleted is not Certainty.NEVER}
             reached = (one for one in summary.disturbances if one.place.name and self._lenders.reaches(call, one.place))
             ends_arguments = bool(doomed) and doomed <= deleted
@@ -136,6 +138,19 @@ class Parts:
             if is_lent and (named := self._owners.name(field, record)):
                 evidence = evidence_at(field, Source.MEMBERS)
                 yield Disturb(SELF, evidence, name=field.name, peeks=named.peeks, change=Disturbing.FREES)
+
+    def _departures(self, call: Call, subject: int, facts: ParameterFacts) -> Iterator[Leave]:
+        lenders = self._lenders
+        if call.constructs or call.said[subject] or not self._ownership.is_transferable(lenders.holder(call, subject)):
+            return
+        for one in facts.removals:
+            pointer = named_member(lenders, one.via) if one.via and lenders.reaches(call, one.place) else None
+            if pointer and isinstance(pointer.variable.type, Pointer):
+                name, evidence, place = pointer.variable.name, seen_at(one.location), one.place
+                note = f"takes an object from the owner that {name} points to, and gives it to Lua"
+                yield Leave(
+                    place.holder, evidence, note, name=name, peeks=pointer.peeks, argument=subject, place=place.name
+                )
 
     def _receipts(self, call: Call, summary: Summary) -> Iterator[Effect]:
         for index, (argument, facts) in enumerate(zip(call.arguments, summary.parameters, strict=False)):

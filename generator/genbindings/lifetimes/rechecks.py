@@ -23,7 +23,7 @@ def rechecks(lenders: Lenders, call: Call) -> Iterator[Recheck]:
     for parting in call.summary.partings if call.summary and not call.constructs else ():
         holder = parting.place.holder
         subject = holder if parting.subject is None else parting.subject
-        route = [_named(lenders, one) for one in (parting.via, *parting.members) if one]
+        route = [named_member(lenders, one) for one in (parting.via, *parting.members) if one]
         named = [one for one in route if one and _points_to_objects(lenders.owners, one.variable.type)]
         is_wanted = parting.subject is not None or not is_ruled
         if is_wanted and lenders.holder(call, holder) and lenders.holder(call, subject) and named == route:
@@ -44,7 +44,7 @@ def _looking(parting: Parting) -> Looking:
     return Looking(sum(flag.value for flag, holds in zip(Looking, facts, strict=True) if holds))
 
 
-def _named(lenders: Lenders, member: Member) -> Named | None:
+def named_member(lenders: Lenders, member: Member) -> Named | None:
     owner = lenders.owners.records.get(member.owner)
     if owner is None or any(is_concurrent(one) for _, one in lenders.owners.fields_of(owner)):
         return None

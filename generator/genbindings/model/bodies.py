@@ -64,6 +64,7 @@ class Removal:
     location: Location
     every: bool = False  # each occurrence, rather than one
     disowns: bool = False  # the place owned it, and it is not deleted
+    via: "Member | None" = None  # a pointer of the holder, which leads to the object that really has the place
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,14 @@ class Take(OnMember):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Leave(OnMember):
+    """The member points to an object, out of whose place the call takes an argument, which is Lua's again."""
+
+    argument: int
+    place: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Bequeath(OnMember):
     """A part that has left the member is looked for in the heir. The peeks lead to both, one after the other."""
 

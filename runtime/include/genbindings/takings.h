@@ -1,4 +1,4 @@
-// Finds out whether a call has taken its result out of the member that owned it.
+// For calls that take an object out of the member that owned it, which makes it Lua's.
 #pragma once
 #include "genbindings/hide_macros.h"
 
@@ -8,9 +8,19 @@
 #include "genbindings/parts.h"
 
 namespace genbindings {
+namespace detail {
+void leaveOwner(Call& call, int position, const char* place, const void* owner, TypeKey ownerType);
+}
 
-/// Goes before C++ is called. `isStill` says that what stays in the member stays at its end or under its key, which
-/// spares a search.
+/// Says that the object at a position is about to leave that place in the object to which the holder points.
+template <class Owner, class Class>
+void leavesOwner(Call& call, int position, const char* place, int holder, Owner* Class::* pointer) {
+    const auto* owner = detail::firstOnPath(call, holder, pointer);
+    if (owner != nullptr) detail::leaveOwner(call, position, place, *owner, typeKey<std::remove_cv_t<Owner>>);
+}
+
+/// Finds out whether the result has left. It goes before C++ is called. `isStill` says that what stays in the member
+/// stays at its end or under its key, which spares a search.
 class Taking {
 public:
     Taking(Call& call, bool isStill, const detail::Member& member);

@@ -98,13 +98,14 @@ struct State {
     RecordId overwritten{};  // a view, and a reference to its old contents; see prepareAssignment
     int oldContents = LUA_NOREF;
 
-    std::shared_ptr<Lending> anyHolder;  // what has happened to parts whose holder a call could not name
-    std::uint64_t clock = 0;             // counts disturbances
-    std::size_t watchers = 0;            // loans that cannot look into their place
-    std::size_t uncharged = 0;           // bytes; see pacing.h
-    std::size_t unchargedWeight = 0;     // what objects hold of those
-    std::int64_t charged = 0;            // kilobytes, in this cycle
-    int credit = 0;                      // kilobytes that it may yet be spared
+    std::shared_ptr<Lending> anyHolder;    // what has happened to parts whose holder a call could not name
+    std::uint64_t clock = 0;               // counts disturbances
+    std::shared_ptr<Lending> everyHolder;  // the same for all holders, once a part is lent from one that has no name
+    std::size_t watchers = 0;              // loans that cannot look into their place
+    std::size_t uncharged = 0;             // bytes; see pacing.h
+    std::size_t unchargedWeight = 0;       // what objects hold of those
+    std::int64_t charged = 0;              // kilobytes, in this cycle
+    int credit = 0;                        // kilobytes that it may yet be spared
     std::uint32_t tablesToCharge = 0;
     unsigned invocations = 0;
     int callbackDepth = 0;

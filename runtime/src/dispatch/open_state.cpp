@@ -42,6 +42,7 @@ GB_COLD int closeState(lua_State* L) {
     for (BlockPool& pool : state.pools) pool.clear();
     discard(state.released);
     discard(state.anyHolder);
+    discard(state.everyHolder);
     discard(state.freeRefs);
     discard(state.sharedLink);
     discard(state.ledger);

@@ -224,7 +224,7 @@ void watchAdoptee(Call& call, RecordId id, const char* place) noexcept {
     if (record == nullptr || !record->adopted || record->orphan || *place == '\0') return;
     try {
         if (!record->subclassed && !record->reports && loanOf(*record) == nullptr)
-            watchName(*record, memberIn(place), false, call.state->clock);
+            watchName(*record, {memberIn(place), false, false}, call.state->clock);
     } catch (const std::bad_alloc&) {
         abandonRecord(*call.state, *record, Death::Moved);
     }

@@ -43,6 +43,7 @@ GB_INLINE void* allocateRecorded(Call& call, Class& cls, const Layout& layout, c
     call.lastLayout = &layout;
     if (GB_UNLIKELY(layout.small)) record->small = true;
     if (heap != nullptr) {
+        if (layout.size > kSurcharge) chargeFor(state, layout.size);  // Lua sees none of it
         record->ownership = Ownership::Heap;
         record->handle->object = record->details->owned = heap->allocate();
         record->destroy() = heap->deallocate;  // until the constructor has returned

@@ -238,6 +238,8 @@ void stampHolders(State& state, Record* holder, const Stamp& stamp, unsigned cha
         if (state.anyHolder == nullptr) state.anyHolder = std::make_shared<Lending>();
         return addStamp(state.anyHolder->stamps, stamp, change, now);
     }
+    if (state.everyHolder != nullptr && *stamp.name != '\0')
+        addStamp(state.everyHolder->stamps, {stamp.name, nullptr, 0, false, {}}, change, now);
     if (stamp.deep && holder->firstChild() != nullptr) addStamp(lendingOf(*holder).stamps, stamp, change, now);
     for (; holder != nullptr && state.watchers != 0 && *stamp.name != '\0'; holder = holder->parent()) {
         if (holder->firstChild() != nullptr)

@@ -374,6 +374,12 @@ private:
 
 }  // namespace
 
+void applyWithHolder(Call& call, List<Effect> effects) {
+    Batch batch(call, effects, 1);
+    batch.noteRemovals();
+    batch.commit();
+}
+
 void addToArgument(Call& call, int position) {
     const int top = lua_gettop(call.L);
     pin(call, top, toHandle(call.L, top), call.stackIndex(position));

@@ -66,7 +66,8 @@ Changes changesAbove(const State& state, const Record& record, const char* name,
 
 bool escapesNotice(const State& state, const Record& record, const Loan& loan) {
     return loan.seen == state.clock || std::none_of(loan.watched.begin(), loan.watched.end(), [&](const Watch& watch) {
-               const Changes changes = changesAbove(state, record, watch.name, false);
+               Changes changes = changesAbove(state, record, watch.name, false);
+               if (watch.inAnyHolder) gatherStamps(changes, state.everyHolder->stamps, watch.name, nullptr, false);
                return (watch.movable ? changes.any : changes.freed) > loan.seen;
            });
 }

@@ -75,6 +75,7 @@ struct Place {
 struct Watch {
     const char* name;
     bool movable;
+    bool inAnyHolder;
 };
 
 struct Loan {

@@ -8,6 +8,7 @@
 namespace genbindings::detail {
 
 inline constexpr std::size_t kRecordCharge = 88;
+inline constexpr std::size_t kSurcharge = 4 * kRecordCharge;  // at half of this, Lua 5.3's heap still creeps up
 inline constexpr std::size_t kChargeBatch = std::size_t{256} << 10U;
 
 /// Garbage whose end shows that a cycle has passed, by its key in State::handles, where no record has that slot.
@@ -25,7 +26,6 @@ inline bool objectsDie(const State& state) { return state.freeRecords != nullptr
 
 /// Goes before the allocation of a handle that will have a record. Needs Lua errors to be allowed.
 inline void paceCollector(State& state, lua_State* L, std::size_t objectSize) {
-    constexpr std::size_t kSurcharge = 4 * kRecordCharge;  // at half of this, Lua 5.3's heap still creeps up
     state.uncharged += objectsDie(state) ? kSurcharge + objectSize : kRecordCharge;
     if (GB_UNLIKELY(state.uncharged >= kChargeBatch)) payCharges(state, L);
 }
@@ -34,10 +34,10 @@ void chargeFor(State& state, std::size_t weight) noexcept;
 
 /// For a record's Lua table, and all that hangs from it and so outlives its finalizer.
 inline void chargeForTable(State& state) {
-    constexpr std::size_t kSurcharge = 32 * kRecordCharge;
+    constexpr std::size_t kTableCharge = 32 * kRecordCharge;
     if (state.tablesToCharge == 0) return;
     --state.tablesToCharge;
-    chargeFor(state, kSurcharge);
+    chargeFor(state, kTableCharge);
 }
 
 /// Tables cost more for a while after some have died, so that a heap which only grows pays nothing.

@@ -191,7 +191,7 @@ void lendResult(Call& call, const Lender& from, int index) {
     }
     Record* holder = holderRecord(call, from.holder);
     if (known != nullptr ? known->place == nullptr : holder == nullptr || adoptPart(call, record, *holder)) {
-        watchName(record, from.name, (from.how & kMovable) != 0, call.state->clock);
+        watchName(record, {from.name, (from.how & kMovable) != 0, from.holder == kState}, call.state->clock);
     }
 }
 
@@ -239,16 +239,19 @@ void finishReceived(Call& call, void* note, bool /*succeeded*/) {
 
 }  // namespace
 
-void watchName(Record& part, const char* name, bool movable, std::uint64_t seen) {
+void watchName(Record& part, const Watch& watch, std::uint64_t seen) {
+    State& state = *part.handle->cls->state;
+    if (watch.inAnyHolder && state.everyHolder == nullptr) state.everyHolder = std::make_shared<Lending>();
     Loan& loan = lendingOf(part).loan;
     const auto isSame = [&](const Watch& other) {
-        return other.movable == movable && std::strcmp(other.name, name) == 0;
+        return other.movable == watch.movable && other.inAnyHolder == watch.inAnyHolder &&
+               std::strcmp(other.name, watch.name) == 0;
     };
     if (std::none_of(loan.watched.begin(), loan.watched.end(), isSame)) {
-        loan.watched.push_back({name, movable});
-        if (loan.watched.size() == 1) ++part.handle->cls->state->watchers;
+        loan.watched.push_back(watch);
+        if (loan.watched.size() == 1) ++state.watchers;
     }
-    loan.movable = loan.movable || movable;
+    loan.movable = loan.movable || watch.movable;
     loan.seen = seen;
     markLent(part);
 }
@@ -278,7 +281,7 @@ Record* findPlace(State& state, const void* member, const Shape& shape) {
 void inheritLoan(Record& copy, const Record& original) {
     const Loan* loan = loanOf(original);
     if (loan == nullptr || copy.parent() != original.parent()) return;
-    for (const Watch& watch : loan->watched) watchName(copy, watch.name, watch.movable, loan->seen);
+    for (const Watch& watch : loan->watched) watchName(copy, watch, loan->seen);
 }
 
 Record* pushPlace(Call& call, void* box, const Shape& shape, unsigned how, const char* name) {

@@ -19,6 +19,6 @@ void lendOffered(Call& call, Record& record);
 /// Makes a copy of a view depend on all that the original does.
 void inheritLoan(Record& copy, const Record& original);
 /// Makes the part last until a member of that name is disturbed, after the time `seen`.
-void watchName(Record& part, const char* name, bool movable, std::uint64_t seen);
+void watchName(Record& part, const Watch& watch, std::uint64_t seen);
 
 }  // namespace genbindings::detail

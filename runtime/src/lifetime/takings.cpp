@@ -3,10 +3,23 @@
 #include <algorithm>
 
 #include "disturbances.h"
+#include "genbindings/rechecks.h"
 #include "loans.h"
+#include "operands.h"
 #include "places.h"
+#include "records.h"
 
 namespace genbindings {
+
+void detail::leaveOwner(Call& call, int position, const char* place, const void* owner, TypeKey ownerType) {
+    const auto isIt = [&](const Record& found) { return partOfType(*found.handle, ownerType) == owner; };
+    const Record* record = owner != nullptr ? call.state->identity.find<Record>(owner, isIt) : nullptr;
+    if (record == nullptr) return;
+    call.reserveStack(2);
+    const Effect effects[] = {disowns(kResult, position, place)};
+    if (pushHandle(*call.state, call.L, *record)) applyWithHolder(call, effects);
+    lua_pop(call.L, 1);
+}
 
 Taking::Taking(Call& call, bool isStill, const detail::Member& member) : call_(call), member_(member) {
     if (member.address != nullptr && member.shape->walk == nullptr) member_.address = nullptr;

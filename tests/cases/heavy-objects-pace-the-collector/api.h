@@ -73,6 +73,11 @@ private:
 struct Album {
     Blob cover;
 };
+/// It lies on the heap, since C++ can take it over.
+class Chunk : Counted {
+    std::array<char, 1 << 20> blocks_{};
+};
+inline void unload(std::unique_ptr<Chunk>) {}
 inline Grid gridByValue() { return {}; }
 inline std::unique_ptr<Layered> uniqueLayers() { return std::make_unique<Layered>(); }
 inline std::shared_ptr<Thumbnail> sharedThumbnail() { return std::make_shared<Thumbnail>(); }

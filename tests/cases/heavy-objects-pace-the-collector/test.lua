@@ -7,7 +7,7 @@ local makers = {
   Canvas = function() api.Canvas():setSide(512) end,
   Sound = function() api.Sound():load() end,
 }
-for name in ("Grid Layered Thumbnail Channels Samples Blob Album gridByValue uniqueLayers sharedThumbnail"):gmatch("%S+") do
+for name in ("Grid Layered Thumbnail Channels Samples Blob Album Chunk gridByValue uniqueLayers sharedThumbnail"):gmatch("%S+") do
   makers[name] = api[name]
 end
 for name, make in pairs(makers) do

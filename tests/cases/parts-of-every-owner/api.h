@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 namespace api {
 struct Item {
@@ -282,4 +283,59 @@ private:
     };
     std::map<std::string, Entry> entries_;
 };
+
+/// A deleted pointer stays in its slot.
+class Pile {
+public:
+    Pile() = default;
+    Pile(const Pile&) = delete;
+    ~Pile() {
+        while (count_ > 0) pop();
+    }
+    void push(Item* item) { items_[count_++] = item; }
+    void pop() { delete items_[--count_]; }
+    void blank(int index) {
+        delete items_[index];
+        items_[index] = nullptr;
+    }
+
+private:
+    Item* items_[8] = {};
+    int count_ = 0;
+};
+
+class Dense {
+public:
+    Item& at(int index) { return items_[index]; }
+    void remove(int index) {
+        items_[index] = std::move(items_.back());
+        items_.pop_back();
+    }
+
+private:
+    std::vector<Item> items_{{"first"}, {"second"}, {"third"}};
+};
+
+class Hand {
+public:
+    Item& grab() { return held_.emplace<Item>(); }
+    void drop() { held_ = 0; }
+
+private:
+    std::variant<int, Item> held_;
+};
+
+class Vault {
+public:
+    static Vault& only() {
+        static Vault vault;
+        return vault;
+    }
+    Item* put(int key) { return (stored_[key] = std::make_unique<Item>()).get(); }
+    void remove(int key) { stored_.erase(key); }
+
+private:
+    std::map<int, std::unique_ptr<Item>> stored_;
+};
+inline Item* putInVault(int key) { return Vault::only().put(key); }
 }  // namespace api

@@ -64,6 +64,7 @@ public:
         if (index < 0) return -1;
         return ground_[index];
     }
+    int inside(int x, int y) const { return x >= width_ || y >= 2 ? -1 : sky_[y * width_ + x]; }
     int notNone(int index) const { return index == -1 ? 0 : ground_[index]; }
     int next(int index) const { return notNegative(index + 1); }
     int tested(int index) const { return index < 0 || !has(index) ? -1 : ground_[index]; }

@@ -89,6 +89,32 @@ private:
     std::map<std::string, Gear*> named_;
 };
 
+class Node {
+public:
+    Node() = default;
+    Node(const Node&) = delete;
+    ~Node() {
+        for (Node* child : children_) delete child;
+    }
+    void addChild(Node* child) {
+        child->parent_ = this;
+        children_.push_back(child);
+    }
+    void addHidden(Node* child) { children_.push_back(child); }
+    void removeChild(Node* child) {
+        children_.erase(std::remove(children_.begin(), children_.end(), child), children_.end());
+        child->parent_ = nullptr;
+    }
+    void removeFromParent() {
+        if (parent_ != nullptr) parent_->removeChild(this);
+    }
+    Gear gear;
+
+private:
+    std::vector<Node*> children_;
+    Node* parent_ = nullptr;
+};
+
 /// What it is given or makes lies two levels deep.
 class Shelves {
 public:

@@ -45,11 +45,11 @@ struct Grid {
     void set(int x, int y) { ++version; v[y * w + x] = 1; }  //= ((@1*w)+@0) index v
     int ifLoaded(int i) const { if (!version) return 0; return v[i - 1]; }  //= (@0-1) index v if (version!=0)
     int beside(int i, bool left) const { return left ? v[i - 1] : v[i + 1]; }  //=
-    int clipped(int x, int y) const { return x < 0 || y < 0 || x >= w ? 0 : v[y * w + x]; }  //=
+    int clipped(int x, int y) const { return x < 0 || y < 0 || x >= w ? 0 : v[y * w + x]; }  //= ((@1*w)+@0) index v if (@0<w) if (@0>=0) if (@1>=0)
     int tested(int x, int y) const { std::size_t i = y * w + x; return i < v.size() ? v[i] : 0; }  //=
     int leftOf(int i) const { if (i % w == 0) return 0; return v[i - 1]; }  //= w divides
     int twin(int i) const { return (i & 1) ? v[i - 1] : 0; }  //=
-    int unlessLast(int y) const { return (y + 1) * w < int(v.size()) ? v[y * w] : 0; }  //=
+    int unlessLast(int y) const { return (y + 1) * w < int(v.size()) ? v[y * w] : 0; }  //= (@0*w) index v if (((@0+1)*w)<#)
     int byByte(int i) const { return v[static_cast<unsigned char>(i) + 1]; }  //=
     int widens(int i) { w += i; return v[w - i]; }  //=
     int widensByHelper(int i) { widen(); return v[w - i]; }  //=

@@ -10,6 +10,7 @@ from genbindings.model.effects import SELF, STATIC, Borrow, Effect, Recheck
 from genbindings.model.parts import (
     Bequeath,
     Disturb,
+    Leave,
     Lend,
     Offer,
     OnMember,
@@ -53,6 +54,9 @@ def statements(effects: Iterable[Effect], position: Positions, names: Sequence[s
             yield f"gb::bequeaths(call, {', '.join(f'gb::memberAt(call, {one})' for one in members)});"
         elif isinstance(effect, Offer):
             yield f"gb::offers(call, {flags(effect.dependence)}, {_member(effect, position)});"
+        elif isinstance(effect, Leave) and effect.argument < len(names):
+            value, pointer = position(effect.argument), member_pointer(effect.peeks[0])
+            yield f"gb::leavesOwner(call, {value}, {quoted(effect.place)}, {position(effect.subject)}, {pointer});"
         elif isinstance(effect, Take):
             member = f"gb::memberAt(call, {_member(effect, position)})"
             yield f"const gb::Taking gb_taking(call, {str(effect.is_still).lower()}, {member});"

@@ -26,6 +26,7 @@ from genbindings.model.effects import (
 from genbindings.model.parts import (
     Bequeath,
     Disturb,
+    Leave,
     Lend,
     Offer,
     Receive,
@@ -60,7 +61,7 @@ _EFFECT_HEADERS: dict[type[Effect], str] = {
     **dict.fromkeys((CheckIndex, CheckNonzero, CheckLength, NeedKey, EscapeFormat), "bounds.h"),
     **dict.fromkeys((Lend, Offer, Receive, Bequeath, Disturb, Tie, TieToWhole), "parts.h"),
     **dict.fromkeys((Walk, Resize), "walks.h"),
-    Take: "takings.h",
+    **dict.fromkeys((Take, Leave), "takings.h"),
     Listen: "listener.h",
     Recheck: "rechecks.h",
     **dict.fromkeys(TABLED, "effects.h"),

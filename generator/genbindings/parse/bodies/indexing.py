@@ -135,8 +135,7 @@ class Indexing(Walking):
             return
         if own and (self._calls_out or not self.states_all):  # another test may bound it from the other side
             return
-        is_half_tested = is_index(number) and own and not self.knows(known.VAGUE, number)
-        if not (is_half_tested or self._is_trusted(number)):
+        if not ((own and self._is_half_tested(number, own)) or self._is_trusted(number)):
             return
         reaches = [one[2] for one in self.effects if one[:2] == (may.SUBSCRIPT, number) and one[2][:-1] == element]
         conditions = (*own, *others) if len(reaches) < _MAX_REACHES else tuple(own)
@@ -167,6 +166,13 @@ class Indexing(Walking):
         is_relevant = kind == may.DIVIDE or formulas.parameters_of(number)
         if is_relevant and self._is_trusted(number) and not self._is_resized(number):
             self.note(kind, number)
+
+    def _is_half_tested(self, number: Path, tests: Sequence[Path]) -> bool:
+        """Whether these are all the tests of the parameters in it, and they leave one of those open on a side."""
+        given = [term for term in formulas.terms(number) if is_index(term)]
+        is_plain = is_index(number) or not (self.repeating or self._is_recounted(number))
+        is_stated = is_plain and not any(self.knows(known.VAGUE, one) for one in given)
+        return is_stated and not all(formulas.is_bounded(one, tests) for one in given)
 
     def _is_trusted(self, number: Path) -> bool:
         """Whether the body uses it without a test of its own, and as it was when the call began."""

@@ -107,6 +107,9 @@ class LibraryCall:
         if owner.form is Form.OPAQUE:
             if owner.name == "variant" and name in ("operator=", "emplace", "swap"):
                 self._steps.append(("change", lowering.receiver(receiver), "free"))
+            if owner.name == "variant" and name == "emplace":
+                made = self._unlisted()
+                return made._replace(code=then(made.code, step(lowering.receiver(receiver), paths.LINKED)))
             return None
         is_value = receiver and owner.follow and self._of(receiver).form is owner.form
         this = lowering.term(receiver) if receiver and is_value else Term(lowering.receiver(receiver), owner, True)
@@ -201,6 +204,8 @@ class LibraryCall:
         if name in ("get", "get_if") and (whole.form, whole.name) == (Form.OPAQUE, "variant"):
             alternative = step(lowering.value(arguments[0]), paths.LINKED)
             return self._result(("either", alternative, NULL_CODE) if name == "get_if" else alternative)
+        if name == "invoke" and (whole.form, whole.name) == (Form.BAG, "function") and len(arguments) == 1:
+            return self._invoke(lowering.value(arguments[0]), [], [])
         if name == "dynamic_pointer_cast":
             return self._result(("either", lowering.value(arguments[0]), NULL_CODE))
         if name in ("bind", "bind_front"):

@@ -256,7 +256,7 @@ class Memory:
                 self.note(kind, plain(path))
 
     def blank(self, members: Iterable[Path]) -> None:
-        self.change((path for path in members if len(path) == 2 and is_given(path) and last_field(path)), may.BLANK)
+        self.change((path for path in members if is_given(path) and last_field(path) and not depth(path)), may.BLANK)
 
     def seek(self, slot: Path, who: Path | None) -> None:
         if who and is_argument(who) and is_given(slot) and slot[-1] in (RAW, UNIQUE) and has_elements(slot[-2:]):

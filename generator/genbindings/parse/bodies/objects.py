@@ -225,13 +225,16 @@ class Objects(Expressions):
             if copies_or_moves(callee):
                 owner = self.layouts.of(callee.parent().type())
                 source = Term(self.hold(self.address(call.arguments[0]), before), owner, True)
-                before += [] if target else [self.emptied(this, owner)]
+                before += [] if target else [self.emptied(this, owner), ("displace", this, source.code)]
                 return Term(then(*before, self.put(this, owner, source), this), layout, True)
         parameters = callee.parameters()
         arguments = [
             self._default(one) if _is_left_out(source) else self.argument(one.type(), source)
             for one, source in zip(parameters, call.arguments, strict=False)
         ]
+        if this and call.name == "operator=" and copies_or_moves(callee):
+            this, arguments[0] = self.hold(this, before), self.hold(arguments[0], before)
+            before.append(("displace", this, arguments[0]))
         before += map(self.escape, call.arguments[len(parameters) :])
         dynamic = has_receiver and bool(clang.Cursor_isDynamicCall(call.cursor))
         code = then(*before, self.invoke(callee, this, arguments, target, dynamic))

@@ -79,6 +79,7 @@ class Operations(Indexing, ABC):
         self.registers: dict[int, Value] = {}
         self.searches: dict[Path, Path] = {}  # the variable of each running search loop, and its element
 
+    _displaced: Value = NOTHING  # where one element is assigned to another, so that a pop removes from the midst
     _limits: Facts = known.NO_FACTS  # the WITHIN facts of any branch, which may have cut the number down
 
     @abstractmethod
@@ -302,8 +303,14 @@ class Operations(Indexing, ABC):
             self.overwrite(path)
             self.forget((known.HOLDS, known.ASSIGNED), path)
 
+    def do_displace(self, targets: Code, sources: Code) -> Value:
+        ends = [{plain(one[:-1]) for one in self.run(end) if kind_of(one[-1]) == MOVING} for end in (targets, sources)]
+        self._displaced |= ends[0] & ends[1]
+        return NOTHING
+
     def do_change(self, objects: Code, kind: str) -> Value:
         self.change(value := self.run(objects), kind)
+        self.change((one for one in value if kind == may.POP and plain(one) in self._displaced), may.GROW)
         if kind not in (may.SHUFFLE, may.ENTER):
             self.resize(value, may.SHRINK if kind == may.POP else may.EXTEND)
         return NOTHING

@@ -50,7 +50,7 @@ from genbindings.parse.bodies.paths import (
 from genbindings.parse.bodies.single_values import is_one_value
 from genbindings.parse.bodies.solving import Program
 from genbindings.parse.bodies.subscripts import lookup_of, nonzero, of_parameter, reckoned, subscripts
-from genbindings.parse.bodies.takings import is_sole_owner, taken_from, taking
+from genbindings.parse.bodies.takings import is_sole_owner, leaves_stale, taken_from, taking
 from genbindings.parse.bodies.walks import resizings, walks
 from genbindings.parse.files import Files
 
@@ -282,6 +282,7 @@ class _Function:
     def _removals(self, index: int, is_taken: bool) -> Iterator[Removal]:
         places, stored = self._places, {store.place for store in self._stores[index]}
         for slot in self._emptied_of(index):
+            yield from () if stored or is_taken else self._removals_beyond(slot)
             place = Place(slot[0], places.name(slot[1:]))
             if self._is_rid_of(slot, (index,)) and place not in stored and place.name not in self._module.with_members:
                 is_unique = anywhere(slot) not in places.duplicated and last_field(slot) not in places.opened
@@ -289,6 +290,15 @@ class _Function:
                 is_moved = any(source == slot for source, _, _ in self._stores_from.get(slot[0], ()))
                 disowns = places.owns_alone(slot) and not (stored or is_taken or is_moved)
                 yield Removal(place, self._location, every, disowns)
+
+    def _removals_beyond(self, slot: Path) -> Iterator[Removal]:
+        """From an owner that a member only points to, as in `parent_->removeChild(this)`."""
+        via, inner = self._module.member(slot[1:2]), (SELF, *slot[3:])
+        if not (via and slot[2:3] == (RAW,) and paths.is_given(slot) and last_field(inner)) or self._is_holder(slot):
+            return
+        is_moved = any(plain(source) == plain(slot) for source, _, _ in self._stores_from.get(slot[0], ()))
+        if self._places.owns_alone(inner) and self._is_rid_of(inner, None) and not is_moved:
+            yield Removal(Place(slot[0], self._places.name(inner[1:])), self._location, True, True, via)
 
     def _with_origins(self, index: int, facts: ParameterFacts) -> ParameterFacts:
         targets = {plain(slot) for store, slot in self._stores[index].items() if store.owning and slot}
@@ -412,6 +422,7 @@ class _Function:
             for path, _, location in (*self._each(kind), *given_away * (kind == may.FREE)):
                 end = max((n + 1 for n, step in enumerate(path) if is_field(step)), default=1)
                 holder, steps = path[0], path[1:end]
+                is_stale = kind == may.FREE and leaves_stale(self._each, self._must, path)
                 if self._is_copy(holder):
                     continue
                 if not self._places.is_anchored((*path[:end], RAW)):
@@ -422,7 +433,8 @@ class _Function:
                         place = Place(holder, self._places.name((*one, RAW)))
                         member = self._module.member(one) if holder != STATIC else None
                         others = found[place].changes if place in found else frozenset()
-                        clears = change is Change.FREES and self._frees_all((holder, *steps))
+                        clears = change is Change.FREES and (self._frees_all((holder, *steps)) or is_stale)
+                        clears |= place in found and found[place].clears
                         found[place] = Disturbance(place, change, location, member, others | {change}, clears)
             for place in self._module.lent_by_marks(kind, self._marks):
                 others = found[place].changes if place in found else frozenset()

@@ -1,8 +1,9 @@
-"""Finds the raw pointers that may be nobody's after a call, so that generated code can look whether they are."""
+"""Says what a look at a member of owning raw pointers proves after a call: that an object has left, or is alive."""
 
 from genbindings.model.bodies import Place, Taking
 from genbindings.model.effects import RESULT
 from genbindings.parse.bodies import effects as may
+from genbindings.parse.bodies.knowledge import CLEARED, Facts, is_cleared
 from genbindings.parse.bodies.module import Each, Module
 from genbindings.parse.bodies.paths import (
     DISTINCT,
@@ -52,6 +53,18 @@ def taking(module: Module, each: Each, slot: Path) -> Taking | None:
     location = next(at for path, _, at in each(may.RETURN) if plain(path) == slot)
     is_still = kinds == {may.POP} or (kinds == {may.FREE} and DISTINCT in slot)
     return Taking(Place(slot[0], module.places.name((*slot[1 : _end_of_member(slot)], RAW))), location, is_still)
+
+
+def leaves_stale(each: Each, must: Facts, pointer: Path) -> bool:
+    """Whether it is deleted and stays where it is, as in `delete items_[--count_]`."""
+    slot = (*pointer, RAW)
+    if not is_given(pointer) or all(path != slot for path, _, _ in each(may.DELETE)) or is_cleared(pointer, must):
+        return False
+    is_refilled = any(plain(target) == slot != plain(source) for source, target, _ in each(may.STORE))
+    is_blanked = any(path == pointer for path, _, _ in each(may.BLANK))
+    shrunk = (path for kind in may.REMOVING for path, _, _ in each(kind) if path != pointer)
+    is_overwritten = any(fact.kind == CLEARED and plain(fact.path) == pointer for fact in must)
+    return not (is_refilled or is_blanked or is_overwritten or any(starts_with(pointer, path) for path in shrunk))
 
 
 def _end_of_member(slot: Path) -> int:
