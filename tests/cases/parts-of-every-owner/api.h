@@ -338,4 +338,7 @@ private:
     std::map<int, std::unique_ptr<Item>> stored_;
 };
 inline Item* putInVault(int key) { return Vault::only().put(key); }
+inline Vault* currentVault = nullptr;
+inline void open(Vault* vault) { currentVault = vault; }
+inline Item* putInCurrent(int key) { return currentVault->put(key); }
 }  // namespace api

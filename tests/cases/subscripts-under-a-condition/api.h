@@ -65,6 +65,9 @@ public:
         return ground_[index];
     }
     int inside(int x, int y) const { return x >= width_ || y >= 2 ? -1 : sky_[y * width_ + x]; }
+    int ifThere(int index) const { return has(index) ? ground_[index] : -1; }
+    int ifOpen(int index) const { return isOpen(index) ? ground_[index] : -1; }
+    int ofLayer(Layer layer) const { return none_[toIndex(layer)]; }
     int notNone(int index) const { return index == -1 ? 0 : ground_[index]; }
     int next(int index) const { return notNegative(index + 1); }
     int tested(int index) const { return index < 0 || !has(index) ? -1 : ground_[index]; }
@@ -76,6 +79,8 @@ public:
     }
 
 private:
+    static std::size_t toIndex(Layer layer) { return static_cast<std::size_t>(layer); }
+    bool isOpen(int index) const { return index < count_ && open_.count(index) != 0; }
     bool has(int index) const { return index < count_; }
     std::vector<int> ground_{1, 2};
     std::vector<int> sky_{7, 8, 9, 10};

@@ -177,13 +177,19 @@ class Control(Operations):
     def do_return(self, result: Code, is_condition: bool) -> Value:
         exits = self.exits
         if is_condition:
-            holds, fails = self.test(result)
+            holds, fails = (self._as_stated(facts) for facts in self.test(result))
         else:
             value = NOTHING if result == SKIP and is_unreachable(self.facts) else self.run(result)
             exits.values.update(dict.fromkeys(value, self.where))
             holds = fails = self.facts.union(self._unlinked(value))
         exits.if_true, exits.if_false = join(exits.if_true, holds), join(exits.if_false, fails)
         return self._leave()
+
+    def _as_stated(self, facts: Facts) -> Facts:
+        """A caller must hear if a test that no fact states has had a say in the answer."""
+        if self.states_all and not self._calls_out:
+            return facts
+        return facts.union(one for fact in facts if fact.kind == known.COMPARED for one in known.vague(fact.path))
 
     def _unlinked(self, result: Value) -> Iterator[Fact]:
         if result == NULL_VALUE:

@@ -102,7 +102,7 @@ class _Binding:
             return UNREACHABLE
         found = [fact for fact in facts if fact.kind == known.FAILED and not kinds]
         for kind, path, who in facts:
-            if not path or (kinds and kind not in kinds):
+            if not path or kind == known.VAGUE or (kinds and kind not in kinds):
                 continue
             if kind == known.TRUE:
                 found += (Fact(kind, one) for one in self.conditions([path]))
@@ -118,8 +118,14 @@ class _Binding:
                     found.append(Fact(kind, paths.keyed(own), whom))
             elif not who or (_elements(own) == _elements(path) and (is_given(own) or own[0] == STATIC)):
                 found.append(Fact(kind, own, whom))
-                found += known.vague(own) if kind == known.COMPARED else ()
+                is_vague = kind == known.COMPARED and (kinds or not self._states(facts, path))
+                found += known.vague(own) if is_vague else ()
         return frozenset(found)
+
+    def _states(self, facts: Facts, number: Path) -> bool:
+        """Whether the caller learns all that the callee's comparisons have shown of the number."""
+        own = [fact.path for fact in facts if fact.kind == known.TRUE and number in formulas.terms(fact.path)]
+        return bool(own) and Fact(known.VAGUE, number) not in facts and len(self.conditions(own)) == len(own)
 
     def conditions(self, relations: Sequence[Path]) -> list[Path]:
         """Those that say something about how the caller was called."""
@@ -328,7 +334,7 @@ class _Interpreter(Control):
     def _note_result(self, path: Path) -> None:
         if path[0] == NUMBER:
             if self._body.result.endswith(paths.COPY):
-                other = path if is_formula(path) or path[1:2] == (formulas.MEMBER,) else (NUMBER,)
+                other = path if is_formula(path) or is_index(path) or path[1:2] == (formulas.MEMBER,) else (NUMBER,)
                 self.note(may.RETURN, (NUMBER, paths.SIZE, plain(path[2])) if path[1:2] == (paths.SIZE,) else other)
         elif self._body.result != f":{paths.COPY}":
             lasting = (paths.BEGIN, paths.END, paths.KEY, paths.MATCH, paths.RECKONED)

@@ -50,7 +50,7 @@ def _may_change(each: Each, member: Path) -> bool:
 def _loans_along(module: Module, path: Path, location: Location) -> Iterator[Loan]:
     """One for each container or pointer on the way."""
     parts: dict[Path, Part] = {}
-    is_inside = False
+    is_inside, within = False, Path()
     for index, step in enumerate(path):
         if step in POINTERS or (step in ELEMENTS and step != paths.FIXED and len(path) > 2 - (step != paths.OFFSET)):
             end = max((n + 1 for n in range(index) if is_field(path[n])), default=1)
@@ -67,6 +67,9 @@ def _loans_along(module: Module, path: Path, location: Location) -> Iterator[Loa
         beyond = _beyond(module, path, location) if member and len(steps) == 1 else None
         heir = module.heir(path) if part is Part.NODE and len(parts) == 1 else None
         yield Loan(place, part, location, member, beyond, is_inside, heir)
+    if path[0] == STATIC and within and is_field(within[0]):  # a global pointer may lead to any object
+        further = (one for one in _loans_along(module, (SELF, *within), location) if one.part in _OWNED)
+        yield from (Loan(Place(STATIC, one.place.name), one.part, location) for one in further)
 
 
 def _beyond(module: Module, path: Path, location: Location) -> Loan | None:
