@@ -11,6 +11,7 @@ LENGTHS = [
     "const char* name, int nameLen",
     "const char* fileName, int fileNameSize",
     "const char* key, int keySize",
+    "const char* key, int nBytes",
     "const char* label, int labelLength",
     "const char* label, std::size_t labelSize",
     "const char* fontData, int fontSize",

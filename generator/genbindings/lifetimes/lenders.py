@@ -106,10 +106,9 @@ class Lenders:
     def lent(self) -> frozenset[str]:
         """Those that a result may depend on, or that may take over an argument."""
         names = {name for one in self._functions for name in self._lent_by(*one)}
-        given = (
-            pair for one, summary in self._functions for pair in zip(one.parameters, summary.parameters, strict=False)
-        )
-        stores = (one for parameter, facts in given if not self.is_tracked(parameter.type) for one in facts.stores)
+        given = (zip(one.parameters, summary.parameters, strict=False) for one, summary in self._functions)
+        untracked = (facts for pairs in given for parameter, facts in pairs if not self.is_tracked(parameter.type))
+        stores = (one for facts in untracked for one in facts.stores)
         owning = (place for one in stores if one.owning for place in (one.place, one.entry) if place)
         return frozenset(names.union(*(names_in(place)[-1:] for place in owning)))
 
@@ -129,7 +128,7 @@ class Lenders:
         return bool(records) and all(self._context.selection.inherits(ClassList.TRACKED, one) for one in records)
 
     def _is_borrowed(self, cpp_type: RecordType) -> bool:
-        """A container, and a class with a converter, is copied or viewed."""
+        """A container or a class with a converter is copied or viewed, and a tracked object reports its end."""
         record = self.owners.users_class(cpp_type)
         if record is None or self._context.selection.converter_of(record) or self.contents.held_directly(cpp_type):
             return False

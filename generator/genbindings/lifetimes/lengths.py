@@ -89,14 +89,11 @@ def _is_named_like_length(argument: Argument, pointer: Parameter, length: Parame
     if not subject <= {*own, *_MANY, *_TEXTS}:
         return False
     is_size = referent_of(length.type).spelling == "std::size_t" or words == {"n"}
-    if subject & set(own) and not subject & (_MANY | _TEXTS) and not _MANY.intersection(own):
-        is_about_the_named = bool(_NAMES.intersection(own)) and not subject & _NAMES
-        return not is_about_the_named and (is_size or bool(words & _LENGTHS) or own[-1] not in _SIZED)
-    if own and own[-1] in _NAMES | _SIZED and not subject & set(own) and not words & {"len", "length"}:
-        return bool(subject & {"str", "string", "char"} or words & {"chars", "nchars"})
-    if subject or words & _LENGTHS or _MANY.intersection(own):
-        return True
-    return is_size and not (_NAMES | _SIZED).intersection(own)
+    if not own or own[-1] not in _NAMES | _SIZED or _MANY.intersection(own):
+        return bool(subject or words & _LENGTHS or _MANY.intersection(own)) or is_size
+    if subject - _TEXTS:  # it says what it measures
+        return own[-1] in subject and (own[-1] in _NAMES or is_size or bool(words & _LENGTHS))
+    return bool(subject - {"of", "in"}) or (bool(words & _LENGTHS) and "size" not in words)
 
 
 def _suggests_many(argument: Argument, words: list[str]) -> bool:

@@ -103,9 +103,8 @@ class Parts:
 
     def _takings(self, call: Call, result: Result) -> Iterator[Take]:
         taking, record = call.summary and call.summary.taking, self._ownership.fresh_class(call.function)
-        is_plain = (
-            result.giving is Giving.VALUE and not call.said[RESULT] and not any(one.output for one in call.arguments)
-        )
+        has_outputs = any(one.output for one in call.arguments)
+        is_plain = result.giving is Giving.VALUE and not (call.said[RESULT] or has_outputs)
         if not (taking and record and is_plain and self._lenders.reaches(call, taking.place)):
             return
         named = self._lenders.find(call, taking.place)

@@ -135,9 +135,7 @@ class ParameterFacts:
     origins: tuple[Place, ...] = ()
     doomed_in: tuple[Place, ...] = ()  # those that it stays in, until a later call deletes it for this one
     is_doomed_blindly: bool = False  # a second call would have it deleted twice
-    may_be_declined: bool = (
-        False  # one member may take it over, and nothing else happens to it or to that member's parts
-    )
+    may_be_declined: bool = False  # one member may take it over, and nothing else can happen to it
     deleted: Certainty = Certainty.NEVER  # also by erasing the smart pointer that owns it
     deleted_at: Location | None = None
     answer: Fate | None = None  # for a callback

@@ -44,7 +44,7 @@ def converts_nil(binding: Binding, index: int) -> bool:
 
 
 def around_making(binding: Binding) -> tuple[list[str], list[str]]:
-    """The statements before and after C++ that makes an object in place."""
+    """The statements before and after C++ that makes an object in place, where an old host may empty the stack."""
     if not binding.old_arguments:
         return [], []
     return ["const gb::compat::ObjectInTheMaking gb_made(call);"], ["gb_made.restore();"]

@@ -106,9 +106,8 @@ class Indexing(Walking):
         self.compared(first | second)
         relation = formulas.relation(operator, first, second) if operator and self.has_numbers else None
         if relation and self.is_as_given(relation):
-            return self.facts | {Fact(known.TRUE, relation)}, self.facts | {
-                Fact(known.TRUE, formulas.opposite(relation))
-            }
+            holds, fails = Fact(known.TRUE, relation), Fact(known.TRUE, formulas.opposite(relation))
+            return self.facts | {holds}, self.facts | {fails}
         self.facts = self.facts.union(one for number in first | second for one in known.vague(number))
         return self.facts, self.facts
 

@@ -78,9 +78,8 @@ class Operations(Indexing, ABC):
         super().__init__(where)
         self.registers: dict[int, Value] = {}
         self.searches: dict[Path, Path] = {}  # the variable of each running search loop, and its element
-
-    _displaced: Value = NOTHING  # where one element is assigned to another, so that a pop removes from the midst
-    _limits: Facts = known.NO_FACTS  # the WITHIN facts of any branch, which may have cut the number down
+        self._displaced = NOTHING  # where one element is assigned to another, so that a pop removes from the midst
+        self._limits = known.NO_FACTS  # the WITHIN facts of any branch, which may have cut the number down
 
     @abstractmethod
     def run(self, code: Code) -> Value: ...
