@@ -422,7 +422,8 @@ class _Function:
             for path, _, location in (*self._each(kind), *given_away * (kind == may.FREE)):
                 end = max((n + 1 for n, step in enumerate(path) if is_field(step)), default=1)
                 holder, steps = path[0], path[1:end]
-                is_stale = kind == may.FREE and leaves_stale(self._each, self._must, path)
+                is_deleted = kind == may.FREE and ((*path, RAW), ()) in self._effects.get(may.DELETE, ())
+                is_stale = is_deleted and leaves_stale(self._each, self._must, path)
                 if self._is_copy(holder):
                     continue
                 if not self._places.is_anchored((*path[:end], RAW)):

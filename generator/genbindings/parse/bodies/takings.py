@@ -56,9 +56,9 @@ def taking(module: Module, each: Each, slot: Path) -> Taking | None:
 
 
 def leaves_stale(each: Each, must: Facts, pointer: Path) -> bool:
-    """Whether it is deleted and stays where it is, as in `delete items_[--count_]`."""
+    """Whether one that is deleted stays where it is, as in `delete items_[--count_]`."""
     slot = (*pointer, RAW)
-    if not is_given(pointer) or all(path != slot for path, _, _ in each(may.DELETE)) or is_cleared(pointer, must):
+    if not is_given(pointer) or is_cleared(pointer, must):
         return False
     is_refilled = any(plain(target) == slot != plain(source) for source, target, _ in each(may.STORE))
     is_blanked = any(path == pointer for path, _, _ in each(may.BLANK))
