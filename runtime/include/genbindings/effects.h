@@ -142,6 +142,8 @@ constexpr Effect escapes(int value) { return detail::effect(Effect::Kind::Escape
 void apply(Call& call, List<Effect> effects);
 /// For the effects that name kResult, which is the `results` values on top of the stack. Returns `results`.
 int applyToResult(Call& call, List<Effect> effects, int results);
+/// For removals before the call, from a holder that is on top of the stack and goes by kResult.
+void applyWithHolder(Call& call, List<Effect> effects);
 
 }  // namespace genbindings
 

@@ -374,12 +374,6 @@ private:
 
 }  // namespace
 
-void applyWithHolder(Call& call, List<Effect> effects) {
-    Batch batch(call, effects, 1);
-    batch.noteRemovals();
-    batch.commit();
-}
-
 void addToArgument(Call& call, int position) {
     const int top = lua_gettop(call.L);
     pin(call, top, toHandle(call.L, top), call.stackIndex(position));
@@ -401,6 +395,12 @@ int applyToResult(Call& call, List<Effect> effects, int results) {
     batch.check();
     batch.commit();
     return results;
+}
+
+void applyWithHolder(Call& call, List<Effect> effects) {
+    detail::Batch batch(call, effects, 1);
+    batch.noteRemovals();
+    batch.commit();
 }
 
 void Call::keep(int position) {

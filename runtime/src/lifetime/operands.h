@@ -34,9 +34,6 @@ void forEachOperand(Call& call, int position, int results, Visit visit) {
     }
 }
 
-/// As `apply`, where kResult is the object on top of the stack.
-void applyWithHolder(Call& call, List<Effect> effects);
-
 /// The handle of the live object at a stack index, or null.
 inline Handle* liveHandleAt(Call& call, int index) {
     Handle* handle = index == 1 && call.selfHandle != nullptr ? call.selfHandle : findHandle(call, index);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "disturbances.h"
+#include "genbindings/effects.h"
 #include "genbindings/rechecks.h"
 #include "loans.h"
-#include "operands.h"
 #include "places.h"
 #include "records.h"
 

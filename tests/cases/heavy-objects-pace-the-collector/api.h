@@ -75,6 +75,10 @@ struct Album {
 };
 /// It lies on the heap, since C++ can take it over.
 class Chunk : Counted {
+public:
+    char first() const { return blocks_[0]; }
+
+private:
     std::array<char, 1 << 20> blocks_{};
 };
 inline void unload(std::unique_ptr<Chunk>) {}
